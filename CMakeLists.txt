@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(Rostrum VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ROSTRUM_WITH_TORCH "Build the neural generators" ON)
+option(ROSTRUM_WITH_TESTS "Build the tests and benchmarks" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+# The build tree has the layout of the installed one, so the program finds its parts the same way.
+set(ROSTRUM_PLUGIN_DIR lib/rostrum/plugins)
+set(ROSTRUM_DATA_DIR share/rostrum)
+
+find_package(fmt 12 REQUIRED)
+
+# Adds every folder below the current one that has a CMakeLists.txt.
+function(rostrum_add_subdirectories)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()
+
+add_subdirectory(sdk)
+add_subdirectory(registry)
+add_subdirectory(framework)
+add_subdirectory(plugins)
+if(ROSTRUM_WITH_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

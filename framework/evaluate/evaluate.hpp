@@ -1,0 +1,46 @@
+#pragma once
+
+#include "corpus/corpus.hpp"
+
+#include <registry/handles.hpp>
+
+namespace rostrum::evaluate {
+
+/// A metric or set metric, under a name that is unique in its evaluation.
+struct LabelledMetric {
+    std::string label;
+    registry::Configured plugin;
+};
+
+struct LabelledSet {
+    std::string name;
+    corpus::Corpus pieces;
+    Value labels = Value::object();
+    Value provenance = Value::object();
+};
+
+struct Evaluation {
+    std::uint64_t seed = 0;
+    std::vector<LabelledMetric> metrics;
+    /// The caller has added the audits that the defaults ask for.
+    std::vector<LabelledMetric> set_metrics;
+    /// The metrics and groups as the user named them, for the signature.
+    std::string metric_names;
+    /// A `corpus::Selector`. The sets arrive with all their tracks and their primers.
+    std::string tracks = "all";
+    /// "default" or "mgeval".
+    std::string method = "default";
+    /// Also compare each "track" or each "family" apart.
+    std::vector<std::string> by;
+    std::size_t pair_limit = 5000;
+
+    /// Without one, the candidates are only measured.
+    std::optional<LabelledSet> reference;
+    std::vector<LabelledSet> candidates;
+    std::optional<LabelledSet> train;
+};
+
+/// The tree that docs/results.md describes.
+Value evaluate(const Evaluation& evaluation, const registry::Services& services);
+
+} // namespace rostrum::evaluate

@@ -1,0 +1,12 @@
+add_custom_target(plugins)
+
+# A plugin that ships with the host: built like anyone's, and put where the host looks.
+function(rostrum_add_builtin name)
+    rostrum_add_plugin(${name} ${ARGN})
+    set_target_properties(${name} PROPERTIES
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ROSTRUM_PLUGIN_DIR})
+    add_dependencies(plugins ${name})
+    install(TARGETS ${name} DESTINATION ${ROSTRUM_PLUGIN_DIR})
+endfunction()
+
+rostrum_add_subdirectories()

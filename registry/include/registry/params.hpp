@@ -1,0 +1,43 @@
+#pragma once
+
+#include <rostrum/value.hpp>
+
+#include <filesystem>
+
+namespace rostrum::registry {
+
+/// A parameter as its plugin declared it.
+struct ParamSpec {
+    std::string name;
+    std::string help;
+    /// boolean, integer, number or text; null takes anything.
+    Value::Type type = Value::Type::null;
+    Value fallback;
+    std::optional<std::pair<double, double>> range;
+    std::vector<std::string> choices;
+    bool is_list = false;
+    bool is_path = false;
+    /// The default under each profile, by name.
+    Value presets;
+
+    /// Such as "an integer from 1 to 24".
+    std::string expectation() const;
+};
+
+using ParamSpecs = std::vector<ParamSpec>;
+
+ParamSpecs describe_params(std::span<const rostrum_param* const> params);
+Value to_value(const ParamSpecs& specs);
+ParamSpecs params_from(const Value& stored);
+
+struct ParamContext {
+    std::string profile;
+    /// Where relative paths start.
+    std::filesystem::path folder;
+};
+
+/// Checks `given`, an object or null, and returns every parameter in the order declared.
+/// Throws `UsageError`.
+Value check_params(const ParamSpecs& specs, const Value& given, const ParamContext& context = {});
+
+} // namespace rostrum::registry

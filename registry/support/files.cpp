@@ -1,0 +1,90 @@
+#include <registry/files.hpp>
+#include <registry/names.hpp>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <random>
+
+namespace rostrum {
+namespace {
+
+[[noreturn]] void throw_errno() {
+    throw Error(std::generic_category().message(errno));
+}
+
+struct OpenFile {
+    OpenFile(const fs::path& path, int flags)
+        : descriptor(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+        if (descriptor < 0) throw_errno();
+    }
+    ~OpenFile() { close(descriptor); }
+    OpenFile(const OpenFile&) = delete;
+    OpenFile& operator=(const OpenFile&) = delete;
+
+    int descriptor;
+};
+
+void write_all(const fs::path& path, std::string_view bytes) {
+    const OpenFile file(path, O_WRONLY | O_CREAT | O_TRUNC);
+    while (!bytes.empty()) {
+        const ssize_t count = write(file.descriptor, bytes.data(), bytes.size());
+        if (count < 0) throw_errno();
+        bytes.remove_prefix(static_cast<std::size_t>(count));
+    }
+}
+
+std::string random_suffix() {
+    std::random_device random;
+    return fmt::format("-{:08x}{:08x}", random(), random());
+}
+
+} // namespace
+
+void read_file(const fs::path& path, std::string& bytes, std::size_t limit) {
+    const OpenFile file(path, O_RDONLY | O_NONBLOCK);
+    struct stat status{};
+    if (fstat(file.descriptor, &status) != 0) throw_errno();
+    if (!S_ISREG(status.st_mode)) throw Error("not a regular file");
+    if (static_cast<std::size_t>(status.st_size) > limit) {
+        throw Error(fmt::format("larger than the limit of {} MiB", limit >> 20U));
+    }
+    bytes.resize(static_cast<std::size_t>(status.st_size));
+    for (std::size_t done = 0; done < bytes.size();) {
+        const ssize_t count = read(file.descriptor, bytes.data() + done, bytes.size() - done);
+        if (count < 0) throw_errno();
+        if (count == 0) bytes.resize(done);
+        done += static_cast<std::size_t>(count);
+    }
+}
+
+std::string read_file(const fs::path& path, std::size_t limit) {
+    std::string bytes;
+    with_context("cannot read " + path.string(), [&] { read_file(path, bytes, limit); });
+    return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    with_context("cannot write " + path.string(), [&] { write_all(path, bytes); });
+}
+
+void replace_file(const fs::path& path, std::string_view bytes) {
+    const fs::path hidden = path.parent_path() / (".rostrum-partial" + random_suffix());
+    try {
+        write_all(hidden, bytes);
+        fs::rename(hidden, path);
+    } catch (const std::exception& error) {
+        unlink(hidden.c_str());
+        throw Error(fmt::format("cannot write {}: {}", path.string(), error.what()));
+    }
+}
+
+fs::path make_unique_folder(const fs::path& prefix) {
+    fs::path folder = prefix.string() + random_suffix();
+    fs::create_directories(folder);
+    return folder;
+}
+
+} // namespace rostrum

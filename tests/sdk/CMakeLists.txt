@@ -1,0 +1,1 @@
+rostrum_add_test(sdk_test score_test.cpp music_test.cpp)
