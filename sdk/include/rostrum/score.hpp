@@ -210,18 +210,22 @@ private:
         notes.swap(spare_);
     }
 
+    /// Unisons are ordered too, so that a piece is the same in whatever order its notes came.
+    static bool precedes(const Note& a, const Note& b) {
+        if (a.start != b.start || a.pitch != b.pitch) return detail::sounds_before(a, b);
+        return a.end != b.end ? a.end < b.end : a.velocity < b.velocity;
+    }
+
     /// Files are sorted already but for the notes of a chord, which insertion mends fastest.
     static void sort_notes(Note* first, Note* last) {
         constexpr std::ptrdiff_t longest_move = 32;
         for (Note* next = first + 1; next < last; ++next) {
-            if (!detail::sounds_before(*next, next[-1])) continue;
+            if (!precedes(*next, next[-1])) continue;
             const Note note = *next;
             Note* place = next;
-            for (; place != first && detail::sounds_before(note, place[-1]); --place)
-                *place = place[-1];
+            for (; place != first && precedes(note, place[-1]); --place) *place = place[-1];
             *place = note;
-            if (next - place > longest_move)
-                return std::stable_sort(first, last, detail::sounds_before);
+            if (next - place > longest_move) return std::stable_sort(first, last, precedes);
         }
     }
 
