@@ -1,0 +1,11 @@
+find_package(LibArchive REQUIRED)
+find_package(pugixml REQUIRED)
+
+rostrum_add_module(formats
+    archive.cpp formats.cpp text.cpp
+    abc/fields.cpp abc/lines.cpp abc/music.cpp abc/repeat_signs.cpp abc/split.cpp abc/tune.cpp
+    abc/voice.cpp
+    midi/chunks.cpp midi/note_pairing.cpp midi/reader.cpp midi/track_decoder.cpp midi/writer.cpp
+    musicxml/part.cpp musicxml/reader.cpp musicxml/values.cpp
+    notation/chord_symbols.cpp notation/perform.cpp notation/repeats.cpp notation/sheet.cpp)
+target_link_libraries(rostrum_formats PRIVATE Boost::headers LibArchive::LibArchive pugixml::pugixml)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/notation/sheet.hpp"
+
+namespace rostrum::formats::abc {
+
+/// Reads the first tune of `text`. Throws FormatError, which names the line.
+notation::Sheet read_tune(std::string_view text);
+
+} // namespace rostrum::formats::abc

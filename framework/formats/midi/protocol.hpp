@@ -1,0 +1,32 @@
+// The numbers of the Standard MIDI File format, and the two things that Rostrum adds to it.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace rostrum::formats::midi {
+
+inline constexpr unsigned channels = 16;
+inline constexpr unsigned drum_channel = 9;
+inline constexpr unsigned sustain_controller = 64;
+
+namespace status {
+inline constexpr unsigned note_off = 0x80, note_on = 0x90, key_pressure = 0xA0, controller = 0xB0,
+                          program = 0xC0, pitch_bend = 0xE0, sysex = 0xF0, time_code = 0xF1,
+                          song_position = 0xF2, song_select = 0xF3, escape = 0xF7, meta = 0xFF;
+} // namespace status
+
+namespace meta {
+inline constexpr unsigned text = 0x01, track_name = 0x03, marker = 0x06, port = 0x21,
+                          end_of_track = 0x2F, tempo = 0x51, metre = 0x58, key = 0x59,
+                          sequencer = 0x7F;
+} // namespace meta
+
+/// The text of the marker at the end of a primer.
+inline constexpr std::string_view primer_end_marker = "rostrum: primer ends";
+
+/// A sequencer event (0x7D is the non-commercial maker) by which a file track says that it holds
+/// further notes of the track before. One track cannot hold a note inside another of its pitch.
+inline constexpr std::string_view continues_track = "\x7Drostrum: same track";
+
+} // namespace rostrum::formats::midi

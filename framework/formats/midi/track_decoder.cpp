@@ -1,0 +1,221 @@
+#include "formats/midi/track_decoder.hpp"
+
+#include "formats/limits.hpp"
+#include "formats/midi/protocol.hpp"
+#include "formats/text.hpp"
+
+namespace rostrum::formats::midi {
+namespace {
+
+/// The fast loop runs over this many bytes between checks for room and limits.
+constexpr std::size_t stride = 1U << 15U;
+constexpr std::size_t shortest_event = 3;
+
+/// Field by field: a copy of the whole would wait for these stores to finish.
+void store(ChannelEvent& event, Tick tick, std::size_t link, std::uint32_t message) {
+    event.tick = tick;
+    event.link = static_cast<std::uint32_t>(link);
+    event.message = message;
+}
+
+/// 1 or 0, given the status of an on or an off.
+unsigned starts_note(unsigned status, unsigned velocity) {
+    return (status >> 4U) & static_cast<unsigned>(velocity != 0);
+}
+
+unsigned moves_pedal(unsigned status, unsigned number) {
+    return static_cast<unsigned>(((status & 0xF0U) << 8U | number) ==
+                                 (status::controller << 8U | sustain_controller));
+}
+
+} // namespace
+
+const FileTrack& TrackDecoder::decode(std::string_view events, Tick start, const Header& header,
+                                      Score& score) {
+    rest_ = events;
+    running_status_ = 0;
+    ons_.count = offs_.count = pedal_.count = 0;
+    track_ = {};
+    track_.end = start;
+    const Tick last_tick =
+        static_cast<Tick>(limits::quarters.most) * header.ticks_per_quarter / header.tick_scale;
+    while (!rest_.empty()) {
+        for (Events* kind : {&ons_, &offs_, &pedal_}) {
+            kind->reserve_more((std::min(rest_.size(), stride) / shortest_event) + 2);
+        }
+        decode_common_events();
+        decode_any_event(header, score);
+        limits::notes.check(std::max(ons_.count, offs_.count / 2));
+        limits::other_events.check(pedal_.count);
+        if (track_.end > last_tick) limits::quarters.refuse();
+    }
+    track_.ons = ons_.filled();
+    track_.offs = offs_.filled();
+    track_.pedal = pedal_.filled();
+    return track_;
+}
+
+void TrackDecoder::Events::reserve_more(std::size_t more) {
+    if (count + more > room.size()) room.resize(count + more);
+}
+
+/// Notes and controllers after a delta of one or two bytes are nearly all of a file. The length of
+/// the delta, running status and on against off are each a coin toss, so none of them is a branch.
+void TrackDecoder::decode_common_events() {
+    constexpr std::size_t longest_event = 5;
+    if (rest_.size() <= longest_event) return;
+    const auto* const first = reinterpret_cast<const std::uint8_t*>(rest_.data());
+    const std::uint8_t* const stop = first + std::min(rest_.size() - longest_event, stride);
+    const std::uint8_t* at = first;
+    ChannelEvent* const ons = ons_.room.data();
+    std::size_t on_count = ons_.count;
+    ChannelEvent* off = &offs_.room[offs_.count];
+    ChannelEvent* pedal = &pedal_.room[pedal_.count];
+    unsigned running = running_status_;
+    unsigned sounded = track_.channels_with_notes;
+    Tick tick = track_.end;
+    while (at < stop) {
+        const std::size_t long_delta = at[0] >> 7U;
+        const std::size_t new_status = (at[1] | at[2]) >> 7U;
+        const std::uint8_t* const next = at + 3 + long_delta + new_status;
+        const unsigned delta_end = at[long_delta];
+        const unsigned keep_running = static_cast<unsigned>(new_status) - 1;
+        const unsigned status = (running & keep_running) | (at[1 + long_delta] & ~keep_running);
+        const unsigned number = next[-2];
+        const unsigned value = next[-1];
+        const unsigned delta =
+            delta_end + (((at[0] & 0x7FU) << 7U) & -static_cast<unsigned>(long_delta));
+        if (((delta_end | number | value) & 0x80U) != 0) [[unlikely]] {
+            break;
+        }
+        const std::uint32_t message = ChannelEvent::pack(status % channels, number, value);
+        if (status - status::note_off < 2 * channels) [[likely]] {
+            const unsigned is_on = starts_note(status, value);
+            store(ons[on_count], tick + delta, 0, message);
+            store(*off, tick + delta, on_count, message);
+            on_count += is_on;
+            off += 1 - is_on;
+            sounded |= is_on << (status % channels);
+        } else if (status - status::key_pressure < 2 * channels ||
+                   status - status::pitch_bend < channels) {
+            store(*pedal, tick + delta, 0, message);
+            pedal += moves_pedal(status, number);
+        } else {
+            break;
+        }
+        tick += delta;
+        running = status;
+        at = next;
+    }
+    rest_.remove_prefix(static_cast<std::size_t>(at - first));
+    ons_.count = on_count;
+    offs_.count = static_cast<std::size_t>(off - offs_.room.data());
+    pedal_.count = static_cast<std::size_t>(pedal - pedal_.room.data());
+    running_status_ = running;
+    track_.channels_with_notes = sounded;
+    track_.end = tick;
+}
+
+void TrackDecoder::decode_any_event(const Header& header, Score& score) {
+    if (rest_.size() < 3 && rest_.find_first_not_of('\0') == std::string_view::npos) {
+        rest_ = {}; // Padding where the end-of-track event should be.
+        return;
+    }
+    track_.end += static_cast<Tick>(take_quantity());
+    const bool has_status = rest_.empty() || big_endian(rest_.substr(0, 1)) >= status::note_off;
+    const unsigned status = has_status ? big_endian(take(1)) : running_status_;
+    if (status == 0) throw FormatError("damaged: a track has data with no status byte before it");
+    if (status < status::sysex) {
+        running_status_ = status;
+        decode_channel_event();
+    } else if (status == status::meta) {
+        decode_meta_event(header, score);
+    } else if (status == status::sysex || status == status::escape) {
+        take(take_quantity());
+    } else if (status <= status::song_select) {
+        take(status == status::song_position ? 2 : 1);
+    }
+}
+
+void TrackDecoder::decode_channel_event() {
+    const unsigned status = running_status_;
+    const unsigned channel = status % channels;
+    const unsigned number = take_data_byte();
+    if (status >= status::program && status < status::pitch_bend) {
+        const bool has_sounded = ((track_.channels_with_notes >> channel) & 1U) != 0;
+        if (status - channel == status::program && !(has_sounded && track_.programs[channel])) {
+            track_.programs[channel] = static_cast<std::uint8_t>(number);
+        }
+        return;
+    }
+    const unsigned value = take_data_byte();
+    const auto add_to = [&](Events& events) {
+        store(events.room[events.count], track_.end, ons_.count,
+              ChannelEvent::pack(channel, number, value));
+        ++events.count;
+    };
+    if (moves_pedal(status, number) != 0) {
+        add_to(pedal_);
+    } else if (status < status::key_pressure) {
+        track_.channels_with_notes |= starts_note(status, value) << channel;
+        add_to(starts_note(status, value) != 0 ? ons_ : offs_);
+    }
+}
+
+void TrackDecoder::decode_meta_event(const Header& header, Score& score) {
+    const unsigned type = big_endian(take(1));
+    const std::string_view data = take(take_quantity());
+    const auto byte = [&](std::size_t index) {
+        return static_cast<int>(big_endian(data.substr(index, 1)));
+    };
+    const Tick tick = track_.end;
+    if (type == meta::tempo && data.size() >= 3 && !header.is_smpte) {
+        if (const std::uint32_t microseconds = big_endian(data.substr(0, 3)); microseconds > 0) {
+            score.tempos.push_back(
+                {.tick = tick, .seconds_per_quarter = microseconds / 1e6, .seconds = 0});
+        }
+    } else if (type == meta::metre && data.size() >= 2 && byte(0) > 0 && byte(1) <= 7) {
+        score.metres.push_back({.tick = tick, .numerator = byte(0), .denominator = 1 << byte(1)});
+    } else if (type == meta::key && data.size() >= 2 && (byte(0) <= 7 || byte(0) >= 256 - 7) &&
+               byte(1) <= 1) {
+        score.keys.push_back(
+            {.tick = tick, .sharps = byte(0) <= 7 ? byte(0) : byte(0) - 256, .is_minor = byte(1)});
+    } else if (type == meta::marker && data == primer_end_marker) {
+        score.primer_end = tick;
+    } else if (type == meta::marker) {
+        score.markers.push_back({.tick = tick, .text = valid_utf8(data)});
+    } else if (type == meta::track_name && track_.name.empty()) {
+        track_.name = data;
+    } else if (type == meta::sequencer && data == continues_track) {
+        track_.continues_track = true;
+    } else if (type == meta::end_of_track) {
+        rest_ = {};
+    }
+    limits::other_events.check(score.tempos.size() + score.metres.size() + score.keys.size() +
+                               score.markers.size());
+}
+
+std::string_view TrackDecoder::take(std::size_t count) {
+    if (count > rest_.size()) throw FormatError("truncated: a track ends inside an event");
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return taken;
+}
+
+unsigned TrackDecoder::take_data_byte() {
+    return std::min(big_endian(take(1)), 127U);
+}
+
+/// The standard allows four bytes, but some writers go on for a very long silence.
+std::size_t TrackDecoder::take_quantity() {
+    constexpr int most_bytes = 6;
+    std::size_t value = 0;
+    for (int count = 0; count < most_bytes; ++count) {
+        const unsigned byte = big_endian(take(1));
+        value = (value << 7U) | (byte & 0x7FU);
+        if (byte < 0x80) return value;
+    }
+    throw FormatError("damaged: a track has a number of more than six bytes");
+}
+
+} // namespace rostrum::formats::midi
