@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "content/sections.hpp"
+
+namespace rostrum::reports {
+
+void add_copying(Document& document, const Results& results) {
+    Table shares{.id = "copying",
+                 .title = "Copying from the training set",
+                 .columns = {"System", "Finding", "Copied", "Baseline", "Longest passage"},
+                 .text_columns = 2};
+    Table passages{
+        .id = "copied-passages",
+        .title = "The longest shared passages",
+        .caption = "Up to three for each system, among those long enough to count.",
+        .columns = {"System", "Piece", "Bars", "Source", "Source bars", "Notes", "Semitones"},
+        .text_columns = 5};
+    std::size_t duplicates = 0;
+    for (const Value& comparison : results.comparisons) {
+        const Value& audit = comparison["copying"];
+        if (audit.is_null()) {
+            continue;
+        }
+        shares.caption = fmt::format(
+            "The share of notes in passages of {} or more that the training set also has, in any "
+            "key or tempo. The "
+            "baseline is the same share for the reference, since real pieces quote each other too.",
+            counted(number(audit["min_notes"]), "note"));
+        duplicates = items(audit["duplicates"]).size();
+        const auto longest = longest_copies(audit, 3);
+        const bool flagged = flag(audit["flagged"]);
+        shares.rows.push_back(
+            {{text(comparison["candidate"])},
+             {.text = flagged ? "copies" : "not flagged", .strong = flagged},
+             {percent(number(audit["copied_share"]))},
+             {percent(number(audit["baseline_share"]))},
+             {longest.empty() ? "none" : counted(number((*longest[0])["notes"]), "note")}});
+        for (const Value* copy : longest) {
+            if (const Value& piece = *copy; number(piece["notes"]) >= number(audit["min_notes"])) {
+                passages.rows.push_back({{text(comparison["candidate"])},
+                                         {text(piece["name"])},
+                                         {span_text(piece["bars"])},
+                                         {text(piece["source"])},
+                                         {span_text(piece["source_bars"])},
+                                         {fixed(number(piece["notes"]), 0)},
+                                         {fixed(number(piece["semitones"]), 0)}});
+            }
+        }
+    }
+    document.section("Copying");
+    if (duplicates > 0) {
+        document.add(Paragraph{
+            .text = fmt::format("The training set also holds {} of the reference, which raises the "
+                                "baseline and flatters systems that memorise.",
+                                counted(static_cast<double>(duplicates), "piece")),
+            .tone = "warning"});
+    }
+    document.add(std::move(shares));
+    document.add(std::move(passages), {.summary = "The longest shared passages"});
+}
+
+} // namespace rostrum::reports

@@ -1,0 +1,91 @@
+#include "content/tree.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "text/escape.hpp"
+
+namespace rostrum::reports {
+
+double number(const Value& value) {
+    return value.is_number() ? value.number() : undefined;
+}
+
+std::vector<double> numbers(const Value& value) {
+    if (value.is_list()) return value.numbers();
+    return value.is_number() ? std::vector{value.number()} : std::vector<double>{};
+}
+
+Interval interval(const Value& value) {
+    const auto ends = numbers(value);
+    return ends.size() == 2 ? Interval{.low = ends[0], .high = ends[1]} : Interval{};
+}
+
+bool flag(const Value& value) {
+    return value.type() == Value::Type::boolean && value.boolean();
+}
+
+std::string_view key(const Value& value) {
+    return value.is_text() ? value.text() : std::string_view();
+}
+
+std::string text(const Value& value) {
+    return without_paths(key(value));
+}
+
+std::span<const Value> items(const Value& value) {
+    return value.items();
+}
+
+std::vector<std::pair<std::string_view, const Value&>> members(const Value& value) {
+    std::vector<std::pair<std::string_view, const Value&>> all;
+    all.reserve(value.keys().size());
+    for (std::size_t i = 0; i < value.keys().size(); ++i)
+        all.emplace_back(value.keys()[i], value.items()[i]);
+    return all;
+}
+
+std::string setting_text(const Value& value) {
+    std::vector<std::string> parts;
+    switch (value.type()) {
+    case Value::Type::null: return "none";
+    case Value::Type::boolean: return value.boolean() ? "true" : "false";
+    case Value::Type::integer: return std::to_string(value.integer());
+    case Value::Type::number: return fmt::to_string(value.number());
+    case Value::Type::text: return value.text().empty() ? "\"\"" : text(value);
+    case Value::Type::numbers: return fmt::format("[{}]", fmt::join(value.packed(), ", "));
+    case Value::Type::list:
+        for (const Value& item : value.items()) parts.push_back(setting_text(item));
+        return fmt::format("[{}]", fmt::join(parts, ", "));
+    case Value::Type::object: break;
+    }
+    for (const auto& [name, item] : members(value)) {
+        parts.push_back(fmt::format(fmt::runtime(item.is_object() ? "{} = ({})" : "{} = {}"), name,
+                                    setting_text(item)));
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string figures_text(const Value& figures, std::initializer_list<std::string_view> except) {
+    std::vector<std::string> parts;
+    for (const auto& [name, figure] : members(figures)) {
+        if (!figure.is_number() || std::ranges::find(except, name) != except.end()) continue;
+        const bool whole = figure.type() == Value::Type::integer;
+        parts.push_back(
+            fmt::format("{} {}", name, whole ? setting_text(figure) : rounded(figure.number())));
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string span_text(const Value& ends) {
+    const auto [first, last] = interval(ends);
+    return first == last ? fixed(first, 0) : fixed(first, 0) + "–" + fixed(last, 0);
+}
+
+Cell estimate_cell(const Value& value, const Value& ends, int decimals) {
+    return {.text = fixed(number(value), decimals), .detail = bracketed(interval(ends), decimals)};
+}
+
+} // namespace rostrum::reports

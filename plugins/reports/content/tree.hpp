@@ -1,0 +1,39 @@
+/// Forgiving readers of a results tree: what is null or absent reads as undefined, empty or false.
+#pragma once
+
+#include <rostrum/value.hpp>
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "document/document.hpp"
+#include "text/numbers.hpp"
+
+namespace rostrum::reports {
+
+double number(const Value& value);
+/// A list, or a number as a list of one.
+std::vector<double> numbers(const Value& value);
+Interval interval(const Value& value);
+bool flag(const Value& value);
+/// Text as it is, for looking things up.
+std::string_view key(const Value& value);
+/// Text for showing: it holds no path of this machine.
+std::string text(const Value& value);
+std::span<const Value> items(const Value& value);
+std::vector<std::pair<std::string_view, const Value&>> members(const Value& value);
+
+/// Any value in full, such as `order = 4, tracks = [1, 2]`.
+std::string setting_text(const Value& value);
+/// The numbers of an object, rounded, as `name value` pairs.
+std::string figures_text(const Value& figures, std::initializer_list<std::string_view> except);
+/// `[3, 8]` as "3–8".
+std::string span_text(const Value& ends);
+/// A figure and its interval.
+Cell estimate_cell(const Value& value, const Value& ends, int decimals = 3);
+
+} // namespace rostrum::reports

@@ -1,0 +1,60 @@
+#include "document/document.hpp"
+
+#include <utility>
+
+#include "text/escape.hpp"
+
+namespace rostrum::reports {
+namespace {
+
+std::string claim_id(std::set<std::string>& taken, std::string_view wanted) {
+    const std::string stem = slug(wanted);
+    std::string id = stem;
+    for (int copy = 2; !taken.insert(id).second; ++copy) {
+        id = stem + '-' + std::to_string(copy);
+    }
+    return id;
+}
+
+} // namespace
+
+Document::Document(std::string title, std::string byline)
+    : title_(std::move(title)), byline_(std::move(byline)) {}
+
+void Document::section(std::string title) {
+    sections_.push_back({.title = std::move(title)});
+}
+
+void Document::add(Paragraph paragraph) {
+    if (!paragraph.text.empty()) {
+        sections_.back().blocks.push_back({.content = std::move(paragraph)});
+    }
+}
+
+void Document::add(Bullets bullets) {
+    if (!bullets.empty()) {
+        sections_.back().blocks.push_back({.content = std::move(bullets)});
+    }
+}
+
+void Document::add(Table table, Fold fold) {
+    if (!table.rows.empty()) {
+        table.id = claim_id(table_ids_, table.id);
+        sections_.back().blocks.push_back({.content = std::move(table), .fold = std::move(fold)});
+    }
+}
+
+void Document::add(Figure figure, Fold fold) {
+    if (!figure.panels.empty()) {
+        figure.id = claim_id(figure_ids_, figure.id);
+        sections_.back().blocks.push_back({.content = std::move(figure), .fold = std::move(fold)});
+    }
+}
+
+void Document::add(Players players, Fold fold) {
+    if (!players.empty()) {
+        sections_.back().blocks.push_back({.content = std::move(players), .fold = std::move(fold)});
+    }
+}
+
+} // namespace rostrum::reports

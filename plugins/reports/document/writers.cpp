@@ -1,0 +1,200 @@
+#include "document/writers.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "charts/axes.hpp"
+#include "document/svg.hpp"
+#include "document/templates.hpp"
+#include "text/escape.hpp"
+
+namespace rostrum::reports {
+namespace {
+
+/// Adds some of a table's columns and rows to `data`.
+void add_grid(Value& data, const Table& table, std::span<const std::size_t> columns,
+              std::span<const std::vector<Cell>> rows) {
+    const auto kind = [&](std::size_t column) {
+        return column < table.text_columns ? "text" : "number";
+    };
+    for (const std::size_t column : columns) {
+        data["columns"].push_back(
+            Value::object({{"text", table.columns[column]}, {"kind", kind(column)}}));
+    }
+    for (const auto& row : rows) {
+        Value cells = Value::list();
+        for (const std::size_t column : columns) {
+            const Cell& cell = row[column];
+            cells.push_back(Value::object({{"text", cell.text},
+                                           {"detail", cell.detail},
+                                           {"strong", cell.strong},
+                                           {"kind", kind(column)}}));
+        }
+        data["rows"].push_back(std::move(cells));
+    }
+}
+
+std::vector<std::size_t> column_range(std::size_t from, std::size_t to) {
+    std::vector<std::size_t> columns(to - from);
+    std::iota(columns.begin(), columns.end(), from);
+    return columns;
+}
+
+/// Turns blocks into template data, and numbers the tables and figures on the way.
+class BlockData {
+public:
+    Value operator()(const Paragraph& paragraph) const {
+        return Value::object(
+            {{"kind", "paragraph"}, {"text", paragraph.text}, {"tone", paragraph.tone}});
+    }
+
+    Value operator()(const Bullets& bullets) const {
+        Value data = Value::object({{"kind", "bullets"}});
+        for (const auto& [head, text] : bullets)
+            data["bullets"].push_back(Value::object({{"head", head}, {"text", text}}));
+        return data;
+    }
+
+    Value operator()(const Table& table) {
+        Value data = heading("table", ++tables_, table);
+        add_grid(data, table, column_range(0, table.columns.size()), table.rows);
+        return data;
+    }
+
+    Value operator()(const Figure& figure) {
+        Value data = heading("figure", ++figures_, figure);
+        const std::string_view alone = figure.panels[0].width <= small_width ? "small" : "medium";
+        data["layout"] = figure.narrow.empty() ? alone : "wide";
+        data["keys_markup"] = inline_svg(figure.keys);
+        data["panels_markup"] = inline_svg(figure.panels);
+        data["narrow_markup"] = inline_svg(figure.narrow);
+        return data;
+    }
+
+    Value operator()(const Players& players) const {
+        Value data = Value::object({{"kind", "players"}});
+        for (const Player& player : players) {
+            Value item = Value::object({{"title", player.title},
+                                        {"caption", player.caption},
+                                        {"seconds", player.seconds}});
+            item["notes_markup"] = player.notes;
+            item["roll_markup"] = inline_svg({&player.roll, 1});
+            data["players"].push_back(std::move(item));
+        }
+        return data;
+    }
+
+private:
+    static Value heading(const char* kind, int number, const auto& content) {
+        return Value::object({{"kind", kind},
+                              {"number", number},
+                              {"id", content.id},
+                              {"title", content.title},
+                              {"caption", content.caption}});
+    }
+
+    int tables_ = 0;
+    int figures_ = 0;
+};
+
+std::string write_document(const std::string& template_name, const Document& document,
+                           bool (*shows)(const Block&)) {
+    Value data = Value::object({{"title", document.title()},
+                                {"byline", document.byline()},
+                                {"contents", Value::list()},
+                                {"sections", Value::list()}});
+    BlockData block_data;
+    for (const Section& section : document.sections()) {
+        Value blocks = Value::list();
+        // Before the first block, the index wraps round.
+        const auto summary = [&](std::size_t i) {
+            return i < section.blocks.size() ? section.blocks[i].fold.summary : "";
+        };
+        for (std::size_t i = 0; i < section.blocks.size(); ++i) {
+            const Block& block = section.blocks[i];
+            if (!shows(block)) continue;
+            Value item = std::visit(block_data, block.content);
+            item["summary"] = block.fold.summary;
+            item["begins_fold"] = !summary(i).empty() && summary(i - 1) != summary(i);
+            item["ends_fold"] = !summary(i).empty() && summary(i + 1) != summary(i);
+            item["open"] = block.fold.open;
+            blocks.push_back(std::move(item));
+        }
+        if (blocks.size() == 0) continue;
+        Value item = Value::object({{"id", slug(section.title)}, {"title", section.title}});
+        data["contents"].push_back(item);
+        item["blocks"] = std::move(blocks);
+        data["sections"].push_back(std::move(item));
+    }
+    return render(template_name, data);
+}
+
+bool is_text_or_table(const Block& block) {
+    return !std::holds_alternative<Figure>(block.content) &&
+           !std::holds_alternative<Players>(block.content);
+}
+
+bool is_for_print(const Block& block) {
+    const auto* table = std::get_if<Table>(&block.content);
+    return table != nullptr ? !table->record : is_text_or_table(block);
+}
+
+/// Runs of number columns that fit across a page, each behind the text columns.
+std::vector<std::vector<std::size_t>> column_groups(const Table& table) {
+    constexpr double page_width = 62; // In ems, allowing for some shrinking.
+    const auto width = [&](std::size_t column) {
+        double widest = text_width(table.columns[column], 1);
+        for (const auto& row : table.rows)
+            widest = std::max(widest, text_width(row[column].text, 1) +
+                                          text_width(row[column].detail, 0.8));
+        return widest + 1.2;
+    };
+    const auto names = column_range(0, table.text_columns);
+    const double names_width =
+        std::transform_reduce(names.begin(), names.end(), 0.0, std::plus{}, width);
+    std::vector<std::vector<std::size_t>> groups{names};
+    double used = names_width;
+    for (std::size_t column = table.text_columns; column < table.columns.size(); ++column) {
+        if (used + width(column) > std::max(page_width, 2 * names_width) &&
+            groups.back() != names) {
+            groups.push_back(names);
+            used = names_width;
+        }
+        groups.back().push_back(column);
+        used += width(column);
+    }
+    return groups;
+}
+
+} // namespace
+
+std::string html_page(const Document& document) {
+    return write_document("report.html", document, [](const Block&) { return true; });
+}
+
+std::string markdown_page(const Document& document) {
+    return write_document("report.md", document, is_text_or_table);
+}
+
+std::string latex_article(const Document& document) {
+    return write_document("report.tex", document, is_for_print);
+}
+
+std::string latex_table(const Table& table) {
+    constexpr std::size_t page_rows = 46;
+    Value data =
+        Value::object({{"id", table.id}, {"title", table.title}, {"caption", table.caption}});
+    for (const auto& columns : column_groups(table)) {
+        for (std::size_t first = 0; first < table.rows.size(); first += page_rows) {
+            Value page;
+            add_grid(page, table, columns,
+                     std::span(table.rows)
+                         .subspan(first, std::min(page_rows, table.rows.size() - first)));
+            data["pages"].push_back(std::move(page));
+        }
+    }
+    return render("table.tex", data);
+}
+
+} // namespace rostrum::reports

@@ -1,0 +1,26 @@
+#include <rostrum/report.hpp>
+
+#include "content/compose.hpp"
+#include "document/writers.hpp"
+
+namespace rostrum::reports {
+
+struct MarkdownReport {
+    static constexpr About about{.name = "markdown_report",
+                                 .version = 1,
+                                 .summary = "The verdict and every table, in GitHub's Markdown."};
+
+    std::string file = "report.md";
+    std::string title;
+    static constexpr std::tuple params{
+        param(&MarkdownReport::file, "file", "Its name in the output folder"),
+        param(&MarkdownReport::title, "title", "The heading; by default it names the sets")};
+
+    void write(const ReportJob& job) const {
+        job.write(file, markdown_page(compose(job, title, {.count = 0})));
+    }
+};
+
+} // namespace rostrum::reports
+
+ROSTRUM_PLUGINS(rostrum::reports::MarkdownReport)

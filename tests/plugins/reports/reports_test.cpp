@@ -1,0 +1,217 @@
+#include "browser.hpp"
+#include "support/plugins.hpp"
+#include "support/program.hpp"
+
+#include <registry/files.hpp>
+#include <registry/json_text.hpp>
+#include <rostrum/builder.hpp>
+#include <rostrum/random.hpp>
+
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+#include <pugixml.hpp>
+
+#include <map>
+
+namespace rostrum::test {
+namespace {
+
+using Files = std::map<std::string, std::string>;
+
+const std::string hostile =
+    R"(=</script><img src=x onerror=alert(1)>"'_&%#$^~\x{{ a }}<< b >>|*é東)";
+
+Value invented_results(const std::string& name) {
+    std::string text = read_file(source_dir() / "tests/plugins/reports/results.json");
+    std::string escaped = to_json(name);
+    escaped = escaped.substr(1, escaped.size() - 2);
+    // A path cannot hold the slash of the hostile name.
+    text.replace(text.find("/NAME"), 5, "/lost");
+    for (std::size_t at = 0; (at = text.find("NAME", at)) != std::string::npos;
+         at += escaped.size())
+        text.replace(at, 4, escaped);
+    return parse_json(text);
+}
+
+Files run_report(const std::string& plugin, const Value& results, const Value& params = {}) {
+    Files files;
+    const auto pieces = [](const std::string&, const std::vector<std::string>& names,
+                           const registry::Visit& visit) {
+        for (const std::string& name : names) {
+            Score score = name == "silent.mid" ? Score()
+                                               : PieceBuilder()
+                                                     .melody({60, 64, 67, 72}, 8)
+                                                     .drums()
+                                                     .melody({36, 38, 42})
+                                                     .build();
+            score.name = name;
+            visit(score.view());
+        }
+    };
+    registry::Report(configured(plugin, params))
+        .write(
+            {.results = &results,
+             .write = [&](const std::string& name, std::string_view bytes) { files[name] = bytes; },
+             .pieces = pieces},
+            {});
+    return files;
+}
+
+testing::AssertionResult holds(const std::string& text, const std::string& part) {
+    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "no '" << part << "' in:\n" << text.substr(0, 4000);
+}
+
+TEST(JsonReport, ReadsBackAsTheSameTree) {
+    const Value results = invented_results(hostile);
+    EXPECT_TRUE(parse_json(run_report("json_report", results).at("results.json")) == results);
+}
+
+TEST(JsonReport, PackedNumbersKeepEveryBit) {
+    Random random(3);
+    std::vector<double> numbers{0, -1, 5e-324, -1.7976931348623157e308, -2.2250738585072014e-308};
+    // More distinct values than the writer remembers, and many repeats.
+    for (int i = 0; i < 20'000; ++i)
+        numbers.push_back(random.between(0, 99) / static_cast<double>(random.between(1, 300)));
+    const Value results = Value::object({{"values", numbers},
+                                         {"gaps", std::vector<double>{NAN, 1}},
+                                         {"none", std::vector<double>{}}});
+    const Value read = parse_json(run_report("json_report", results).at("results.json"));
+    EXPECT_TRUE(read["values"].numbers() == numbers);
+    EXPECT_EQ(to_json(read["gaps"]) + to_json(read["none"]), "[null,1][]");
+}
+
+TEST(MarkdownReport, GivesTheAnswerFirstAndTheFiguresInTables) {
+    const std::string page = run_report("markdown_report", invented_results("a|b")).at("report.md");
+    EXPECT_TRUE(holds(page.substr(0, 200), "a\\|b leads. No verdict on a\\|b."));
+    for (const auto* expected : {
+             "Form is not measured.",
+             "| 1 | a\\|b cold (flagged) | 2 | 0.812 \\[0.750, 0.875\\] | 0.970 |",
+             "| a\\|b scalar | 14.2 ± 4.50 | 9.00 ± 1.00 | – |",
+             "| cube 2 → a\\|b → x | 3.00 ± 1.00 |",
+             "| a\\|b scalar | **0.500** | – |",
+             "| a\\|b.mid | 1–2 | a\\|b source | 3–4 | 48 | −2 |",
+             "cannot open 'lost.mid'",
+             "9007199254740993",
+         }) {
+        EXPECT_TRUE(holds(page, expected));
+    }
+}
+
+TEST(CsvReport, HoldsFullFiguresAndNoFormula) {
+    const Files files = run_report("csv_report", invented_results("=a"));
+    EXPECT_EQ(files.at("csv/ranking.csv"),
+              "part,rank,candidate,score,score_interval_low,score_interval_high,ceiling,flagged\n"
+              ",1,\"'=a cold\",0.8125,0.75,0.875,0.97,true\n"
+              ",2,\"'=a hot\",,,,,false\n"
+              "track =a,1,\"'=a cold\",0.25,,,,\n");
+    EXPECT_TRUE(holds(files.at("csv/pieces.csv"), "\n\"'=a real\",b.mid,18.5,-1,1,1,,,,\n"));
+    EXPECT_TRUE(holds(files.at("csv/statistics.csv"), ",-0.125,"));
+    EXPECT_EQ(files.size(), 7U);
+    for (const auto& [name, text] : files) {
+        for (const auto* formula : {",=", ",\"=", "\n=", "\n\"="})
+            EXPECT_FALSE(holds(text, formula)) << name;
+    }
+}
+
+TEST(SvgReport, EachFigureIsWellFormedAndHoldsNamesAsText) {
+    const Files files = run_report("svg_report", invented_results(hostile));
+    // Ranking, bars, heatmaps, densities, sweep, training, and five piano rolls.
+    EXPECT_EQ(files.size(), 11U);
+    for (const auto& [name, text] : files) {
+        pugi::xml_document svg;
+        ASSERT_TRUE(svg.load_string(text.c_str())) << name;
+        EXPECT_FALSE(svg.select_node("//img | //script")) << name;
+        EXPECT_TRUE(svg.select_node("//path")) << name;
+        EXPECT_EQ(name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-./"),
+                  std::string::npos)
+            << name;
+    }
+    pugi::xml_document bars;
+    bars.load_string(files.at("figures/feature-signed.svg").c_str());
+    EXPECT_EQ(bars.select_node("/svg/svg[last()]/title").node().child_value(), hostile + " hot");
+}
+
+TEST(SvgReport, HeatmapsShareOneScale) {
+    // The largest cell is 8, in the second set. The first set's largest, 3, must be lighter.
+    pugi::xml_document svg;
+    svg.load_string(
+        run_report("svg_report", invented_results("n")).at("figures/feature-cube.svg").c_str());
+    const auto darkest = [&](const std::string& panel) -> std::string {
+        return svg
+            .select_node(
+                ("//svg[title='" + panel + "']/path[@class='cell'][last()]/@color").c_str())
+            .attribute()
+            .value();
+    };
+    EXPECT_EQ(darkest("n cold"), darkest("Colour scale"));
+    EXPECT_NE(darkest("n real"), darkest("Colour scale"));
+    EXPECT_FALSE(darkest("n real").empty());
+}
+
+TEST(LatexReport, CompilesWithHostileNames) {
+    const Scratch folder;
+    for (const auto& [name, text] :
+         run_report("latex_report", invented_results(hostile), Value::object({{"folder", "."}})))
+        folder.write(name, text);
+    EXPECT_TRUE(holds(read_file(folder / "tables/ranking.tex"), R"(\_\&\%\#\$)"));
+    if (run_program(folder, {"/bin/sh", "-c", "kpsewhich booktabs.sty lmodern.sty"}).status != 0) {
+        GTEST_SKIP() << "skipped: compiling needs pdflatex with booktabs and lmodern";
+    }
+    const Outcome latex =
+        run_program(folder, {"/usr/bin/env", "pdflatex", "-halt-on-error", "-no-shell-escape",
+                             "-interaction=nonstopmode", "report.tex"});
+    EXPECT_EQ(latex.status, 0) << latex.out;
+}
+
+TEST(Reports, ShowNoPathAndNoNan) {
+    for (const auto* plugin :
+         {"html_report", "markdown_report", "latex_report", "svg_report", "csv_report"}) {
+        for (const auto& [name, text] : run_report(plugin, invented_results("n"))) {
+            for (const auto* unwanted : {"home/ann", " nan", ">nan", "-nan", ",nan", " inf "})
+                EXPECT_FALSE(holds(text, unwanted)) << name;
+        }
+    }
+}
+
+TEST(HtmlReport, MeasurementsAloneNeedNoComparison) {
+    Value results = invented_results("n");
+    results["comparisons"] = results["ranking"] = results["verdicts"] = Value::list();
+    const std::string page =
+        run_report("html_report", results, Value::object({{"pieces", 0}})).at("report.html");
+    EXPECT_TRUE(holds(page, "id=\"figure-feature-cube\""));
+    EXPECT_FALSE(holds(page, "Verdict"));
+    EXPECT_FALSE(holds(page, "data-notes="));
+}
+
+TEST(HtmlReport, WorksInABrowser) {
+    SKIP_WITHOUT_BROWSER();
+    const Scratch folder;
+    Browser browser(folder.path());
+    browser.open(folder.write(
+        "report.html", run_report("html_report", invented_results(hostile)).at("report.html")));
+    EXPECT_EQ(browser.evaluate("document.querySelector('h1').textContent"),
+              "2 systems against " + hostile + " real");
+    EXPECT_EQ(browser.evaluate("document.querySelector('#table-ranking td.number').textContent"),
+              "2");
+    EXPECT_EQ(browser.evaluate("[document.images.length, document.scripts.length]"),
+              nlohmann::json({0, 1}));
+
+    EXPECT_EQ(browser.evaluate("loudness()"), 0);
+    browser.click(".player button");
+    EXPECT_TRUE(browser.eventually(
+        "document.querySelector('.player').dataset.position > 0.1 && loudness() > 0.01"));
+    browser.click(".player .timeline");
+    EXPECT_TRUE(browser.evaluate("document.querySelector('.player').dataset.position >= 7.9"));
+    EXPECT_TRUE(browser.eventually("document.querySelector('.player').dataset.position > 8.2"));
+    browser.click(".player button");
+    EXPECT_EQ(browser.evaluate("document.querySelectorAll('.playing').length"), 0);
+
+    browser.resize(360, 700);
+    browser.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))");
+    EXPECT_LE(browser.evaluate("document.documentElement.scrollWidth"), 360);
+    EXPECT_EQ(browser.complaints(), std::vector<std::string>());
+}
+
+} // namespace
+} // namespace rostrum::test
