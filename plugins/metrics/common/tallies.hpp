@@ -1,0 +1,88 @@
+#pragma once
+
+#include <rostrum/metric.hpp>
+#include <rostrum/music/key.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <vector>
+
+/// Counting notes, and turning counts into shares.
+namespace rostrum::metrics {
+
+using PitchTally = std::array<std::int64_t, 128>;
+using PitchClassTally = std::array<double, 12>;
+
+/// Undefined, never zero, where there is nothing to divide by.
+template <class Part, class Whole> std::optional<double> ratio(Part part, Whole whole) {
+    if (whole == 0) return std::nullopt;
+    return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+inline double sum(std::span<const double> values) {
+    return std::reduce(values.begin(), values.end());
+}
+
+/// Scales the values to sum to 1, unless all are zero.
+inline bool scale_to_one(std::span<double> values) {
+    const double total = sum(values);
+    if (total == 0) return false;
+    for (double& value : values) value /= total;
+    return true;
+}
+
+template <class Counts> std::optional<Counts> shares_of(Counts counts) {
+    if (!scale_to_one(counts)) return std::nullopt;
+    return counts;
+}
+
+/// Shannon entropy in bits.
+template <class Counts> std::optional<double> entropy_of(const Counts& counts) {
+    const auto total = static_cast<double>(std::reduce(counts.begin(), counts.end()));
+    if (total == 0) return std::nullopt;
+    double bits = 0;
+    for (const auto count : counts) {
+        const double share = static_cast<double>(count) / total;
+        if (share > 0) bits -= share * std::log2(share);
+    }
+    return bits;
+}
+
+template <class Item> std::optional<double> distinct_share(std::vector<Item> items) {
+    std::ranges::sort(items);
+    return ratio(std::ranges::unique(items).begin() - items.begin(), items.size());
+}
+
+inline int distinct_pitches(std::span<const Note> notes) {
+    std::array<std::uint8_t, 128> used{};
+    for (const Note& note : notes) used[note.pitch] = 1;
+    return std::accumulate(used.begin(), used.end(), 0);
+}
+
+inline constexpr auto once = [](const Note& /*note*/) { return 1; };
+
+template <class Weigh> PitchTally tally_pitches(std::span<const Note> notes, Weigh weigh) {
+    PitchTally tally{};
+    for (const Note& note : notes) tally[note.pitch] += weigh(note);
+    return tally;
+}
+
+/// Folds the octaves once at the end, which spares each note a division.
+template <class Weigh>
+PitchClassTally tally_pitch_classes(std::span<const Note> notes, Weigh weigh) {
+    const PitchTally pitches = tally_pitches(notes, weigh);
+    PitchClassTally tally{};
+    for (std::size_t pitch = 0; pitch < pitches.size(); ++pitch)
+        tally[pitch % 12] += static_cast<double>(pitches[pitch]);
+    return tally;
+}
+
+inline std::vector<std::string> pitch_class_labels() {
+    return {pitch_class_names.begin(), pitch_class_names.end()};
+}
+
+} // namespace rostrum::metrics
