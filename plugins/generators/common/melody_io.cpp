@@ -1,0 +1,126 @@
+#include "common/melody_io.hpp"
+
+#include <rostrum/music/grid.hpp>
+
+#include <algorithm>
+#include <iterator>
+
+namespace rostrum::generators {
+namespace {
+
+std::vector<Melody> read_corpus(const Corpus& corpus, const MelodyEncoding& encoding,
+                                Usage& usage) {
+    std::vector<Melody> all;
+    corpus.for_each([&](const Piece& piece) {
+        std::vector<Melody> melodies = read_melodies(piece, encoding, usage);
+        if (!melodies.empty()) {
+            usage.use();
+        }
+        std::ranges::move(melodies, std::back_inserter(all));
+    });
+    return all;
+}
+
+int steps_of(const Line& primer) {
+    return primer.notes.empty() ? 0 : primer.notes.back().end;
+}
+
+} // namespace
+
+MelodyData read_melody_data(const TrainJob& job, const MelodyEncoding& encoding) {
+    MelodyData data;
+    Usage usage;
+    data.train = read_corpus(job.corpus(), encoding, usage);
+    usage.report(job.host(), "training pieces",
+                 "a pitched melody of at least two bars and four notes");
+    usage.record(data.trained.figures);
+    Usage unreported;
+    data.valid = read_corpus(job.valid(), encoding, unreported);
+    data.trained.state = melody_state(encoding, data.train);
+    return data;
+}
+
+Value melody_state(const MelodyEncoding& encoding, std::span<const Melody> melodies) {
+    std::vector<Style> styles;
+    std::ranges::transform(melodies, std::back_inserter(styles), &Melody::style);
+    return Value::object({{"lowest", encoding.lowest},
+                          {"highest", encoding.highest},
+                          {"steps_per_quarter", encoding.steps_per_quarter},
+                          {"styles", store_styles(styles)}});
+}
+
+MelodyState::MelodyState(const Value& state)
+    : encoding{.lowest = static_cast<int>(state["lowest"].integer()),
+               .highest = static_cast<int>(state["highest"].integer()),
+               .steps_per_quarter = static_cast<int>(state["steps_per_quarter"].integer())},
+      styles(load_styles(state["styles"])) {}
+
+std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encoding) {
+    std::vector<Line> primers;
+    if (const auto corpus = job.input("primers")) {
+        Usage usage;
+        corpus->for_each([&](const Piece& piece) {
+            if (auto line = whole_melody_line(
+                    on_grid(piece, encoding.steps_per_quarter, usage).view(), encoding)) {
+                primers.push_back(std::move(*line));
+                usage.use();
+            } else {
+                usage.skip("without pitched notes");
+            }
+        });
+        usage.report(job.host(), "primers", "a pitched note");
+    }
+    return primers;
+}
+
+MelodyPlans plan_melodies(const SampleJob& job, const MelodyState& state, int bars) {
+    const std::vector<Line> given = read_primers(job, state.encoding);
+    MelodyPlans plans;
+    for (std::size_t index = 0; index < job.count(); ++index) {
+        Random random(job.seed(index));
+        const Style& drawn = state.styles[random.below(state.styles.size())];
+        Line primer =
+            given.empty() ? Line{.notes = {}, .style = drawn} : given[index % given.size()];
+        const int bar = primer.style.steps_per_bar(state.encoding.steps_per_quarter);
+        const int total_bars =
+            (given.empty() ? 0 : primer.style.bars) + (bars > 0 ? bars : drawn.bars);
+        Tokens prefix = primer.encode(state.encoding, steps_of(primer)).tokens;
+        auto guide = melody_guide(bar, prefix.size());
+        plans.requests.push_back(
+            {.seed = random.next(),
+             .prefix = std::move(prefix),
+             .length = static_cast<std::size_t>(total_bars) * static_cast<std::size_t>(bar),
+             .guide = std::move(guide)});
+        plans.primers.push_back(std::move(primer));
+    }
+    return plans;
+}
+
+Score write_melody(std::span<const Token> tokens, const Line& primer,
+                   const MelodyEncoding& encoding) {
+    const Style& style = primer.style;
+    Score score = start_score(style, quantized_step * encoding.steps_per_quarter, "Melody");
+    const auto add = [&](const StepNote& note) {
+        score.add_note(0, note.start * quantized_step, note.end * quantized_step, note.pitch,
+                       style.velocity);
+    };
+    for (const StepNote& note : encoding.decode(tokens)) {
+        if (note.start >= steps_of(primer)) {
+            add(note);
+        }
+    }
+    transpose(score, -style.shift);
+    // The tokens would give the primer's highest and lowest notes back folded into the range.
+    std::ranges::for_each(primer.notes, add);
+    score.primer_end = steps_of(primer) * quantized_step;
+    return score;
+}
+
+void emit_melodies(const SampleJob& job, std::span<const Tokens> melodies,
+                   std::span<const Line> primers, const MelodyEncoding& encoding) {
+    job.host().parallel_for(melodies.size(), [&](std::size_t index) {
+        job.emit(index, write_melody(melodies[index], primers[index], encoding).view());
+    });
+}
+
+} // namespace rostrum::generators

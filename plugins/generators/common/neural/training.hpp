@@ -1,0 +1,59 @@
+#pragma once
+
+#include "common/neural/optimiser.hpp"
+#include "common/neural/runtime.hpp"
+#include "common/params.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace rostrum::generators {
+
+/// One training step. Take all randomness from here or from LibTorch, which the loop seeds anew at
+/// each step, and keep no state between steps outside the network and optimisers: a resumed run
+/// then equals an unbroken one.
+struct Step {
+    std::int64_t index = 0;       ///< Within the phase, from 0
+    double progress = 0;          ///< Share of the phase's steps or time, whichever is further on
+    std::uint64_t seed = 0;       ///< This step's own
+    std::uint64_t phase_seed = 0; ///< The same for all steps of a phase
+
+    /// This step's `count` examples out of `population`, which are visited in a new order each
+    /// epoch.
+    [[nodiscard]] std::vector<std::size_t> batch(std::size_t count, std::size_t population) const;
+};
+
+/// A stretch of training with one objective. It ends with its best weights, where the next phase
+/// starts.
+struct Phase {
+    std::string name = "train";
+    /// The default length. A user's `steps` and `minutes` are shared among the phases in proportion
+    /// to it.
+    std::int64_t steps = 1000;
+    /// For checkpoints. `update` calls them, in any order and as often as it likes.
+    std::vector<Optimiser*> optimisers{};
+    /// Does one step, with the network in training mode, and returns its loss. One that is not
+    /// finite ends training with a warning and the best weights so far.
+    std::function<double(const Step&)> update{};
+    /// The held-out loss, lower being better; called in evaluation mode, without gradients and with
+    /// a fixed seed. Leave it empty if there are no held-out data: the latest weights then count as
+    /// the best.
+    std::function<double()> validate{};
+    int validations = 20; ///< Spread evenly over the phase
+    /// Validations without a new best before stopping early. 0 never stops, and suits a loss that
+    /// may grow, as a GAN's; with any other value, a loss five times the first counts as diverged.
+    int patience = 5;
+    double averaging =
+        0; ///< If positive, validate and keep a moving average of the weights with this decay
+};
+
+/// The one training loop. It keeps to the budget, reports progress and the curve, heeds
+/// cancellation, writes checkpoints and resumes from them. It ends with the best weights in
+/// `network` (in evaluation mode) and in the model's folder, and returns the figures `steps`,
+/// `parameters`, `curve` and, if so, `diverged`.
+Value train_network(const TrainJob& job, const NeuralParams& params, torch::nn::Module& network,
+                    const std::vector<Phase>& phases);
+
+} // namespace rostrum::generators

@@ -1,0 +1,167 @@
+#include "common/neural/weights.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <fstream>
+#include <stdexcept>
+#include <string_view>
+
+namespace rostrum::generators {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
+
+constexpr const char* weights_file = "weights.safetensors";
+
+struct NumberType {
+    std::string_view name;
+    torch::ScalarType type;
+};
+
+constexpr std::array<NumberType, 7> number_types{{{"F32", torch::kFloat},
+                                                  {"F64", torch::kDouble},
+                                                  {"BF16", torch::kBFloat16},
+                                                  {"I64", torch::kLong},
+                                                  {"I32", torch::kInt},
+                                                  {"I16", torch::kShort},
+                                                  {"U8", torch::kByte}}};
+
+template <class Key> const NumberType& number_type(const Key& key, Key NumberType::* field) {
+    const auto* found = std::ranges::find(number_types, key, field);
+    if (found == number_types.end()) {
+        throw std::runtime_error("a tensor has an unknown number type");
+    }
+    return *found;
+}
+
+NamedTensors read_tensors(const std::filesystem::path& file) {
+    const std::uint64_t file_size = std::filesystem::file_size(file);
+    std::ifstream in(file, std::ios::binary);
+    std::uint64_t header_size = 0;
+    if (!in.read(reinterpret_cast<char*>(&header_size), sizeof header_size) ||
+        header_size > file_size - sizeof header_size) {
+        throw std::runtime_error("its header is cut short");
+    }
+    std::string text(header_size, '\0');
+    in.read(text.data(), std::ssize(text));
+    nlohmann::json header = nlohmann::json::parse(text);
+    header.erase("__metadata__");
+
+    const std::uint64_t data_start = sizeof header_size + header_size;
+    std::uint64_t unclaimed = file_size - data_start;
+    NamedTensors tensors;
+    for (const auto& [name, entry] : header.items()) {
+        const auto type =
+            number_type(entry.at("dtype").get<std::string_view>(), &NumberType::name).type;
+        const auto shape = entry.at("shape").get<std::vector<std::int64_t>>();
+        const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
+        // A tensor without storage tells its size before anything is allocated.
+        const std::uint64_t bytes =
+            torch::empty(shape, torch::dtype(type).device(torch::kMeta)).nbytes();
+        if (end - begin != bytes || bytes > unclaimed) {
+            throw std::runtime_error(fmt::format("the data of '{}' do not fit its shape", name));
+        }
+        unclaimed -= bytes;
+        const torch::Tensor tensor = torch::empty(shape, type);
+        if (!in.seekg(static_cast<std::streamoff>(data_start + begin))
+                 .read(static_cast<char*>(tensor.data_ptr()),
+                       static_cast<std::streamsize>(bytes))) {
+            throw std::runtime_error(fmt::format("the data of '{}' are cut short", name));
+        }
+        tensors.emplace(name, tensor);
+    }
+    return tensors;
+}
+
+} // namespace
+
+void write_safetensors(const std::filesystem::path& file, const NamedTensors& tensors) {
+    nlohmann::json header = nlohmann::json::object();
+    std::uint64_t offset = 0;
+    for (const auto& [name, tensor] : tensors) {
+        header[name] = {{"dtype", number_type(tensor.scalar_type(), &NumberType::type).name},
+                        {"shape", tensor.sizes().vec()},
+                        {"data_offsets", {offset, offset + tensor.nbytes()}}};
+        offset += tensor.nbytes();
+    }
+    std::string text = header.dump();
+    text.resize((text.size() + 7) / 8 * 8, ' ');
+    const std::uint64_t header_size = text.size();
+
+    const std::filesystem::path unfinished = std::filesystem::path(file) += ".part";
+    std::ofstream out(unfinished, std::ios::binary);
+    out.write(reinterpret_cast<const char*>(&header_size), sizeof header_size) << text;
+    for (const auto& [name, tensor] : tensors) {
+        const torch::Tensor values = tensor.detach().cpu().contiguous();
+        out.write(static_cast<const char*>(values.data_ptr()),
+                  static_cast<std::streamsize>(values.nbytes()));
+    }
+    out.close();
+    if (!out) {
+        throw std::runtime_error(fmt::format("cannot write {}", file.string()));
+    }
+    std::filesystem::rename(unfinished, file);
+}
+
+NamedTensors read_safetensors(const std::filesystem::path& file) {
+    try {
+        return read_tensors(file);
+    } catch (const c10::Error& error) {
+        throw std::runtime_error(
+            fmt::format("{} is damaged: {}", file.string(), error.what_without_backtrace()));
+    } catch (const std::exception& error) {
+        throw std::runtime_error(fmt::format("{} is damaged: {}", file.string(), error.what()));
+    }
+}
+
+NamedTensors weights_of(const torch::nn::Module& network) {
+    NamedTensors weights;
+    for (const auto& group : {network.named_parameters(), network.named_buffers()}) {
+        for (const auto& item : group) {
+            if (item.value().defined() && item.value().numel() > 0) {
+                weights.emplace(item.key(), item.value());
+            }
+        }
+    }
+    return weights;
+}
+
+NamedTensors clone(const NamedTensors& tensors) {
+    NamedTensors copies;
+    for (const auto& [name, tensor] : tensors) {
+        copies.emplace(name, tensor.detach().clone());
+    }
+    return copies;
+}
+
+void copy_tensors(const NamedTensors& from, const NamedTensors& to) {
+    const auto alike = [](const auto& a, const auto& b) {
+        return a.first == b.first && a.second.sizes() == b.second.sizes();
+    };
+    if (const auto [given, wanted] = std::ranges::mismatch(from, to, alike);
+        given != from.end() || wanted != to.end()) {
+        throw std::runtime_error(
+            fmt::format("the stored weights are of another network: they differ at '{}'",
+                        (wanted != to.end() ? wanted : given)->first));
+    }
+    const torch::NoGradGuard no_gradients;
+    for (const auto& [name, tensor] : to) {
+        tensor.copy_(from.at(name));
+    }
+}
+
+void save_weights(const torch::nn::Module& network, const std::filesystem::path& folder) {
+    write_safetensors(folder / weights_file, weights_of(network));
+}
+
+void load_weights(torch::nn::Module& network, const std::filesystem::path& folder) {
+    copy_tensors(read_safetensors(folder / weights_file), weights_of(network));
+    network.eval();
+}
+
+} // namespace rostrum::generators

@@ -1,0 +1,160 @@
+#include "common/melody_io.hpp"
+#include "markov/chain.hpp"
+
+#include <rostrum/generator.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <optional>
+#include <sstream>
+
+namespace rostrum::generators {
+namespace {
+
+constexpr int highest_order = 32;
+constexpr int order_without_held_out_data = 8;
+
+/// The model is its training tokens, a melody a line: counting them again is quicker than reading
+/// the counts.
+constexpr const char* tokens_file = "tokens.txt";
+
+std::vector<Tokens> tokens_of(std::span<const Melody> melodies) {
+    std::vector<Tokens> sequences;
+    std::ranges::transform(melodies, std::back_inserter(sequences), &Melody::tokens);
+    return sequences;
+}
+
+void write_tokens(const std::filesystem::path& file, std::span<const Tokens> sequences) {
+    std::ofstream out(file);
+    for (const Tokens& tokens : sequences) {
+        out << fmt::format("{}\n", fmt::join(tokens, " "));
+    }
+    if (!out.flush()) {
+        throw Error(fmt::format("cannot write {}", file.string()));
+    }
+}
+
+std::vector<Tokens> read_tokens(const std::filesystem::path& file, int vocabulary) {
+    std::vector<Tokens> sequences;
+    std::ifstream in(file);
+    for (std::string text; std::getline(in, text);) {
+        std::istringstream line(text);
+        sequences.emplace_back(std::istream_iterator<Token>(line), std::istream_iterator<Token>());
+    }
+    const auto is_damaged = [&](const Tokens& tokens) {
+        return tokens.empty() || std::ranges::min(tokens) < 0 ||
+               std::ranges::max(tokens) >= vocabulary;
+    };
+    if (sequences.empty() || std::ranges::any_of(sequences, is_damaged)) {
+        throw Error(fmt::format("{} is damaged", file.string()));
+    }
+    return sequences;
+}
+
+class ChainDecoder final : public Decoder {
+public:
+    ChainDecoder(const Chain& chain, int order, int vocabulary, std::size_t rows)
+        : chain_(&chain), order_(order), vocabulary_(static_cast<std::size_t>(vocabulary)),
+          histories_(rows) {}
+
+    std::span<float> step(std::span<const Token> latest) override {
+        logits_.resize(latest.size() * vocabulary_);
+        for (std::size_t row = 0; row < latest.size(); ++row) {
+            Tokens& history = histories_[row];
+            history.push_back(latest[row]);
+            if (std::ssize(history) > order_) {
+                history.erase(history.begin());
+            }
+            chain_->predict(history, order_,
+                            std::span(logits_).subspan(row * vocabulary_, vocabulary_));
+        }
+        std::ranges::transform(logits_, logits_.begin(),
+                               [](float probability) { return std::log(probability); });
+        return logits_;
+    }
+
+    void keep(std::span<const std::size_t> rows) override {
+        histories_ = keep_rows(histories_, 1, rows);
+    }
+
+private:
+    const Chain* chain_;
+    int order_;
+    std::size_t vocabulary_;
+    std::vector<Tokens> histories_;
+    std::vector<float> logits_;
+};
+
+struct Markov {
+    static constexpr About about{
+        .name = "markov",
+        .summary = "A Markov chain over melody steps: the baseline that a network has to beat.",
+        .details = "Predicts each step of the top line from the steps before it, falling back on "
+                   "shorter contexts by "
+                   "modified Kneser-Ney smoothing. It reads the same tokens as basic_rnn, so their "
+                   "`valid_nll` can be "
+                   "compared. It knows no barlines."};
+
+    std::optional<int> order;
+    int steps_per_quarter = 4;
+    static constexpr std::tuple params{
+        param(&Markov::order, "order",
+              "The most steps of context; if unset, the order up to 32 with the best held-out NLL")
+            .range(0, highest_order),
+        steps_per_quarter_param(&Markov::steps_per_quarter)};
+
+    using Sampling = MelodySampling;
+    static constexpr auto operations = sample_or_continue;
+
+    [[nodiscard]] Trained train(const TrainJob& job) const {
+        const MelodyEncoding encoding{.steps_per_quarter = steps_per_quarter};
+        MelodyData data = read_melody_data(job, encoding);
+        const std::vector<Tokens> sequences = tokens_of(data.train);
+        write_tokens(std::filesystem::path(job.model_folder()) / tokens_file, sequences);
+
+        int chosen = order.value_or(order_without_held_out_data);
+        if (const std::vector<Tokens> held_out = tokens_of(data.valid); !held_out.empty()) {
+            const int deepest = order.value_or(highest_order);
+            const Chain chain(sequences, encoding.vocabulary(), deepest);
+            std::vector<double> nlls(static_cast<std::size_t>(deepest) + 1);
+            job.host().parallel_for(nlls.size(), [&](std::size_t i) {
+                nlls[i] = chain.nll(held_out, static_cast<int>(i));
+            });
+            chosen =
+                order.value_or(static_cast<int>(std::ranges::min_element(nlls) - nlls.begin()));
+            data.trained.figures["valid_nll"] = nlls[static_cast<std::size_t>(chosen)];
+            data.trained.figures["valid_nll_by_order"] = nlls;
+        }
+        data.trained.state["order"] = chosen;
+        data.trained.figures["order"] = chosen;
+        return data.trained;
+    }
+
+    static void sample(const Sampling& sampling, const SampleJob& job) {
+        const Value stored = job.model().state();
+        const MelodyState state(stored);
+        const int vocabulary = state.encoding.vocabulary();
+        const auto depth = static_cast<int>(stored["order"].integer());
+        const Chain chain(
+            read_tokens(std::filesystem::path(job.model().folder()) / tokens_file, vocabulary),
+            vocabulary, depth);
+        const MelodyPlans plans = plan_melodies(job, state, sampling.bars);
+        const auto make_decoder = [&](std::span<const std::size_t> requests) {
+            return std::make_unique<ChainDecoder>(chain, depth, vocabulary, requests.size());
+        };
+        emit_melodies(
+            job, sample_sequences(make_decoder, plans.requests, sampling, batching_for(job.host())),
+            plans.primers, state.encoding);
+    }
+};
+
+} // namespace
+} // namespace rostrum::generators
+
+ROSTRUM_PLUGINS(rostrum::generators::Markov)
