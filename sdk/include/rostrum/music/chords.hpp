@@ -75,6 +75,7 @@ inline std::optional<Chord> match_chord(const Chroma& chroma, Tick ticks, Key ke
     for (std::size_t quality = 0; quality < handicaps.size(); ++quality) {
         for (int degree = 0; degree < 12; ++degree) {
             const Chord chord{degree, static_cast<Chord::Quality>(quality)};
+            if (chord.quality == Chord::Quality::seventh && shares[degree] == 0) continue;
             double fit = detail::chord_expectations[key.is_minor ? 1 : 0][chord.index()] *
                          thinness * thinness;
             for (const int interval : chord.intervals()) fit += shares[degree + interval];
