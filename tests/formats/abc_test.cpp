@@ -59,6 +59,11 @@ TEST(Abc, Lengths) {
     EXPECT_EQ(notes_of(tune("zx|Z2|C2")), (Notes{{2880, 3840, 60}}));
 }
 
+TEST(Abc, BrokenRhythmKeepsTheTimeOfBothNotes) {
+    EXPECT_EQ(lengths("C>D/"), (std::vector<Tick>{480, 240}));
+    EXPECT_EQ(notes_of(tune(R"(C>"C5"D)"), 1), (Notes{{720, 960, 48}, {720, 960, 55}}));
+}
+
 TEST(Abc, Tuplets) {
     EXPECT_EQ(lengths("(3CDE F (2CD"), (std::vector<Tick>{320, 320, 320, 480, 720, 720}));
     EXPECT_EQ(lengths("(3:2:2 C2D E"), (std::vector<Tick>{640, 320, 480}));
@@ -96,6 +101,8 @@ TEST(Abc, RepeatsAndEndings) {
         {"C|1D:|2E||F|G:|", "CDCEFGFG"},
         {"C|1D:|2E|F|G|A:|", "CDCEFGAFGA"},
         {"C|1D:|2E:|F", "CDCEF"},
+        {"C| 1 D:| 2 E|]", "CDCE"},
+        {"C| 4D| 62 |E", "CDE"},
         {"C:|D||1E:|2F|]", "CCDEDF"},
         {"C|\\\n1D:|2E|]", "CDCE"},
         {"|:C|1,3D:|2E:|4F||G", "CDCECDCFG"},

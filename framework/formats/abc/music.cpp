@@ -144,8 +144,7 @@ void read_tuplet(Scanner& in, Voice& voice) {
 void read_broken_rhythm(Scanner& in, Voice& voice) {
     const char sign = in.peek();
     const double shorter = std::ldexp(1, -std::min(in.count(sign), 3));
-    const double longer = 2 - shorter;
-    voice.break_rhythm(sign == '>' ? longer : shorter, sign == '>' ? shorter : longer);
+    voice.break_rhythm(sign == '>' ? 2 - shorter : shorter);
 }
 
 void read_ending(Scanner& in, Voice& voice) {
@@ -155,6 +154,12 @@ void read_ending(Scanner& in, Voice& voice) {
         ++length;
     }
     voice.start_ending(notation::parse_endings(in.take(length)));
+}
+
+/// An ending's number set off from its barline, as in "| 1" and ":| 2". Other stray digits are not.
+bool at_loose_ending(const Scanner& in, const Voice& voice) {
+    if (!is_digit(in.peek()) || is_digit(in.peek(1))) return false;
+    return in.peek() == '1' ? voice.at_barline() : voice.after_repeat();
 }
 
 void read_barline(Scanner& in, Voice& voice) {
@@ -174,6 +179,7 @@ void read_barline(Scanner& in, Voice& voice) {
     }
     barline.times = colons > 0 ? colons + 1 : 0;
     voice.add_barline(barline);
+    if (is_digit(in.peek())) read_ending(in, voice);
 }
 
 void read_bracket(Scanner& in, Voice& voice) {
@@ -213,7 +219,7 @@ void read_music(Scanner& line, Voice& voice) {
             if (const auto units = read_note(line, voice)) voice.advance(*units);
         } else if (c == '|' || c == ':') {
             read_barline(line, voice);
-        } else if (is_digit(c) && voice.at_barline()) {
+        } else if (at_loose_ending(line, voice)) {
             read_ending(line, voice);
         } else if (c == '[') {
             read_bracket(line, voice);

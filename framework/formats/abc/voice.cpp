@@ -55,15 +55,34 @@ void Voice::write_pending_signs() {
 
 void Voice::advance(double units, double stretch) {
     write_pending_signs();
-    stretch *= std::exchange(next_stretch_, 1);
     if (tuplet_notes_ > 0) {
         --tuplet_notes_;
         stretch *= tuplet_stretch_;
     }
+    const notation::Time length = checked_time(units * static_cast<double>(style_.unit_length));
+    // The standard leaves a broken rhythm between unequal notes undefined. Ignoring it, as abc2midi
+    // does, keeps the bar's length.
+    const double before = std::exchange(broken_stretch_, 1);
+    if (before != 1 && previous_length_ > 0 &&
+        previous_length_ == checked_time(static_cast<double>(length) * stretch)) {
+        move_onset(before);
+        stretch *= 2 - before;
+    }
     previous_ = {.begin = previous_.end, .end = staff_.notes.size()};
-    previous_length_ = checked_time(units * static_cast<double>(style_.unit_length));
-    cursor_ += previous_length_;
+    previous_length_ = length;
+    signs_before_ = staff_.signs.size();
+    cursor_ += length;
     stretch_previous(stretch);
+}
+
+/// Stretches the note before, and moves what has been written after it.
+void Voice::move_onset(double stretch) {
+    const notation::Time from = cursor_;
+    stretch_previous(stretch);
+    for (notation::WrittenNote& note : std::span(staff_.notes).subspan(previous_.end))
+        note.onset = cursor_;
+    for (notation::Sign& sign : std::span(staff_.signs).subspan(signs_before_))
+        sign.onset += cursor_ - from;
 }
 
 void Voice::stretch_previous(double stretch) {
@@ -92,14 +111,6 @@ void Voice::tie() {
         for (std::size_t index = previous_.begin; index < previous_.end; ++index) {
             staff_.notes[index].tied = true;
         }
-    }
-}
-
-void Voice::break_rhythm(double before, double after) {
-    if (previous_length_ > 0) {
-        stretch_previous(before);
-        previous_length_ = 0;
-        next_stretch_ = after;
     }
 }
 

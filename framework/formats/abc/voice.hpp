@@ -49,6 +49,9 @@ public:
 
     [[nodiscard]] const std::string& id() const { return id_; }
     [[nodiscard]] bool at_barline() const { return cursor_ == 0 && bar_.length == 0; }
+    [[nodiscard]] bool after_repeat() const {
+        return at_barline() && !staff_.bars.empty() && staff_.bars.back().route.times > 0;
+    }
     Style& style() { return style_; }
     std::string& name() { return staff_.name; }
 
@@ -59,8 +62,8 @@ public:
     void rest_for_bars(int bars);
     /// Ties the last note of an unfinished chord, or else the whole note or chord before.
     void tie();
-    /// Makes the note before `before` times as long, and the next `after` times.
-    void break_rhythm(double before, double after);
+    /// Stretches the note before, at the cost of the next.
+    void break_rhythm(double stretch) { broken_stretch_ = stretch; }
     void start_tuplet(double stretch, int notes);
     /// Goes back to the start of the bar, for a further line of notes.
     void overlay();
@@ -86,6 +89,7 @@ private:
     void write_pending_signs();
     void close_bar();
     void stretch_previous(double stretch);
+    void move_onset(double stretch);
 
     std::string id_;
     Style style_;
@@ -99,7 +103,8 @@ private:
     std::array<std::size_t, staff_places> last_note_at_{}; ///< One more than the note's index.
     notation::Range previous_;                             ///< The last complete note or chord.
     notation::Time previous_length_ = 0;                   ///< Zero at the start of a bar.
-    double next_stretch_ = 1;
+    std::size_t signs_before_ = 0; ///< Those written up to the last note or chord.
+    double broken_stretch_ = 1;
     double tuplet_stretch_ = 1;
     int tuplet_notes_ = 0;
 
