@@ -1,0 +1,2 @@
+add_executable(print_notes EXCLUDE_FROM_ALL print_notes.cpp)
+target_link_libraries(print_notes PRIVATE rostrum_formats test_support)
