@@ -1,0 +1,2 @@
+rostrum_add_benchmark(time_reading time_reading.cpp)
+target_link_libraries(time_reading PRIVATE rostrum_formats)
