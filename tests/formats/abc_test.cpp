@@ -187,6 +187,7 @@ TEST(Abc, EachTuneOfAFileStandsAlone) {
     EXPECT_REFUSED(Format::abc, tunes[1].second, "line 11: K:");
     EXPECT_EQ(notes_of(read_piece(Format::abc, tunes[2].second)), (Notes{{0, 960, 65}}));
     EXPECT_EQ(tunes_of("T:a\nK:C\nC|\n\nT:b\nK:C\nD|").size(), 2);
+    EXPECT_EQ(tunes_of("K:C\nC|\n\nX:2\nK:C\nD|").size(), 2);
 }
 
 TEST(Abc, AsPeopleSaveAndTypeIt) {

@@ -13,31 +13,34 @@ struct TuneStart {
     int number = 0;
 };
 
-/// A tune starts at "X:". In a file with none, one starts at each title after music and a gap.
+/// A tune starts at "X:". Where that is left out, one starts at the top of the file, and at each
+/// title after music and a gap.
 std::vector<TuneStart> find_tunes(std::string_view text) {
-    std::vector<TuneStart> numbered;
-    std::vector<TuneStart> titled{{.number = 1}};
+    std::vector<TuneStart> starts{{.number = 1}};
+    bool numbered = false;
+    bool after_key = false;
     bool after_music = false;
     bool after_gap = false;
     std::size_t offset = 0;
     for (Lines lines(text); const auto line = lines.next();
          offset = text.size() - lines.rest().size()) {
         const Field field = as_field(*line).value_or(Field{});
-        if (field.name == 'X') {
-            const int number =
-                Scanner(field.value).number().value_or(static_cast<int>(numbered.size()) + 1);
-            numbered.push_back({offset, lines.number(), number});
-            limits::tunes.check(numbered.size());
-        } else if (numbered.empty() && field.name == 'T' && after_music && after_gap) {
-            titled.push_back({offset, lines.number(), static_cast<int>(titled.size()) + 1});
-            limits::tunes.check(titled.size());
-            after_music = false;
-        } else if (numbered.empty() && field.name == 0) {
-            after_music = after_music || line->find('|') != std::string_view::npos;
+        if (field.name == 'X' || (field.name == 'T' && !numbered && after_music && after_gap)) {
+            // What stands above the first tune without being music is the file's header.
+            if (!numbered && !after_music && starts.size() == 1) starts.clear();
+            const int next = static_cast<int>(starts.size()) + 1;
+            numbered = field.name == 'X';
+            starts.push_back({offset, lines.number(),
+                              numbered ? Scanner(field.value).number().value_or(next) : next});
+            limits::tunes.check(starts.size());
+            after_key = after_music = false;
         }
+        after_key = after_key || field.name == 'K';
+        after_music = after_music ||
+                      (after_key && field.name == 0 && line->find('|') != std::string_view::npos);
         after_gap = line->empty();
     }
-    return numbered.empty() ? titled : numbered;
+    return starts;
 }
 
 /// What the lines above the first tune set for all. Every tune gets a copy, so a long preface or

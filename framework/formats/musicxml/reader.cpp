@@ -13,12 +13,22 @@ namespace {
 using notation::Route;
 using notation::WrittenBar;
 
+/// At least the number of tags and attributes. Blocks of a fixed size let the compiler vectorise.
+std::size_t count_markup(std::string_view text) {
+    constexpr std::size_t block = 128;
+    std::size_t count = text.size() % block;
+    for (; text.size() >= block; text.remove_prefix(block)) {
+        std::uint8_t in_block = 0;
+        for (std::size_t index = 0; index < block; ++index)
+            in_block += text[index] == '<' || text[index] == '=' ? 1 : 0;
+        count += in_block;
+    }
+    return count;
+}
+
 /// `text` is changed, and must outlive the document. pugixml never loads or expands an entity.
 void parse(std::string& text, pugi::xml_document& document) {
-    if (text.size() > limits::xml_markup.most) {
-        limits::xml_markup.check(static_cast<std::size_t>(std::ranges::count(text, '<') +
-                                                          std::ranges::count(text, '=')));
-    }
+    if (text.size() > limits::xml_markup.most) limits::xml_markup.check(count_markup(text));
     constexpr unsigned options = pugi::parse_minimal | pugi::parse_escapes | pugi::parse_cdata |
                                  pugi::parse_trim_pcdata | pugi::parse_embed_pcdata;
     if (const auto result = document.load_buffer_inplace(text.data(), text.size(), options);

@@ -115,7 +115,8 @@ def print_growth(scratch: Path) -> None:
         path, seconds = scratch / f"long.{extension}", []
         for bars in (12_500, 125_000):
             path.write_bytes(long_piece(extension, bars))
-            seconds.append(time_rostrum([path], 4)[0])
+            # A fresh process each time, or only the short piece would find its memory mapped.
+            seconds.append(min(time_rostrum([path], 1)[0] for _ in range(4)))
         short, long = seconds
         print(
             f"| .{extension} | {short * 1e3:.2f} ms | {long * 1e3:.2f} ms | {long / short:.1f}x |"
