@@ -52,8 +52,7 @@ struct PitchClassHistogramPerBar {
     std::optional<PitchClassTally> operator()(const Piece& /*piece*/, const Bar& bar) const {
         PitchClassTally ticks{};
         for (const Note& note : bar.notes)
-            ticks[note.pitch % 12U] +=
-                static_cast<double>(std::min(note.end, bar.end) - note.start);
+            ticks[class_of(note)] += static_cast<double>(std::min(note.end, bar.end) - note.start);
         return shares_of(ticks);
     }
 };

@@ -17,6 +17,16 @@ namespace rostrum::metrics {
 using PitchTally = std::array<std::int64_t, 128>;
 using PitchClassTally = std::array<double, 12>;
 
+/// A note's pitch class. The table is faster than a division.
+inline std::size_t class_of(const auto& note) {
+    static constexpr auto classes = [] {
+        std::array<std::uint8_t, 128> table{};
+        for (std::size_t pitch = 0; pitch < table.size(); ++pitch) table[pitch] = pitch % 12;
+        return table;
+    }();
+    return classes[note.pitch];
+}
+
 /// Undefined, never zero, where there is nothing to divide by.
 template <class Part, class Whole> std::optional<double> ratio(Part part, Whole whole) {
     if (whole == 0) return std::nullopt;

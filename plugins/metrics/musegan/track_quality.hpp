@@ -37,7 +37,7 @@ struct PitchClassesPerBar {
     std::optional<double> operator()(const Piece& piece, const Track& track) const {
         const Bars bars(piece);
         std::array<Coverage, 12> classes{};
-        for (const Note& note : track.notes()) classes[note.pitch % 12U].add(note, bars);
+        for (const Note& note : track.notes()) classes[class_of(note)].add(note, bars);
         std::int64_t total = 0;
         for (const Coverage& bars_of_class : classes) total += bars_of_class.count();
         return ratio(total, count_sounding(track.notes(), bars));

@@ -17,10 +17,10 @@ inline std::optional<double> windowed_entropy(const Piece& piece, std::size_t wi
     double bits = 0;
     std::size_t windows = 0;
     for (std::size_t last = 0; last < bars.size(); ++last) {
-        for (const Placed& note : bars[last]) ++counts[note.pitch % 12U];
+        for (const Placed& note : bars[last]) ++counts[class_of(note)];
         if (last + 1 < window) continue;
         bits += entropy_of(counts).value_or(0);
-        for (const Placed& note : bars[windows]) --counts[note.pitch % 12U];
+        for (const Placed& note : bars[windows]) --counts[class_of(note)];
         ++windows;
     }
     return ratio(bits, windows);

@@ -16,7 +16,7 @@ public:
         for (const Placed& note : notes) {
             const auto position =
                 static_cast<unsigned>(note.step * 16 / std::max(note.steps_in_bar, 16));
-            const unsigned bit = position * 12 + note.pitch % 12U;
+            const unsigned bit = position * 12 + class_of(note);
             words_[bit / 64] |= std::uint64_t{1} << (bit % 64);
         }
         size_ = shared_with(*this);

@@ -3,6 +3,8 @@
 
 #include <rostrum/metric.hpp>
 
+#include <bit>
+
 namespace rostrum::metrics {
 
 struct InterOnsetInterval : OnsetGrouping {
@@ -19,12 +21,53 @@ struct InterOnsetInterval : OnsetGrouping {
 
     std::optional<double> operator()(const Piece& piece) const {
         if (piece.notes().empty()) return std::nullopt;
+        const bool is_dense = std::cmp_less(piece.end() / 512, piece.notes().size());
+        if (group_onsets && piece.tracks().size() > 1 && is_dense) return without_merging(piece);
         const auto onsets = piece.pooled().onsets();
         if (group_onsets)
             return ratio(onsets.back().seconds - onsets.front().seconds, onsets.size() - 1);
         const auto notes = piece.pooled().notes();
         return ratio(piece.seconds(notes.back().start) - piece.seconds(notes.front().start),
                      notes.size() - 1);
+    }
+
+private:
+    /// Only the onsets' times matter here, and a bit for each tick sorts those faster than a merge.
+    static std::optional<double> without_merging(const Piece& piece) {
+        std::vector<std::uint64_t> starts(static_cast<std::size_t>(piece.end()) / 64 + 1);
+        for (const Note& note : piece.notes()) {
+            const auto tick = static_cast<std::size_t>(note.start);
+            starts[tick / 64] |= std::uint64_t{1} << (tick % 64);
+        }
+        std::vector<std::size_t> used(starts.size());
+        std::size_t used_count = 0;
+        for (std::size_t word = 0; word < starts.size(); ++word) {
+            used[used_count] = word;
+            used_count += starts[word] != 0 ? 1 : 0;
+        }
+
+        const auto first_tick_in = [&](std::size_t word) {
+            return static_cast<Tick>(word * 64) + std::countr_zero(starts[word]);
+        };
+        const double first = piece.seconds(first_tick_in(used[0]));
+        const double quarters_per_tick = piece.quarters(1);
+        const Tempo* tempo = piece.tempos().data();
+        const Tempo* last_tempo = &piece.tempos().back();
+        double latest = first;
+        std::size_t gaps = 0;
+        for (const std::size_t word : std::span(used).first(used_count)) {
+            for (; starts[word] != 0; starts[word] &= starts[word] - 1) {
+                const Tick tick = first_tick_in(word);
+                while (tempo != last_tempo && tempo[1].tick <= tick) ++tempo;
+                const double seconds = tempo->seconds + static_cast<double>(tick - tempo->tick) *
+                                                            quarters_per_tick *
+                                                            tempo->seconds_per_quarter;
+                const bool is_new = seconds - latest >= onset_window_seconds;
+                latest = is_new ? seconds : latest;
+                gaps += is_new ? 1 : 0;
+            }
+        }
+        return ratio(latest - first, gaps);
     }
 };
 

@@ -3,8 +3,6 @@
 
 #include <rostrum/metric.hpp>
 
-#include <ranges>
-
 namespace rostrum::metrics {
 
 struct PitchClassTransitionMatrix : MatrixScaling {
@@ -28,48 +26,51 @@ struct PitchClassTransitionMatrix : MatrixScaling {
     static Shape shape() { return {pitch_class_labels(), pitch_class_labels()}; }
 
     std::optional<std::vector<double>> operator()(const Piece& piece) const {
-        std::vector<double> counts(144);
+        Counts counts{};
         const bool touching = successors == "touching";
         for (const Track& track : piece.tracks()) {
             touching ? count_touching(piece, track, counts) : count_next_onsets(track, counts);
         }
-        return scaled(std::move(counts), 12);
+        return scaled({counts.begin(), counts.end()}, 12);
     }
 
 private:
-    /// Adds whole rows, so that two large chords cost their sum and not their product.
-    static void count_next_onsets(const Track& track, std::span<double> counts) {
-        static constexpr auto alone = [] {
-            std::array<PitchClassTally, 12> rows{};
-            for (std::size_t i = 0; i < 12; ++i) rows[i][i] = 1;
-            return rows;
-        }();
-        PitchClassTally following{};
-        for (const Onset& onset : std::views::reverse(track.onsets())) {
-            PitchClassTally own{};
-            for (const Note& note : track.notes(onset)) {
-                const std::size_t row = note.pitch % 12U;
-                for (std::size_t i = 0; i < 12; ++i) counts[row * 12 + i] += following[i];
-                for (std::size_t i = 0; i < 12; ++i) own[i] += alone[row][i];
+    using Counts = std::array<std::int64_t, 144>;
+
+    static void count_next_onsets(const Track& track, Counts& counts) {
+        constexpr std::size_t large_chord = 24;
+        std::span<const Note> from;
+        for (const Onset& onset : track.onsets()) {
+            const auto to = track.notes(onset);
+            if (to.size() < large_chord) {
+                for (const Note& next : to) {
+                    for (const Note& note : from) ++counts[class_of(note) * 12 + class_of(next)];
+                }
+            } else { // whole rows, so that two clusters cost their sum and not their product
+                std::array<std::int64_t, 12> row{};
+                for (const Note& next : to) ++row[class_of(next)];
+                for (const Note& note : from) {
+                    for (std::size_t i = 0; i < 12; ++i) counts[class_of(note) * 12 + i] += row[i];
+                }
             }
-            following = own;
+            from = to;
         }
     }
 
-    static void count_touching(const Piece& piece, const Track& track, std::span<double> counts) {
+    static void count_touching(const Piece& piece, const Track& track, Counts& counts) {
         constexpr double reach = 0.05;
         std::array<std::vector<double>, 12> starts;
         for (const Note& note : track.notes())
-            starts[note.pitch % 12U].push_back(piece.seconds(note.start));
+            starts[class_of(note)].push_back(piece.seconds(note.start));
         for (const Note& note : track.notes()) {
             const double end = piece.seconds(note.end);
-            const std::size_t row = note.pitch % 12U;
+            const std::size_t row = class_of(note);
             for (std::size_t i = 0; i < 12; ++i) {
                 const auto first = std::ranges::partition_point(
                     starts[i], [&](double at) { return end - at >= reach; });
                 const auto last = std::ranges::partition_point(
                     starts[i], [&](double at) { return at - end < reach; });
-                counts[row * 12 + i] += static_cast<double>(last - first);
+                counts[row * 12 + i] += last - first;
             }
         }
     }
