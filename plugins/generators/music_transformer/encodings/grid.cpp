@@ -1,0 +1,66 @@
+#include "music_transformer/encodings/grid.hpp"
+
+#include "common/melody_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace rostrum::generators::transformer {
+
+void Sheet::add_line(std::string name, std::span<const StepNote> notes, const Style& sound) {
+    add_notes(score.add_track(std::move(name), sound.program), notes, sound.velocity);
+}
+
+void Sheet::add_notes(std::uint32_t track, std::span<const StepNote> notes, int velocity) {
+    for (const StepNote& note : notes) {
+        if (const Tick end = origin + (note.end * quantized_step); end > 0) {
+            score.add_note(track, std::max<Tick>(origin + (note.start * quantized_step), 0), end,
+                           note.pitch, velocity);
+        }
+    }
+}
+
+void Sheet::move_last_track_first() {
+    const auto count = static_cast<std::uint32_t>(score.tracks.size());
+    std::ranges::rotate(score.tracks, score.tracks.end() - 1);
+    for (Score::Part& track : score.tracks) {
+        track.position = Score::unnumbered;
+    }
+    for (Note& note : score.notes) {
+        note.track = (note.track + 1) % count;
+    }
+    for (Pedal& event : score.pedal) {
+        event.track = (event.track + 1) % count;
+    }
+}
+
+std::optional<Sheet> lay_on_bars(Score quantised, Usage& usage) {
+    quantised.primer_end = 0;
+    std::erase_if(quantised.notes,
+                  [&](const Note& note) { return quantised.tracks[note.track].is_drums; });
+    const Piece piece = quantised.view();
+    const Tick start = std::ranges::min(piece.notes(), {}, &Note::start).start;
+    const Tick end = std::ranges::max(piece.notes(), {}, &Note::end).end;
+    if (end - start > longest_primer_steps * quantized_step) {
+        usage.skip(fmt::format("over {} steps long", longest_primer_steps));
+        return std::nullopt;
+    }
+    const int steps_per_quarter = static_cast<int>(piece.ticks_per_quarter() / quantized_step);
+    const Line line =
+        whole_melody_line(piece, {.steps_per_quarter = steps_per_quarter}).value_or(Line{});
+    const Tick bar = line.style.steps_per_bar(steps_per_quarter) * quantized_step;
+
+    Sheet sheet{.score = {}, .origin = line.origin, .steps = 0, .style = line.style};
+    if (start < sheet.origin) {
+        sheet.origin -= (sheet.origin - start + bar - 1) / bar * bar;
+    }
+    sheet.steps = static_cast<int>((end - sheet.origin) / quantized_step);
+    sheet.style.shift = 0;
+    sheet.style.bars = static_cast<int>((end - sheet.origin + bar - 1) / bar);
+    sheet.score = std::move(quantised);
+    return sheet;
+}
+
+} // namespace rostrum::generators::transformer

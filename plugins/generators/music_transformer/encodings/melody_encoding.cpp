@@ -1,0 +1,177 @@
+#include "common/melody_io.hpp"
+#include "music_transformer/cues/trackers.hpp"
+#include "music_transformer/encodings/encoding.hpp"
+#include "music_transformer/encodings/grid.hpp"
+#include "music_transformer/encodings/parts.hpp"
+
+#include <rostrum/music/top_line.hpp>
+
+#include <algorithm>
+#include <iterator>
+
+namespace rostrum::generators::transformer {
+namespace {
+
+class Melodies : public Encoding {
+public:
+    explicit Melodies(const MelodyEncoding& encoding) : encoding_(encoding) {}
+
+    int vocabulary() const override { return encoding_.vocabulary(); }
+
+    std::unique_ptr<Tracker> track(const Setting& setting) const override {
+        return track_melody(encoding_, setting.style, setting.first_step);
+    }
+
+    Dataset read(const TrainJob& job) const override {
+        const auto sequences = [](std::vector<Melody>& melodies) {
+            std::vector<Sequence> all;
+            for (Melody& melody : melodies) {
+                all.push_back({std::move(melody.tokens), {.style = melody.style}});
+            }
+            return all;
+        };
+        MelodyData data = read_melody_data(job, encoding_);
+        Dataset dataset;
+        dataset.held_out = sequences(data.valid);
+        dataset.trained = data.trained;
+        draw_from_grid(dataset, sequences(data.train), 1);
+        return dataset;
+    }
+
+    Plan plan(const SampleJob& job, const Length& length) const override {
+        MelodyPlans plans = plan_melodies(job, MelodyState(job.model().state()), length.bars);
+        Plan plan;
+        plan.requests = std::move(plans.requests);
+        for (const Line& primer : plans.primers) {
+            plan.settings.push_back({.style = primer.style});
+        }
+        plan.emit = [job, primers = std::move(plans.primers),
+                     encoding = encoding_](std::span<const Tokens> melodies) {
+            emit_melodies(job, melodies, primers, encoding);
+        };
+        return plan;
+    }
+
+protected:
+    const MelodyEncoding& encoding() const { return encoding_; }
+
+private:
+    MelodyEncoding encoding_;
+};
+
+/// The key comes from the chords alone, since they are all that sampling has. So does the octave,
+/// hence the wide range.
+class MelodiesOverChords final : public Melodies {
+public:
+    explicit MelodiesOverChords(int steps_per_quarter)
+        : Melodies({.lowest = 36, .highest = 99, .steps_per_quarter = steps_per_quarter}) {}
+
+    Dataset read(const TrainJob& job) const override {
+        const auto read_corpus = [&](const Corpus& corpus, Usage& usage) {
+            std::vector<Sequence> all;
+            for (auto& lines :
+                 read_each(corpus, usage, std::bind_front(&MelodiesOverChords::read_lines, this))) {
+                std::ranges::move(lines, std::back_inserter(all));
+            }
+            return all;
+        };
+        Usage usage;
+        std::vector<Sequence> train = read_corpus(job.corpus(), usage);
+        usage.report(job.host(), "training pieces",
+                     "a melody track and at least one other pitched track");
+        Dataset dataset = start_dataset(train, usage);
+        dataset.held_out = read_corpus(job.valid(), usage);
+        draw_from_grid(dataset, std::move(train), 1);
+        return dataset;
+    }
+
+    Plan plan(const SampleJob& job, const Length& /*length*/) const override {
+        const int steps_per_quarter = encoding().steps_per_quarter;
+        auto sheets = read_each_primer(job, "chords", [&](const Piece& piece, Usage& usage) {
+            // A piece whose highest part has chords of its own has no melody to replace.
+            const bool has_melody =
+                piece.tracks().size() > 1 && is_single_line(*melody_track(piece));
+            Score score = on_grid(piece, steps_per_quarter, usage);
+            return lay_on_bars(has_melody ? without_melody(score.view()) : std::move(score), usage);
+        });
+        std::vector<Setting> settings;
+        for (Sheet& sheet : sheets) {
+            const Piece chords = sheet.score.view();
+            settings.push_back(setting_for(chords, sheet.origin, sheet.style));
+        }
+
+        Plan plan;
+        for (std::size_t index = 0; index < job.count(); ++index) {
+            const Sheet& sheet = sheets[index % sheets.size()];
+            plan.settings.push_back(settings[index % sheets.size()]);
+            plan.requests.push_back(
+                {.seed = job.seed(index),
+                 .length = static_cast<std::size_t>(sheet.steps),
+                 .guide = melody_guide(sheet.style.steps_per_bar(steps_per_quarter))});
+        }
+        plan.emit = [job, sheets = std::move(sheets), settings,
+                     encoding = encoding()](std::span<const Tokens> melodies) {
+            const std::vector<Style> styles = load_styles(job.model().state()["styles"]);
+            job.host().parallel_for(melodies.size(), [&](std::size_t index) {
+                Sheet sheet = sheets[index % sheets.size()];
+                std::vector<StepNote> notes = encoding.decode(melodies[index]);
+                for (StepNote& note : notes) {
+                    note.pitch -= settings[index % sheets.size()].style.shift;
+                }
+                sheet.add_line("Melody", notes,
+                               styles[Random(job.seed(index)).below(styles.size())]);
+                sheet.move_last_track_first();
+                job.emit(index, sheet.score.view());
+            });
+        };
+        return plan;
+    }
+
+private:
+    Setting setting_for(const Piece& chords, Tick origin, Style style) const {
+        style.shift = shift_of_key(chords.notes());
+        return {.style = style,
+                .given = std::make_shared<const GivenPart>(
+                    to_steps(chords.notes(), origin), style.shift, encoding().steps_per_quarter)};
+    }
+
+    std::optional<std::vector<Sequence>> read_lines(const Piece& piece, Usage& usage) const {
+        if (piece.tracks().size() < 2) {
+            usage.skip("without a track besides the melody");
+            return std::nullopt;
+        }
+        Score score = on_grid(piece, encoding().steps_per_quarter, usage);
+        const Piece quantised = score.view();
+        std::vector<Line> lines = melody_lines(quantised, encoding());
+        if (lines.empty()) {
+            usage.skip("without a melody of two bars and four notes");
+            return std::nullopt;
+        }
+        // All lines share the piece's chords, and so count their steps from the first line's start.
+        const Tick origin = lines.front().origin;
+        const Setting shared = setting_for(without_melody(quantised).view(), origin, {});
+        std::vector<Sequence> sequences;
+        for (Line& line : lines) {
+            line.style.shift = shared.style.shift;
+            const int steps =
+                line.style.bars * line.style.steps_per_bar(encoding().steps_per_quarter);
+            sequences.push_back(
+                {line.encode(encoding(), steps).tokens,
+                 {.style = line.style,
+                  .given = shared.given,
+                  .given_from = static_cast<int>((line.origin - origin) / quantized_step)}});
+        }
+        return sequences;
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Encoding> melody_encoding(int steps_per_quarter, bool given) {
+    if (given) {
+        return std::make_unique<MelodiesOverChords>(steps_per_quarter);
+    }
+    return std::make_unique<Melodies>(MelodyEncoding{.steps_per_quarter = steps_per_quarter});
+}
+
+} // namespace rostrum::generators::transformer

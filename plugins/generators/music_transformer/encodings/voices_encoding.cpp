@@ -1,0 +1,167 @@
+#include "common/melody_reader.hpp"
+#include "music_transformer/cues/trackers.hpp"
+#include "music_transformer/encodings/encoding.hpp"
+#include "music_transformer/encodings/grid.hpp"
+#include "music_transformer/encodings/parts.hpp"
+
+#include <rostrum/music/top_line.hpp>
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace rostrum::generators::transformer {
+namespace {
+
+/// The pitched tracks are the voices, in the file's order. A given melody is not one of them.
+class Polyphony final : public Encoding {
+public:
+    Polyphony(const VoicesEncoding& encoding, bool given) : encoding_(encoding), given_(given) {}
+
+    int vocabulary() const override { return VoicesEncoding::vocabulary; }
+
+    std::unique_ptr<Tracker> track(const Setting& setting) const override {
+        return track_voices(encoding_, setting.style, setting.first_step);
+    }
+
+    Dataset read(const TrainJob& job) const override {
+        const auto read_sequence = [&](const Piece& piece,
+                                       Usage& usage) -> std::optional<Sequence> {
+            std::optional<Sheet> sheet = read_sheet(piece, usage);
+            return sheet ? std::optional(encode(*sheet)) : std::nullopt;
+        };
+        Usage usage;
+        std::vector<Sequence> train = read_each(job.corpus(), usage, read_sequence);
+        usage.report(job.host(), "training pieces", needed());
+        Dataset dataset = start_dataset(train, usage);
+        dataset.held_out = read_each(job.valid(), usage, read_sequence);
+        draw_from_grid(dataset, std::move(train), static_cast<std::size_t>(encoding_.voices));
+        dataset.draw = [draw = std::move(dataset.draw)](Random& random, std::size_t length) {
+            Excerpt excerpt = draw(random, length);
+            Setting& setting = excerpt.sequence.setting;
+            setting.style.shift =
+                random.between(-VoicesEncoding::widest_shift, VoicesEncoding::widest_shift);
+            transpose_voices(excerpt.sequence.tokens, setting.style.shift);
+            if (setting.given) {
+                setting.given = std::make_shared<const GivenPart>(
+                    setting.given->transposed(setting.style.shift));
+            }
+            return excerpt;
+        };
+        return dataset;
+    }
+
+    Plan plan(const SampleJob& job, const Length& length) const override {
+        const std::vector<Style> styles = load_styles(job.model().state()["styles"]);
+        const auto primers = read_each_primer(
+            job, given_ ? "a melody" : needed(), [&](const Piece& piece, Usage& usage) {
+                return given_ ? lay_on_bars(
+                                    melody_of(
+                                        on_grid(piece, encoding_.steps_per_quarter, usage).view()),
+                                    usage)
+                              : read_sheet(piece, usage);
+            });
+        Plan plan;
+        std::vector<Sheet> sheets;
+        for (std::size_t index = 0; index < job.count(); ++index) {
+            Random random(job.seed(index));
+            const Style& drawn = styles[random.below(styles.size())];
+            Sheet sheet = primers.empty() ? empty_sheet(drawn) : primers[index % primers.size()];
+            Sequence start = encode(sheet);
+            const int bars = sheet.style.bars + (length.bars > 0 ? length.bars : drawn.bars);
+            const int steps = given_
+                                  ? sheet.steps
+                                  : bars * sheet.style.steps_per_bar(encoding_.steps_per_quarter);
+            plan.requests.push_back({.seed = random.next(),
+                                     .prefix = std::move(start.tokens),
+                                     .length = static_cast<std::size_t>(steps) *
+                                               static_cast<std::size_t>(encoding_.voices),
+                                     .guide = encoding_.guide(steps)});
+            plan.settings.push_back(start.setting);
+            sheets.push_back(std::move(sheet));
+        }
+        plan.emit = [this, job, sheets = std::move(sheets)](std::span<const Tokens> pieces) {
+            job.host().parallel_for(pieces.size(), [&](std::size_t index) {
+                job.emit(index, write(sheets[index], pieces[index]).view());
+            });
+        };
+        return plan;
+    }
+
+private:
+    std::size_t tracks() const {
+        return static_cast<std::size_t>(encoding_.voices) + (given_ ? 1 : 0);
+    }
+    std::string needed() const {
+        return fmt::format("{} pitched tracks, one for each voice", tracks());
+    }
+
+    std::optional<Sheet> read_sheet(const Piece& piece, Usage& usage) const {
+        if (piece.tracks().size() != tracks()) {
+            usage.skip(fmt::format("without exactly {} pitched tracks", tracks()));
+            return std::nullopt;
+        }
+        if (!std::ranges::all_of(piece.tracks(), is_single_line)) {
+            usage.remark("with chords in a voice (its top line was taken)");
+        }
+        return lay_on_bars(on_grid(piece, encoding_.steps_per_quarter, usage), usage);
+    }
+
+    Sheet empty_sheet(Style style) const {
+        style.bars = 0;
+        return {.score = start_score(style, quantized_step * encoding_.steps_per_quarter, ""),
+                .style = style};
+    }
+
+    /// The tokens of the voices that the sheet has, which may be none.
+    Sequence encode(Sheet& sheet) const {
+        const Piece piece = sheet.score.view();
+        const Track* melody = given_ ? melody_track(piece) : nullptr;
+        Voices lines;
+        for (const Track& track : piece.tracks()) {
+            if (&track != melody) {
+                lines.push_back(to_steps(top_line(track), sheet.origin));
+            }
+        }
+        Sequence sequence{encoding_.encode(lines, sheet.steps), {.style = sheet.style}};
+        if (melody != nullptr) {
+            sequence.setting.given = std::make_shared<const GivenPart>(
+                to_steps(top_line(*melody), sheet.origin), 0, encoding_.steps_per_quarter);
+        }
+        return sequence;
+    }
+
+    Score write(Sheet sheet, std::span<const Token> tokens) const {
+        constexpr std::array choir{"Soprano", "Alto", "Tenor", "Bass"};
+        // A primer keeps its own notes, which the tokens would give back tied.
+        const bool primed = !given_ && sheet.steps > 0;
+        const int kept_steps = primed ? sheet.steps : 0;
+        Voices lines = encoding_.decode(tokens.subspan(static_cast<std::size_t>(kept_steps) *
+                                                       static_cast<std::size_t>(encoding_.voices)));
+        sheet.origin += kept_steps * quantized_step;
+        sheet.score.primer_end = primed ? sheet.origin : 0;
+        for (std::uint32_t voice = 0; voice < lines.size(); ++voice) {
+            const std::size_t track = voice + (given_ ? 1 : 0);
+            if (primed) {
+                sheet.add_notes(voice, lines[voice], sheet.style.velocity);
+            } else {
+                sheet.add_line(tracks() == choir.size() ? choir.at(track)
+                                                        : fmt::format("Voice {}", track + 1),
+                               lines[voice], sheet.style);
+            }
+        }
+        return std::move(sheet.score);
+    }
+
+    VoicesEncoding encoding_;
+    bool given_;
+};
+
+} // namespace
+
+std::unique_ptr<Encoding> voices_encoding(int voices, int steps_per_quarter, bool given) {
+    return std::make_unique<Polyphony>(
+        VoicesEncoding{.voices = voices, .steps_per_quarter = steps_per_quarter}, given);
+}
+
+} // namespace rostrum::generators::transformer

@@ -1,0 +1,125 @@
+#include "music_transformer/cues/repeats.hpp"
+#include "music_transformer/encodings/parts.hpp"
+#include "music_transformer/encodings/voices.hpp"
+#include "music_transformer/recipe.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+namespace rostrum::generators::transformer {
+namespace {
+
+Tokens random_tokens(Random& random, std::size_t count, int low, int high) {
+    Tokens tokens(count);
+    for (Token& token : tokens) token = random.between(low, high);
+    return tokens;
+}
+
+TEST(Voices, NotesAndTokensRoundTrip) {
+    Random random(1);
+    for (int trial = 0; trial < 200; ++trial) {
+        const VoicesEncoding encoding{.voices = random.between(1, VoicesEncoding::most_voices)};
+        const int steps = random.between(0, 40);
+        const Tokens tokens =
+            random_tokens(random, steps * encoding.voices, 126, VoicesEncoding::rest);
+        EXPECT_EQ(encoding.encode(encoding.decode(tokens), steps), tokens);
+
+        Voices lines(encoding.voices);
+        for (std::vector<StepNote>& notes : lines) {
+            for (int start = random.between(0, 3); start < steps;
+                 start = notes.back().end + random.between(0, 1)) {
+                const int pitch =
+                    ((notes.empty() ? 0 : notes.back().pitch) + random.between(1, 127)) % 128;
+                notes.push_back({start, std::min(steps, start + random.between(1, 6)), pitch});
+            }
+        }
+        EXPECT_EQ(encoding.decode(encoding.encode(lines, steps)), lines);
+    }
+}
+
+TEST(Voices, TakeTurnsAndTieRepeatedPitches) {
+    const VoicesEncoding duet{.voices = 2};
+    const Tokens tokens = duet.encode({{{0, 1, 72}, {1, 2, 72}}, {{0, 9, 48}, {1, 2, 50}}}, 3);
+    EXPECT_EQ(tokens, (Tokens{72, 48, 72, 50, VoicesEncoding::rest, VoicesEncoding::rest}));
+    EXPECT_EQ(duet.decode(tokens).front(), (std::vector<StepNote>{{0, 2, 72}}));
+}
+
+TEST(Voices, TransposingKeepsRestsAndMidisRange) {
+    Tokens tokens{60, VoicesEncoding::rest, 126, 0};
+    transpose_voices(tokens, 2);
+    EXPECT_EQ(tokens, (Tokens{62, VoicesEncoding::rest, 116, 2}));
+    transpose_voices(tokens, -3);
+    EXPECT_EQ(tokens, (Tokens{59, VoicesEncoding::rest, 113, 11}));
+}
+
+TEST(Repeats, ExpectWhatFollowedTheLongestMatch) {
+    Random random(2);
+    for (const std::size_t stride : {1, 3}) {
+        const Tokens tokens = random_tokens(random, 700, 0, 1);
+        Repeats repeats(stride);
+        for (std::size_t next = 0; next < tokens.size(); repeats.accept(tokens[next++])) {
+            Token expected = no_token;
+            std::size_t longest = 0;
+            for (std::size_t back = stride; back <= std::min(next, stride * Repeats::reach);
+                 back += stride) {
+                std::size_t run = 0;
+                while (back + run < next && tokens[next - 1 - run] == tokens[next - 1 - run - back])
+                    ++run;
+                if (run > longest || expected == no_token) {
+                    longest = run;
+                    expected = tokens[next - back];
+                }
+            }
+            ASSERT_EQ(repeats.expected(), expected) << next;
+            ASSERT_EQ(repeats.strength(), static_cast<int>(2 * std::log2(1 + longest))) << next;
+        }
+    }
+}
+
+TEST(Cues, FitTheEmbeddingAndNeverGiveAwayTheirOwnToken) {
+    Random random(3);
+    for (const char* encoding : {"melody", "voices", "performance"}) {
+        for (const bool given : {false, true}) {
+            const Recipe recipe({.encoding = encoding, .given = given});
+            const Shape& shape = recipe.shape;
+            Setting setting{.style = {.numerator = 7, .denominator = 8}};
+            if (given)
+                setting.given = std::make_shared<GivenPart>(
+                    std::vector<StepNote>{{-3, 9, 0}, {5, 6, 127}, {900, 901, 60}}, -6, 4);
+            Tokens tokens = random_tokens(random, 500, 0, shape.vocabulary - 1);
+            const Inputs inputs = recipe.cursor(setting).read(tokens, 0).inputs;
+            ASSERT_EQ(inputs.symbols.size(), tokens.size() * shape.cues);
+            EXPECT_GE(std::ranges::min(inputs.symbols), 0);
+            EXPECT_LT(std::ranges::max(inputs.symbols), shape.symbols);
+            EXPECT_LT(std::ranges::max(inputs.echoes), static_cast<Token>(shape.vocabulary));
+
+            tokens.back() = (tokens.back() + 1) % shape.vocabulary;
+            const Inputs changed = recipe.cursor(setting).read(tokens, 0).inputs;
+            EXPECT_EQ(changed.symbols, inputs.symbols);
+            EXPECT_EQ(changed.echoes, inputs.echoes);
+        }
+    }
+}
+
+TEST(Excerpts, StartOnAStepAndReachBothEnds) {
+    Sequence counting{Tokens(6000), {}};
+    std::iota(counting.tokens.begin(), counting.tokens.end(), 0);
+    Dataset dataset;
+    draw_from_grid(dataset, {counting}, 3);
+    Random random(4);
+    std::vector<std::size_t> starts;
+    for (int trial = 0; trial < 500; ++trial) {
+        const Excerpt excerpt = dataset.draw(random, 512);
+        const Tokens& tokens = excerpt.sequence.tokens;
+        ASSERT_EQ(tokens.size(), excerpt.lead + 510);
+        ASSERT_EQ(tokens.front(), 3 * excerpt.sequence.setting.first_step);
+        ASSERT_EQ(tokens[excerpt.lead], excerpt.first_position);
+        starts.push_back(excerpt.first_position);
+    }
+    EXPECT_EQ(std::ranges::min(starts), 0);
+    EXPECT_EQ(std::ranges::max(starts), 6000 - 510);
+}
+
+} // namespace
+} // namespace rostrum::generators::transformer
