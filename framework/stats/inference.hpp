@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "stats/sample.hpp"
+
+namespace rostrum::stats {
+
+inline constexpr double confidence = 0.95;
+inline constexpr double significance = 0.05;
+
+/// A figure, and the same figure with each group of pieces left out of both sets.
+struct Estimate {
+    double value = undefined;
+    std::array<double, group_count> replicates{};
+
+    /// A figure that no piece can move.
+    static Estimate fixed(double value);
+
+    /// The grouped jackknife's.
+    double standard_error() const;
+
+    /// Applies `combine` to the values and to each pair of replicates.
+    template <class Combine> Estimate with(const Estimate& other, Combine combine) const {
+        Estimate result{.value = combine(value, other.value)};
+        for (std::size_t group = 0; group < group_count; ++group) {
+            result.replicates[group] = combine(replicates[group], other.replicates[group]);
+        }
+        return result;
+    }
+};
+
+/// Student's t for a jackknife whose smaller set has `pieces` pieces, at least two.
+class JackknifeT {
+public:
+    explicit JackknifeT(std::size_t pieces);
+
+    /// Half the width of the interval.
+    double margin(const Estimate& estimate) const { return critical_ * estimate.standard_error(); }
+    /// The two-sided p-value of `effect`.
+    double p_value(double effect, double standard_error) const;
+
+private:
+    double freedom_;
+    double critical_;
+};
+
+/// Holm's step-down correction. Undefined p-values stay so and do not count as tests.
+std::vector<double> holm(std::span<const double> p_values);
+
+/// The chance that a Pearson type III variable of mean 0 and variance 1 exceeds `z`.
+double pearson_tail(double z, double skewness);
+
+} // namespace rostrum::stats
