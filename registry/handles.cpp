@@ -122,7 +122,8 @@ std::vector<Value> SetMetric::measure(const SetRequest& request, const Services&
                               [](void* out, const rostrum_value* raw) {
                                   return to_status(
                                       [&] { *static_cast<Value*>(out) = Value::from_abi(*raw); });
-                              }};
+                              },
+                              request.distances};
     const Activity activity(manifest().name.c_str());
     check(table<rostrum_set_metric>().measure(instance(), &job));
     if (results.items().size() != candidates.size() ||

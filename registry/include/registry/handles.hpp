@@ -66,6 +66,7 @@ struct SetRequest {
     SetInput reference;
     std::vector<SetInput> candidates;
     std::optional<PieceStream> train;
+    decltype(rostrum_set_job::distances) distances = nullptr;
 };
 
 class SetMetric : public Handle {

@@ -234,6 +234,22 @@ typedef struct rostrum_set {
     size_t feature_count;
 } rostrum_set;
 
+/* Asks for the Euclidean distances from each row of `first` to each row of `second` or, with
+ * `within_first`, to each later row of `first`. Both are row-major and finite. */
+typedef struct rostrum_distance_job {
+    size_t size;
+    size_t columns;
+    const double* first;
+    size_t first_rows;
+    const double* second;
+    size_t second_rows;
+    int32_t within_first;
+    void* context;
+    /* Gets, on the calling thread, the distances from `row` to `count` rows from `other` on. */
+    rostrum_status (*visit)(void* context, size_t row, size_t other, const float* distances,
+                            size_t count);
+} rostrum_distance_job;
+
 typedef struct rostrum_set_job {
     size_t size;
     const rostrum_host* host;
@@ -245,6 +261,8 @@ typedef struct rostrum_set_job {
     void* context;
     /* Takes a list with one object for each candidate. */
     rostrum_status (*finish)(void* context, const rostrum_value* results);
+    /* The host's vectorised kernel. Any thread may call it. */
+    rostrum_status (*distances)(const rostrum_distance_job* job);
 } rostrum_set_job;
 
 typedef struct rostrum_set_metric {

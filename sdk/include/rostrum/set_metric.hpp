@@ -36,6 +36,14 @@ private:
     const rostrum_set* raw_;
 };
 
+/// A row-major table of finite numbers.
+struct FeatureRows {
+    std::span<const double> values;
+    std::size_t columns = 0;
+
+    std::size_t size() const { return columns == 0 ? 0 : values.size() / columns; }
+};
+
 class SetJob {
 public:
     explicit SetJob(const rostrum_set_job& raw) : raw_(&raw) {}
@@ -54,7 +62,41 @@ public:
         return raw_->train ? std::optional(Corpus(*raw_->train)) : std::nullopt;
     }
 
+    /// Calls `visit(row, other, std::span<const float> distances)`, with the Euclidean distances
+    /// from a row of `first` to the rows of `second` from `other` on, until each pair has met.
+    /// The host vectorises this; it runs on the calling thread.
+    template <class Visit>
+    void for_each_distance(FeatureRows first, FeatureRows second, Visit visit) const {
+        if (first.columns != second.columns) throw Error("distances need rows of one length");
+        visit_distances(first, second, false, visit);
+    }
+    /// The same for each unordered pair of `rows`, once.
+    template <class Visit> void for_each_distance(FeatureRows rows, Visit visit) const {
+        visit_distances(rows, {}, true, visit);
+    }
+
 private:
+    template <class Visit>
+    void visit_distances(FeatureRows first, FeatureRows second, bool within, Visit& visit) const {
+        const rostrum_distance_job job{sizeof(rostrum_distance_job),
+                                       first.columns,
+                                       first.values.data(),
+                                       first.size(),
+                                       second.values.data(),
+                                       second.size(),
+                                       within ? 1 : 0,
+                                       &visit,
+                                       [](void* self, std::size_t row, std::size_t other,
+                                          const float* run, std::size_t count) {
+                                           return to_status([&] {
+                                               (*static_cast<Visit*>(self))(row, other,
+                                                                            std::span(run, count));
+                                           });
+                                       }};
+        if (!raw_->distances) throw Error("this host lends no distances");
+        throw_if_failed(raw_->distances(&job));
+    }
+
     const rostrum_set_job* raw_;
 };
 
