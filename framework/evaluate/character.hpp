@@ -1,0 +1,41 @@
+#pragma once
+
+#include <rostrum/piece.hpp>
+#include <rostrum/value.hpp>
+
+#include <array>
+
+/// The like-for-like check: differences between sets that would decide a ranking while saying
+/// little about the music.
+namespace rostrum::evaluate {
+
+struct PieceCharacter {
+    PieceCharacter() = default;
+    explicit PieceCharacter(const Piece& piece);
+
+    bool is_empty() const { return tracks == 0; }
+
+    double seconds = 0;
+    double quarters = 0;
+    double bpm = 0;
+    double tracks = 0;
+    /// The tonic of the major key with the piece's signature; none for drums.
+    std::optional<int> tonic;
+};
+
+struct SetCharacter {
+    explicit SetCharacter(std::vector<PieceCharacter> all);
+
+    Value to_value() const;
+
+    /// Those that have notes.
+    std::size_t pieces = 0;
+    PieceCharacter median;
+    std::size_t keyed_pieces = 0;
+    std::array<double, 12> tonics{};
+};
+
+/// A list of `kind`, `text` and `cure`.
+Value like_for_like_warnings(const SetCharacter& reference, const SetCharacter& candidate);
+
+} // namespace rostrum::evaluate

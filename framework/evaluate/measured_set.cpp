@@ -1,0 +1,124 @@
+#include "evaluate/measured_set.hpp"
+
+#include <rostrum/music/grid.hpp>
+#include <rostrum/random.hpp>
+
+namespace rostrum::evaluate {
+namespace {
+
+struct MeasuredPiece {
+    std::string name;
+    PieceCharacter character;
+    bool had_primer = false;
+    bool off_grid = false;
+    bool no_metre = false;
+    /// For each layer; empty for a part that the piece lacks.
+    std::vector<std::vector<double>> rows;
+};
+
+MeasuredPiece measure_piece(Score& score, const corpus::Selector& tracks, const Features& features,
+                            std::span<const Part> parts) {
+    MeasuredPiece measured{.name = score.name, .had_primer = score.primer_end > 0};
+    keep_measured(score, tracks);
+    const Piece piece = score.view();
+    measured.character = PieceCharacter(piece);
+    if (features.count_bars()) {
+        measured.off_grid = !lies_on_grid(piece);
+        measured.no_metre = !has_believable_metre(piece);
+    }
+    measured.rows.push_back(features.measure(piece));
+    Score apart;
+    for (const Part& part : parts) {
+        measured.rows.push_back(part.extract(piece, apart) ? features.measure(apart.view())
+                                                           : std::vector<double>());
+    }
+    return measured;
+}
+
+/// Adds a row to the moments and, if it has a slot in the sample, to the table.
+void record(Measurements& layer, const Features& features, std::span<const double> row,
+            std::optional<std::size_t> slot) {
+    for (std::size_t i = 0; i < features.all().size(); ++i) {
+        const auto value = row.empty() ? row : features.all()[i].in(row);
+        const bool is_defined = !value.empty() && !std::isnan(value.front());
+        if (is_defined) layer.moments[i].add(value);
+        if (!slot) continue;
+        auto& [width, values] = layer.table[i];
+        values.resize(std::max(values.size(), (*slot + 1) * width));
+        const auto place = std::span(values).subspan(*slot * width, width);
+        if (is_defined) {
+            std::ranges::copy(value, place.begin());
+        } else {
+            std::ranges::fill(place, stats::undefined);
+        }
+    }
+}
+
+} // namespace
+
+void Moments::add(std::span<const double> value) {
+    const double weight = 1 / static_cast<double>(++count_);
+    for (std::size_t i = 0; i < value.size(); ++i) {
+        const double step = value[i] - mean_[i];
+        mean_[i] += step * weight;
+        scatter_[i] += step * (value[i] - mean_[i]);
+    }
+}
+
+std::vector<double> Moments::mean() const {
+    return count_ > 0 ? mean_ : std::vector(mean_.size(), stats::undefined);
+}
+
+std::vector<double> Moments::deviation() const {
+    std::vector<double> result = scatter_;
+    for (double& entry : result)
+        entry = count_ > 1 ? std::sqrt(entry / static_cast<double>(count_ - 1)) : stats::undefined;
+    return result;
+}
+
+Measurements::Measurements(const Features& features) {
+    for (const Feature& feature : features.all()) {
+        moments.emplace_back(feature.metric.size());
+        table.push_back({.width = feature.metric.size()});
+    }
+}
+
+SetCharacter MeasuredSet::character() const {
+    std::vector<PieceCharacter> all(sampled.size());
+    std::ranges::transform(sampled, all.begin(), &SampledPiece::character);
+    return SetCharacter(std::move(all));
+}
+
+MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
+                        const Features& features, std::span<const Part> parts) {
+    const corpus::Selector tracks(evaluation.tracks);
+    MeasuredSet result{.source = &set, .layers = {parts.size() + 1, Measurements(features)}};
+    Random random(evaluation.seed);
+    std::size_t seen = 0;
+    const auto commit = [&](MeasuredPiece& piece) {
+        result.primers_removed += piece.had_primer ? 1 : 0;
+        result.off_grid += piece.off_grid ? 1 : 0;
+        result.no_metre += piece.no_metre ? 1 : 0;
+        // Reservoir sampling: past the limit, a piece replaces another with a falling chance.
+        const std::size_t index = seen++;
+        const std::size_t drawn = index < evaluation.pair_limit ? index : random.below(seen);
+        const auto slot = drawn < evaluation.pair_limit ? std::optional(drawn) : std::nullopt;
+        for (std::size_t layer = 0; layer < piece.rows.size(); ++layer) {
+            const bool is_empty =
+                layer == 0 ? piece.character.is_empty() : piece.rows[layer].empty();
+            result.layers[layer].empty += is_empty ? 1 : 0;
+            record(result.layers[layer], features, piece.rows[layer], slot);
+        }
+        if (!slot) return;
+        result.sampled.resize(std::max(result.sampled.size(), drawn + 1));
+        result.sampled[drawn] = {index, std::move(piece.name), piece.character};
+    };
+    result.tally = set.pieces.map([&](Score& score) -> corpus::Commit {
+        return [&commit, piece = measure_piece(score, tracks, features, parts)]() mutable {
+            commit(piece);
+        };
+    });
+    return result;
+}
+
+} // namespace rostrum::evaluate

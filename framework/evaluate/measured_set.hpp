@@ -1,0 +1,66 @@
+#pragma once
+
+#include "evaluate/character.hpp"
+#include "evaluate/parts.hpp"
+#include "evaluate/rows.hpp"
+#include "stats/sample.hpp"
+
+namespace rostrum::evaluate {
+
+/// The running mean and deviation of each number of a feature (Welford's method).
+class Moments {
+public:
+    explicit Moments(std::size_t width) : mean_(width), scatter_(width) {}
+
+    void add(std::span<const double> value);
+
+    std::size_t count() const { return count_; }
+    /// NaN without a value.
+    std::vector<double> mean() const;
+    /// With n - 1; NaN without two values.
+    std::vector<double> deviation() const;
+
+private:
+    std::size_t count_ = 0;
+    std::vector<double> mean_;
+    std::vector<double> scatter_;
+};
+
+/// The features of a set, or of one part of its pieces.
+struct Measurements {
+    explicit Measurements(const Features& features);
+
+    /// Pieces with no note to measure.
+    std::size_t empty = 0;
+    /// For each feature, over every piece.
+    std::vector<Moments> moments;
+    /// The values of the sampled pieces.
+    stats::Table table;
+};
+
+struct SampledPiece {
+    std::size_t index;
+    std::string name;
+    PieceCharacter character;
+};
+
+/// All that one pass over a set leaves behind. Its size does not grow past the pair limit.
+struct MeasuredSet {
+    const LabelledSet* source;
+    corpus::Tally tally;
+    std::size_t primers_removed = 0;
+    std::size_t off_grid = 0;
+    std::size_t no_metre = 0;
+    /// Every piece in order, or past the pair limit a seeded sample in no order.
+    std::vector<SampledPiece> sampled;
+    /// The whole pieces, then each part.
+    std::vector<Measurements> layers;
+
+    const Measurements& whole() const { return layers.front(); }
+    SetCharacter character() const;
+};
+
+MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
+                        const Features& features, std::span<const Part> parts);
+
+} // namespace rostrum::evaluate

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "evaluate/evaluate.hpp"
+
+#include <rostrum/score.hpp>
+
+namespace rostrum::evaluate {
+
+/// Tracks that are compared apart from the rest of each piece.
+struct Part {
+    enum class Key { track_name, track_position, family };
+
+    Key key;
+    std::string name;
+
+    /// "track" or "family".
+    const char* by() const { return key == Key::family ? "family" : "track"; }
+    /// Fills `into` with this part of the piece. False if the piece has none.
+    bool extract(const Piece& piece, Score& into) const;
+};
+
+/// The parts that `evaluation.by` asks for: those that are common in the first set. Tracks go by
+/// their names if all the sets share a name, else by their places in the file.
+std::vector<Part> find_parts(const Evaluation& evaluation,
+                             std::span<const LabelledSet* const> sets);
+
+} // namespace rostrum::evaluate

@@ -1,0 +1,49 @@
+#include "evaluate/rows.hpp"
+
+#include <rostrum/music/edit.hpp>
+
+namespace rostrum::evaluate {
+
+Value Feature::to_value(std::span<const double> numbers) const {
+    if (metric.columns().empty() || std::isnan(numbers.front())) return numbers.front();
+    return std::vector(numbers.begin(), numbers.end());
+}
+
+Features::Features(const std::vector<LabelledMetric>& metrics) {
+    for (const auto& [label, plugin] : metrics) {
+        features_.push_back({label, registry::Metric(plugin), width_});
+        width_ += features_.back().metric.size();
+        count_bars_ |= plugin.manifest->counts_bars || plugin.manifest->scope == "bar";
+    }
+}
+
+std::vector<double> Features::measure(const Piece& piece,
+                                      std::vector<std::vector<double>>* units) const {
+    std::vector<double> row(width_);
+    for (const Feature& feature : features_) {
+        feature.metric.measure(piece, std::span(row).subspan(feature.offset, feature.metric.size()),
+                               units ? &units->emplace_back() : nullptr);
+    }
+    return row;
+}
+
+void keep_measured(Score& score, const corpus::Selector& tracks) {
+    tracks.apply(score);
+    if (score.primer_end == 0) return;
+    Score continuation;
+    slice(score.view(), score.primer_end, std::numeric_limits<Tick>::max(), continuation);
+    score = std::move(continuation);
+}
+
+corpus::Tally for_each_row(const corpus::Corpus& pieces, const Features& features,
+                           const corpus::Selector& tracks, bool with_units,
+                           const std::function<void(const Row&)>& visit) {
+    return pieces.map([&](Score& score) -> corpus::Commit {
+        keep_measured(score, tracks);
+        Row row{.name = score.name};
+        row.values = features.measure(score.view(), with_units ? &row.units : nullptr);
+        return [&visit, row = std::move(row)] { visit(row); };
+    });
+}
+
+} // namespace rostrum::evaluate

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "evaluate/measured_set.hpp"
+
+namespace rostrum::evaluate {
+
+/// What the set metrics say of one candidate.
+struct SetMetricResults {
+    /// Those that need the training set, by label. They stand directly in the comparison.
+    Value audits = Value::object();
+    Value others = Value::object();
+    /// Why one of them marked the candidate; empty if none did.
+    std::string flag;
+};
+
+/// One result for each of `sets` after the first, which is the reference.
+std::vector<SetMetricResults> run_set_metrics(const Evaluation& evaluation,
+                                              std::span<const MeasuredSet> sets,
+                                              const registry::Services& services);
+
+/// The host's distance kernel, for `registry::SetRequest::distances`.
+rostrum_status lend_distances(const rostrum_distance_job* job);
+
+} // namespace rostrum::evaluate
