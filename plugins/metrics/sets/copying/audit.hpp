@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "passage_index.hpp"
+
+namespace rostrum::copying {
+
+/// Where a passage lies in a piece.
+struct Place {
+    /// The starts of its first and last top notes.
+    std::array<Tick, 2> ticks;
+    /// Counted from 1.
+    std::array<std::int64_t, 2> bars;
+};
+
+struct Match {
+    std::size_t notes;
+    int semitones;
+    Place place;
+    std::string source;
+    std::size_t source_index;
+    Place source_place;
+};
+
+/// What is known of one piece, after any number of parts of the training set.
+class Finding {
+public:
+    /// Looks for the piece's passages in one more part. Those of `min_notes` count as copied.
+    void search(const Piece& piece, const PassageIndex& index, std::size_t min_notes);
+
+    const std::string& name() const { return name_; }
+    std::size_t notes() const { return notes_; }
+    std::size_t copied_notes() const { return copied_notes_; }
+    /// Null if the piece shares no passage.
+    const Match* longest() const { return longest_.get(); }
+
+private:
+    struct Stretch {
+        std::size_t track;
+        Tick from;
+        Tick to;
+    };
+
+    void count_notes(const Piece& piece);
+
+    std::string name_;
+    std::size_t notes_ = 0;
+    std::size_t copied_notes_ = 0;
+    std::vector<Stretch> copied_;
+    std::unique_ptr<Match> longest_;
+};
+
+} // namespace rostrum::copying

@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+#include <rostrum/score.hpp>
+#include <rostrum/set_metric.hpp>
+
+#include "audit.hpp"
+
+namespace rostrum::copying {
+namespace {
+
+using Findings = std::vector<Finding>;
+
+/// A larger training set is indexed in parts of so many top notes, about 200 MB each.
+constexpr std::size_t notes_per_part = 6'000'000;
+/// Pieces are searched side by side, in batches of so many notes.
+constexpr std::size_t notes_per_batch = 100'000;
+/// A reference piece with so much of it in the training set is a duplicate.
+constexpr double duplicate_share = 0.9;
+
+double share_of(std::size_t copied, std::size_t notes) {
+    return notes > 0 ? static_cast<double>(copied) / static_cast<double>(notes) : 0;
+}
+
+bool is_duplicate(const Finding& finding) {
+    return share_of(finding.copied_notes(), finding.notes()) >= duplicate_share;
+}
+
+double copied_share(const Findings& findings, bool with_duplicates = true) {
+    std::size_t copied = 0;
+    std::size_t notes = 0;
+    for (const Finding& finding : findings) {
+        if (!with_duplicates && is_duplicate(finding)) continue;
+        copied += finding.copied_notes();
+        notes += finding.notes();
+    }
+    return share_of(copied, notes);
+}
+
+Value pair_of(const std::array<std::int64_t, 2>& pair) {
+    return Value::list({pair[0], pair[1]});
+}
+
+Value record_of(const Finding& finding, std::size_t index) {
+    const Match* match = finding.longest();
+    Value record =
+        Value::object({{"name", finding.name()},
+                       {"index", index},
+                       {"notes", match != nullptr ? match->notes : 0},
+                       {"source", match != nullptr ? Value(match->source) : Value()},
+                       {"copied_share", share_of(finding.copied_notes(), finding.notes())}});
+    if (match != nullptr) {
+        record["source_index"] = match->source_index;
+        record["bars"] = pair_of(match->place.bars);
+        record["source_bars"] = pair_of(match->source_place.bars);
+        record["ticks"] = pair_of(match->place.ticks);
+        record["source_ticks"] = pair_of(match->source_place.ticks);
+        record["semitones"] = match->semitones;
+    }
+    return record;
+}
+
+struct Copying {
+    static constexpr About about{
+        .name = "copying",
+        .version = 1,
+        .summary = "Passages that a candidate shares with the training set, in any key or tempo.",
+        .details = "Compares the top notes of each track, and of all tracks together, by their "
+                   "intervals and the ratios "
+                   "of their gaps. Repeated notes, scales, short repeated figures, block chords "
+                   "and primers do not count. "
+                   "`copied_share` is the share of notes within long passages; `baseline_share` is "
+                   "the same for the "
+                   "reference. A candidate is flagged if its share exceeds twice that of the "
+                   "reference, duplicates "
+                   "aside, by `margin`.",
+        .needs_training_set = true};
+
+    int min_notes = 16;
+    double margin = 0.05;
+    int max_listed = 10'000;
+    static constexpr std::tuple params{
+        param(&Copying::min_notes, "min_notes",
+              "Top notes from which a shared passage counts as copied")
+            .range(seed_notes, 10'000),
+        param(&Copying::margin, "margin",
+              "Share of notes above twice the baseline at which a candidate is flagged")
+            .range(0, 1),
+        param(&Copying::max_listed, "max_listed",
+              "Of a larger set, so many pieces with the longest matches are listed")
+            .range(1, 10'000'000)};
+
+    std::vector<Value> operator()(const SetJob& job) const {
+        std::vector<Set> sets = job.candidates();
+        sets.push_back(job.reference());
+        std::vector<Findings> findings(sets.size());
+        PassageIndex part;
+        const auto search_part = [&] {
+            part.build();
+            for (std::size_t set = 0; set < sets.size(); ++set)
+                search(job.host(), sets[set].pieces(), part, findings[set]);
+            part = {};
+        };
+        const std::optional<Corpus> train = job.train();
+        if (!train) throw UsageError("the copy audit needs the training set");
+        std::size_t index = 0;
+        train->for_each([&](const Piece& piece) {
+            if (part.notes().size() >= notes_per_part) search_part();
+            part.add(piece, index++);
+        });
+        search_part();
+
+        std::vector<Value> results;
+        for (std::size_t set = 0; set + 1 < sets.size(); ++set)
+            results.push_back(summary(findings[set], findings.back()));
+        return results;
+    }
+
+    void search(const Host& host, const Corpus& corpus, const PassageIndex& part,
+                Findings& findings) const {
+        std::vector<Score> batch;
+        std::size_t waiting = 0;
+        std::size_t waiting_notes = 0;
+        std::size_t done = 0;
+        const auto search_batch = [&] {
+            findings.resize(std::max(findings.size(), done + waiting));
+            host.parallel_for(waiting, [&](std::size_t i) {
+                findings[done + i].search(batch[i].view(), part,
+                                          static_cast<std::size_t>(min_notes));
+            });
+            done += std::exchange(waiting, 0);
+            waiting_notes = 0;
+        };
+        corpus.for_each([&](const Piece& piece) {
+            batch.resize(std::max(batch.size(), waiting + 1));
+            batch[waiting++] = Score(piece);
+            waiting_notes += piece.all_notes().size() + 1;
+            if (waiting_notes >= notes_per_batch) search_batch();
+        });
+        search_batch();
+    }
+
+    Value summary(const Findings& candidate, const Findings& reference) const {
+        const double share = copied_share(candidate);
+        // A reference that leaked into the training set must not excuse a copier.
+        const double independent_share = copied_share(reference, false);
+        const bool flagged = share > 2 * independent_share + margin;
+        Value result = Value::object({{"copied_share", share},
+                                      {"baseline_share", copied_share(reference)},
+                                      {"flagged", flagged},
+                                      {"min_notes", min_notes},
+                                      {"pieces", Value::list()},
+                                      {"duplicates", Value::list()}});
+        if (flagged) {
+            result["flag_reason"] =
+                fmt::format("It is flagged for copying: {:.0f}% of its notes lie in passages of "
+                            "the training set, against {:.0f}% in independent real music.",
+                            100 * share, 100 * independent_share);
+        }
+        for (const std::size_t index : listed(candidate))
+            result["pieces"].push_back(record_of(candidate[index], index));
+        for (const std::size_t index : listed(reference)) {
+            if (const Finding& finding = reference[index]; is_duplicate(finding)) {
+                result["duplicates"].push_back(Value::object(
+                    {{"name", finding.name()}, {"source", finding.longest()->source}}));
+            }
+        }
+        return result;
+    }
+
+    std::vector<std::size_t> listed(const Findings& findings) const {
+        std::vector<std::size_t> indices(findings.size());
+        std::iota(indices.begin(), indices.end(), std::size_t{0});
+        std::ranges::stable_sort(indices, std::greater{}, [&](std::size_t index) {
+            const Match* match = findings[index].longest();
+            return match != nullptr ? match->notes : 0;
+        });
+        indices.resize(std::min(indices.size(), static_cast<std::size_t>(max_listed)));
+        std::ranges::sort(indices);
+        return indices;
+    }
+};
+
+} // namespace
+} // namespace rostrum::copying
+
+ROSTRUM_PLUGINS(rostrum::copying::Copying)
