@@ -74,6 +74,7 @@ ParamSpecs describe_params(std::span<const rostrum_param* const> params) {
         if (raw->choices) spec.choices = split_commas(raw->choices);
         spec.is_list = raw->is_list != 0;
         spec.is_path = raw->is_path != 0;
+        spec.is_input = raw->is_input != 0;
         for (const rostrum_preset& preset : std::span(raw->presets, raw->preset_count)) {
             spec.presets[preset.profile] = Value::from_abi(preset.value);
         }
@@ -92,6 +93,7 @@ Value to_value(const ParamSpecs& specs) {
         if (!spec.choices.empty()) one["choices"] = spec.choices;
         if (spec.is_list) one["list"] = true;
         if (spec.is_path) one["path"] = true;
+        if (spec.is_input) one["input"] = true;
         if (!spec.presets.is_null()) one["presets"] = spec.presets;
     }
     return all;
@@ -112,6 +114,7 @@ ParamSpecs params_from(const Value& stored) {
         spec.choices = texts_of(one["choices"]);
         spec.is_list = one.contains("list");
         spec.is_path = one.contains("path");
+        spec.is_input = one.contains("input");
         spec.presets = one["presets"];
     }
     return specs;
@@ -124,7 +127,9 @@ Value check_params(const ParamSpecs& specs, const Value& given, const ParamConte
         const Value* value = given.find(spec.name);
         if (!value) value = spec.presets.find(context.profile);
         checked[spec.name] = with_context(fmt::format("parameter '{}'", spec.name), [&] {
-            return value ? check_value(spec, *value, context) : spec.fallback;
+            return value || spec.is_path
+                       ? check_value(spec, value ? *value : spec.fallback, context)
+                       : spec.fallback;
         });
     }
     for (const std::string& name : given.keys()) {

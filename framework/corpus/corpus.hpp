@@ -21,6 +21,12 @@ struct Tally {
     std::vector<Skipped> skipped;
 };
 
+/// Thrown by a stage that cannot use a piece, which is then named and counted like an unreadable
+/// one.
+struct Unusable : Error {
+    using Error::Error;
+};
+
 using Emit = std::function<void(Score&)>;
 /// Changes a score, and emits it once, several times or not at all. Many threads call one stage.
 using Stage = std::function<void(Score&, const Emit&)>;
@@ -54,6 +60,8 @@ public:
     registry::PieceStream stream(std::string name) const;
 
 private:
+    class Pass;
+
     std::shared_ptr<const Source> source_;
     std::vector<Stage> stages_;
     std::string recipe_;

@@ -17,6 +17,8 @@ struct ParamSpec {
     std::vector<std::string> choices;
     bool is_list = false;
     bool is_path = false;
+    /// A path whose content is part of a cache key.
+    bool is_input = false;
     /// The default under each profile, by name.
     Value presets;
 

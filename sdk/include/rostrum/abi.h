@@ -188,7 +188,8 @@ typedef struct rostrum_param {
     double max;
     const char* choices; /* Separated by commas, or null. */
     int32_t is_list;
-    int32_t is_path; /* Made absolute, and cached by what it holds. */
+    int32_t is_path;  /* Made absolute. */
+    int32_t is_input; /* A path that the cache knows by what it holds. */
     const rostrum_preset* presets;
     size_t preset_count;
 } rostrum_param;

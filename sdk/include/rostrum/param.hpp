@@ -25,6 +25,7 @@ template <class Owner, class T> struct Param {
     double max = 0;
     const char* allowed = nullptr;
     bool is_path = false;
+    bool is_input = false;
     std::array<Preset, 4> presets{};
     std::size_t preset_count = 0;
 
@@ -44,6 +45,12 @@ template <class Owner, class T> struct Param {
     }
     /// Text that names a file or folder, relative to the graph. The cache looks at its content.
     constexpr Param path() const {
+        Param next = folder();
+        next.is_input = true;
+        return next;
+    }
+    /// A path like that, whose content does not count.
+    constexpr Param folder() const {
         Param next = *this;
         next.is_path = true;
         return next;

@@ -14,11 +14,42 @@ inline double quarters_per_bar(const Metre& metre) {
     return 4.0 * metre.numerator / metre.denominator;
 }
 
+/// The metre that is in force for longest.
+inline Metre main_metre(const Piece& piece) {
+    const auto metres = piece.metres();
+    if (metres.size() == 1) return metres[0];
+    std::vector<Metre> spans; // `tick` holds the length of the span
+    for (std::size_t i = 0; i < metres.size(); ++i) {
+        const Tick until =
+            i + 1 < metres.size() ? std::min(metres[i + 1].tick, piece.end()) : piece.end();
+        spans.push_back({std::max<Tick>(until - metres[i].tick, 0), metres[i].numerator,
+                         metres[i].denominator});
+    }
+    const auto kind = [](const Metre& metre) {
+        return std::pair(metre.numerator, metre.denominator);
+    };
+    std::ranges::sort(spans, {}, kind);
+    for (std::size_t i = 1; i < spans.size(); ++i) {
+        if (kind(spans[i]) == kind(spans[i - 1])) spans[i].tick += spans[i - 1].tick;
+    }
+    const Metre& longest = *std::ranges::max_element(spans, {}, &Metre::tick);
+    return {0, longest.numerator, longest.denominator};
+}
+
+/// False for the 1/4 and the like that sequencers write when they know no barlines.
+inline bool has_believable_metre(const Piece& piece) {
+    const Metre metre = main_metre(piece);
+    return metre.numerator > 1 && quarters_per_bar(metre) > 1 && quarters_per_bar(metre) <= 12;
+}
+
 /// A piece's barlines from its metre map, in memory that does not grow with their number.
+/// A piece with no believable metre is counted in 4/4.
 class Bars {
 public:
     explicit Bars(const Piece& piece) {
-        for (const Metre& metre : piece.metres()) {
+        constexpr Metre common_time{0, 4, 4};
+        for (const Metre& metre :
+             has_believable_metre(piece) ? piece.metres() : std::span(&common_time, 1)) {
             const std::int64_t first = runs_.empty() ? 0 : index_at(metre.tick - 1) + 1;
             const double ticks =
                 quarters_per_bar(metre) * static_cast<double>(piece.ticks_per_quarter());
@@ -86,33 +117,6 @@ template <class Visit> void for_each_bar(const Piece& piece, Visit visit) {
         while (next != notes.end() && next->start < end) ++next;
         visit(Bar{index, bars.start(index), end, bars.metre(index), {first, next}});
     }
-}
-
-/// The metre that is in force for longest.
-inline Metre main_metre(const Piece& piece) {
-    const auto metres = piece.metres();
-    std::vector<Metre> spans; // `tick` holds the length of the span
-    for (std::size_t i = 0; i < metres.size(); ++i) {
-        const Tick until =
-            i + 1 < metres.size() ? std::min(metres[i + 1].tick, piece.end()) : piece.end();
-        spans.push_back({std::max<Tick>(until - metres[i].tick, 0), metres[i].numerator,
-                         metres[i].denominator});
-    }
-    const auto kind = [](const Metre& metre) {
-        return std::pair(metre.numerator, metre.denominator);
-    };
-    std::ranges::sort(spans, {}, kind);
-    for (std::size_t i = 1; i < spans.size(); ++i) {
-        if (kind(spans[i]) == kind(spans[i - 1])) spans[i].tick += spans[i - 1].tick;
-    }
-    const Metre& longest = *std::ranges::max_element(spans, {}, &Metre::tick);
-    return {0, longest.numerator, longest.denominator};
-}
-
-/// False for the 1/4 and the like that sequencers write when they know no barlines.
-inline bool has_believable_metre(const Piece& piece) {
-    const Metre metre = main_metre(piece);
-    return metre.numerator > 1 && quarters_per_bar(metre) > 1 && quarters_per_bar(metre) <= 12;
 }
 
 } // namespace rostrum

@@ -30,19 +30,24 @@ inline bool lies_on_grid(const Piece& piece) {
 /// Zero if they lie on it already, or gather nowhere.
 inline double grid_phase(const Piece& piece, int steps_per_quarter) {
     constexpr double turn = 2 * std::numbers::pi;
-    double x = 0;
-    double y = 0;
+    std::array<double, 240> counts{};
     std::size_t exact = 0;
     const auto notes = piece.all_notes();
     for (const Note& note : notes) {
         const Tick late =
             note.start % piece.ticks_per_quarter() * steps_per_quarter % piece.ticks_per_quarter();
         exact += late == 0 ? 1 : 0;
-        x += std::cos(turn * piece.quarters(late));
-        y += std::sin(turn * piece.quarters(late));
+        counts[late * std::ssize(counts) / piece.ticks_per_quarter()] += 1;
     }
-    if (3 * exact >= notes.size() || std::hypot(x, y) < 0.2 * static_cast<double>(notes.size()))
-        return 0;
+    if (3 * exact >= notes.size()) return 0;
+    double x = 0;
+    double y = 0;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        const double angle = turn * static_cast<double>(i) / static_cast<double>(counts.size());
+        x += counts[i] * std::cos(angle);
+        y += counts[i] * std::sin(angle);
+    }
+    if (std::hypot(x, y) < 0.2 * static_cast<double>(notes.size())) return 0;
     return std::atan2(y, x) / turn;
 }
 

@@ -1,0 +1,115 @@
+#include "corpus/subsets.hpp"
+
+#include "corpus/transforms.hpp"
+
+#include <registry/digest.hpp>
+#include <registry/json_text.hpp>
+#include <rostrum/music/grid.hpp>
+#include <rostrum/music/key.hpp>
+#include <rostrum/random.hpp>
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+namespace rostrum::corpus {
+namespace {
+
+template <class Keeps> Corpus keep_if(const Corpus& corpus, std::string_view recipe, Keeps keeps) {
+    return corpus.then(recipe, [keeps](Score& score, const Emit& emit) {
+        if (keeps(score)) emit(score);
+    });
+}
+
+template <class Key> auto keys_of(const Corpus& corpus, Key key_of) {
+    std::vector<std::invoke_result_t<Key, Score&>> keys;
+    corpus.map([&](Score& score) -> Commit {
+        return [&keys, key = key_of(score)] { keys.push_back(key); };
+    });
+    return keys;
+}
+
+/// From 0 to 1. A sum over the notes, so that their order does not count.
+double place_of(const Score& score, std::uint64_t seed) {
+    constexpr double steps_per_quarter = 48;
+    Tick first = std::numeric_limits<Tick>::max();
+    int lowest = 127;
+    for (const Note& note : score.notes) {
+        first = std::min(first, note.start);
+        if (!score.tracks[note.track].is_drums) lowest = std::min<int>(lowest, note.pitch);
+    }
+    std::uint64_t sum = 0;
+    for (const Note& note : score.notes) {
+        const auto step = std::llround(static_cast<double>(note.start - first) * steps_per_quarter /
+                                       static_cast<double>(score.ticks_per_quarter));
+        sum += mix_seed(step, note.pitch - (score.tracks[note.track].is_drums ? 0 : lowest));
+    }
+    return Random(mix_seed(seed, sum)).uniform();
+}
+
+} // namespace
+
+Split split(const Corpus& corpus, double valid_share, double test_share, std::uint64_t seed) {
+    const auto part = [&](double from, double to) {
+        return keep_if(corpus, fmt::format("split {} {} {}", seed, from, to),
+                       [=](const Score& score) {
+                           const double place = place_of(score, seed);
+                           return place >= from && place < to;
+                       });
+    };
+    const double held_out = test_share + valid_share;
+    return {part(held_out, 1), part(test_share, held_out), part(0, test_share)};
+}
+
+Split hold_out(const Corpus& corpus, std::uint64_t seed) {
+    auto places = keys_of(corpus, [&](const Score& score) { return place_of(score, seed); });
+    std::ranges::sort(places);
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+    const double share =
+        places.size() < 2 ? 0 : places[std::max<std::size_t>(1, (places.size() + 5) / 10)];
+    return split(corpus, share, 0, seed);
+}
+
+Corpus take(const Corpus& corpus, std::size_t count, std::optional<std::uint64_t> seed) {
+    const auto key_of = [salt = seed.value_or(0)](const Score& score) {
+        return hash_bytes(score.name, salt);
+    };
+    auto keys = std::make_shared<std::vector<std::uint64_t>>(keys_of(corpus, key_of));
+    if (seed) std::ranges::sort(*keys);
+    keys->resize(std::min(count, keys->size()));
+    std::ranges::sort(*keys);
+    return keep_if(
+        corpus, fmt::format("take {} {}", count, to_json(seed)),
+        [=](const Score& score) { return std::ranges::binary_search(*keys, key_of(score)); });
+}
+
+Corpus filter(const Corpus& corpus, const Value& conditions) {
+    std::vector<Metre> metres;
+    for (const std::string& text : texts_of(conditions["metre"]))
+        metres.push_back(parse_metre(text));
+    return keep_if(corpus, "filter " + to_json(conditions), [=](Score& score) {
+        const Piece piece = score.view();
+        const auto within = [&](const std::string& unit, auto amount) {
+            const Value& low = conditions["min_" + unit];
+            const Value& high = conditions["max_" + unit];
+            return (low.is_null() || amount >= low.number()) &&
+                   (high.is_null() || amount <= high.number());
+        };
+        const auto is_main = [main = main_metre(piece)](const Metre& metre) {
+            return metre.numerator == main.numerator && metre.denominator == main.denominator;
+        };
+        const auto has_mode = [&](const std::string& mode) {
+            const auto key = find_key(piece.notes());
+            return key && key->is_minor == (mode == "minor");
+        };
+        const Value& name = conditions["name"];
+        return within("notes", piece.notes().size()) && within("bars", Bars(piece).count()) &&
+               within("seconds", piece.seconds(piece.end())) &&
+               (metres.empty() || std::ranges::any_of(metres, is_main)) &&
+               (conditions["mode"].is_null() || has_mode(conditions["mode"].text())) &&
+               (conditions["on_grid"].is_null() ||
+                conditions["on_grid"].boolean() == lies_on_grid(piece)) &&
+               (name.is_null() || fnmatch(name.text().c_str(), score.name.c_str(), 0) == 0);
+    });
+}
+
+} // namespace rostrum::corpus
