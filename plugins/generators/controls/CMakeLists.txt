@@ -1,0 +1,1 @@
+rostrum_add_builtin(controls controls.cpp)
