@@ -4,6 +4,7 @@
 #include <formats/formats.hpp>
 #include <registry/files.hpp>
 #include <registry/json_text.hpp>
+#include <rostrum/music/chords.hpp>
 
 namespace rostrum::test {
 namespace {
@@ -51,6 +52,35 @@ TEST(RealFiles, TheMgevalProfileMatchesMgeval) {
     ASSERT_GT(expected.size(), 100);
     for (const std::string& file : expected.keys())
         expect_features(shared("data/nottingham-melody/" + file), expected[file], "mgeval");
+}
+
+TEST(RealFiles, ChordsFromTheMelodyAloneBeatTheTonicChord) {
+    SKIP_WITHOUT_SHARED();
+    std::vector<fs::path> files{fs::directory_iterator(shared("data/nottingham")), {}};
+    std::ranges::sort(files);
+    double places = 0;
+    double inferred = 0;
+    double tonic = 0;
+    // The matcher's constants were chosen on every fourth tune from the first, so these are others.
+    for (std::size_t file = 2; file < files.size(); file += 4) {
+        Score score = read_midi(files[file]);
+        const Piece piece = score.view();
+        if (piece.tracks().size() != 2) continue;
+        const auto melody = piece.tracks()[0].notes();
+        const Key key = *find_key(melody);
+        const auto edges = chord_edges(Bars(piece));
+        const auto guessed = infer_chords(melody, edges, key);
+        const auto written = infer_chords(piece.tracks()[1].notes(), edges, key);
+        for (std::size_t i = 0; i < written.size(); ++i) {
+            if (!written[i] || !guessed[i]) continue;
+            places += 1;
+            inferred += guessed[i]->root == written[i]->root ? 1 : 0;
+            tonic += key.tonic == written[i]->root ? 1 : 0;
+        }
+    }
+    std::printf("Right root at %.0f places: inferred %.3f, always the tonic %.3f\n", places,
+                inferred / places, tonic / places);
+    EXPECT_GT(inferred / places, tonic / places + 0.1);
 }
 
 } // namespace
