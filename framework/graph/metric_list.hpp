@@ -1,0 +1,14 @@
+#pragma once
+
+#include "graph/node_type.hpp"
+
+namespace rostrum::graph {
+
+/// The parameters that say what to measure, shared by `compare`, `measure` and `features`.
+registry::ParamSpecs measuring_params();
+
+/// Turns those parameters, checked, into metrics with parameters of their own, a selector and a
+/// method. With `audits`, adds the default checks against a training set.
+evaluate::Evaluation resolve_metrics(const Value& params, bool audits, const Installation& installation, const fs::path& folder);
+
+} // namespace rostrum::graph

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <registry/services.hpp>
+
+namespace rostrum::graph {
+
+/// The real services, with messages that begin with `task`.
+registry::Services services_for(const std::string& task);
+
+/// Caps the threads of all later work.
+void limit_threads(int count);
+
+} // namespace rostrum::graph

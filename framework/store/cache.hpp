@@ -1,0 +1,50 @@
+#pragma once
+
+#include "store/file_lock.hpp"
+
+#include <registry/files.hpp>
+#include <rostrum/value.hpp>
+
+namespace rostrum::store {
+
+/// `ROSTRUM_CACHE`, or `rostrum` in the user's cache folder.
+fs::path default_cache_folder();
+
+/// Folders of models and samples, known by a digest of all that made them. Processes can share it.
+/// Nothing touches the disk until an entry is asked for.
+class Cache {
+public:
+    explicit Cache(fs::path root) : root_(std::move(root)) {}
+    ~Cache();
+    Cache(const Cache&) = delete;
+    Cache& operator=(const Cache&) = delete;
+
+    struct Entry {
+        fs::path folder;
+        std::string digest;
+        bool was_cached = false;
+    };
+    /// Fills an empty folder. What it leaves in `checkpoints` is there for a retry after a kill.
+    using Build = std::function<void(const fs::path& folder, const fs::path& checkpoints)>;
+
+    /// The entry for `key`, built first if it is missing or damaged. With a null key it is built
+    /// anew, and lasts as long as this object. `label` is for listings.
+    Entry obtain(const Value& key, const std::string& label, const Build& build);
+
+    struct Listed {
+        std::string key;
+        std::string label;
+        std::uintmax_t bytes = 0;
+        double idle_days = 0;
+    };
+    std::vector<Listed> list() const;
+    /// Removes and returns the entries unused for so long. Refuses while a run uses the cache.
+    std::vector<Listed> prune(double idle_days) const;
+
+private:
+    fs::path root_;
+    std::optional<FileLock> in_use_;
+    std::vector<fs::path> temporary_;
+};
+
+} // namespace rostrum::store

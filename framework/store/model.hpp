@@ -1,0 +1,32 @@
+#pragma once
+
+#include <registry/files.hpp>
+#include <rostrum/value.hpp>
+
+namespace rostrum::store {
+
+inline constexpr int model_format = 1;
+
+/// A model folder's model.json. The other files there are the generator's own.
+struct Model {
+    fs::path folder;
+    std::string generator;
+    int version = 0;
+    std::uint64_t seed = 0;
+    Value params;
+    Value figures;
+    Value state;
+    /// The digest of each other file, by name.
+    Value files;
+};
+
+/// Lists the files in `model.folder` and writes model.json beside them.
+void save_model(Model model);
+
+/// Reads model.json alone.
+Model read_model(const fs::path& folder);
+
+/// Throws unless every file matches its digest. Returns a digest of the whole model.
+std::string verify_model(const Model& model);
+
+} // namespace rostrum::store
