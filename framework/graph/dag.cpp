@@ -10,7 +10,9 @@
 namespace rostrum::graph {
 
 /// Edges point from a vertex to what it needs, so that a search finishes inputs first.
-struct Dag::Graph : boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, std::string, std::string> {};
+struct Dag::Graph
+    : boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, std::string, std::string> {
+};
 
 namespace {
 
@@ -18,7 +20,9 @@ struct Ordering : boost::default_dfs_visitor {
     std::vector<std::size_t>* path;
     std::vector<std::size_t>* order;
 
-    void discover_vertex(std::size_t vertex, const auto& /*graph*/) const { path->push_back(vertex); }
+    void discover_vertex(std::size_t vertex, const auto& /*graph*/) const {
+        path->push_back(vertex);
+    }
     void finish_vertex(std::size_t vertex, const auto& /*graph*/) const {
         path->pop_back();
         order->push_back(vertex);
@@ -27,7 +31,8 @@ struct Ordering : boost::default_dfs_visitor {
         const std::size_t first = boost::target(edge, graph);
         std::string cycle = graph[first];
         for (auto step = path->rbegin(); *step != first; ++step) cycle += " -> " + graph[*step];
-        throw UsageError(fmt::format("node '{}': it is in a cycle: {} -> {}", graph[first], cycle, graph[first]));
+        throw UsageError(fmt::format("node '{}': it is in a cycle: {} -> {}", graph[first], cycle,
+                                     graph[first]));
     }
 };
 
@@ -35,14 +40,19 @@ struct Ordering : boost::default_dfs_visitor {
 
 Dag::Dag() : graph_(std::make_shared<Graph>()) {}
 
-std::size_t Dag::add_vertex(std::string name) { return boost::add_vertex(std::move(name), *graph_); }
+std::size_t Dag::add_vertex(std::string name) {
+    return boost::add_vertex(std::move(name), *graph_);
+}
 
-void Dag::add_edge(std::size_t from, std::size_t to, std::string label) { boost::add_edge(to, from, std::move(label), *graph_); }
+void Dag::add_edge(std::size_t from, std::size_t to, std::string label) {
+    boost::add_edge(to, from, std::move(label), *graph_);
+}
 
 std::vector<std::size_t> Dag::order_for(const std::vector<std::size_t>& targets) const {
     std::vector<std::size_t> path;
     std::vector<std::size_t> order;
-    std::vector<boost::default_color_type> colours(boost::num_vertices(*graph_), boost::white_color);
+    std::vector<boost::default_color_type> colours(boost::num_vertices(*graph_),
+                                                   boost::white_color);
     for (const std::size_t target : targets) {
         if (colours[target] != boost::white_color) continue;
         boost::depth_first_visit(*graph_, target, Ordering{{}, &path, &order}, colours.data());
@@ -57,7 +67,8 @@ std::string Dag::to_dot() const {
         dot += fmt::format("  {} [label={}];\n", vertex, to_json(graph[vertex]));
     }
     for (const auto& edge : boost::make_iterator_range(boost::edges(graph))) {
-        dot += fmt::format("  {} -> {} [label={}];\n", boost::target(edge, graph), boost::source(edge, graph), to_json(graph[edge]));
+        dot += fmt::format("  {} -> {} [label={}];\n", boost::target(edge, graph),
+                           boost::source(edge, graph), to_json(graph[edge]));
     }
     return dot + "}\n";
 }

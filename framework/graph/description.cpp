@@ -11,26 +11,34 @@ namespace rostrum::graph {
 namespace {
 
 const Value& optional_object(const Value& parent, const char* key) {
-    if (parent.contains(key) && !parent[key].is_object()) throw UsageError(fmt::format("'{}' must be an object", key));
+    if (parent.contains(key) && !parent[key].is_object())
+        throw UsageError(fmt::format("'{}' must be an object", key));
     return parent[key];
 }
 
 Node parse_node(const std::string& name, const Value& written) {
     expect_keys(written, {"use", "in", "params", "sweep"});
     if (!written["use"].is_text()) throw UsageError("'use' must name a plugin or a kind of node");
-    Node node{name, written["use"].text(), {}, optional_object(written, "params"), optional_object(written, "sweep")};
+    Node node{name,
+              written["use"].text(),
+              {},
+              optional_object(written, "params"),
+              optional_object(written, "sweep")};
     const Value& inputs = optional_object(written, "in");
     for (const std::string& port : inputs.keys()) {
         const Value sources = inputs[port].is_list() ? inputs[port] : Value::list({inputs[port]});
         if (sources.size() == 0 || !std::ranges::all_of(sources.items(), &Value::is_text)) {
-            throw UsageError(fmt::format("the input '{}' must be a node's name or a list of them", port));
+            throw UsageError(
+                fmt::format("the input '{}' must be a node's name or a list of them", port));
         }
         node.inputs[port] = texts_of(sources);
     }
     for (const std::string& param : node.sweep.keys()) {
         const Value& values = std::as_const(node.sweep)[param];
-        if (!values.is_list() || values.size() == 0) throw UsageError(fmt::format("the sweep of '{}' must be a list of values", param));
-        if (node.params.contains(param)) throw UsageError(fmt::format("'{}' is both in 'params' and in 'sweep'", param));
+        if (!values.is_list() || values.size() == 0)
+            throw UsageError(fmt::format("the sweep of '{}' must be a list of values", param));
+        if (node.params.contains(param))
+            throw UsageError(fmt::format("'{}' is both in 'params' and in 'sweep'", param));
     }
     return node;
 }
@@ -38,17 +46,20 @@ Node parse_node(const std::string& name, const Value& written) {
 Description parse_description(const Value& written) {
     expect_keys(written, {"format", "seed", "nodes", "$schema"});
     if (written.contains("format") && written["format"] != graph_format) {
-        throw UsageError(fmt::format("its format is {}, and this release reads {}", to_json(written["format"]), graph_format));
+        throw UsageError(fmt::format("its format is {}, and this release reads {}",
+                                     to_json(written["format"]), graph_format));
     }
     Description graph;
     if (const Value* seed = written.find("seed")) {
-        if (seed->type() != Value::Type::integer || seed->integer() < 0) throw UsageError("'seed' must be an integer from 0");
+        if (seed->type() != Value::Type::integer || seed->integer() < 0)
+            throw UsageError("'seed' must be an integer from 0");
         graph.seed = static_cast<std::uint64_t>(seed->integer());
     }
     const Value& nodes = optional_object(written, "nodes");
     if (nodes.size() == 0) throw UsageError("it has no 'nodes'");
     for (const std::string& name : nodes.keys()) {
-        graph.nodes.push_back(with_context(fmt::format("node '{}'", name), [&] { return parse_node(name, nodes[name]); }));
+        graph.nodes.push_back(with_context(fmt::format("node '{}'", name),
+                                           [&] { return parse_node(name, nodes[name]); }));
     }
     return graph;
 }
@@ -56,7 +67,8 @@ Description parse_description(const Value& written) {
 } // namespace
 
 void expect_keys(const Value& value, const std::vector<std::string>& keys) {
-    if (!value.is_object()) throw UsageError(fmt::format("expected an object with the keys {}", fmt::join(keys, ", ")));
+    if (!value.is_object())
+        throw UsageError(fmt::format("expected an object with the keys {}", fmt::join(keys, ", ")));
     for (const std::string& key : value.keys()) {
         if (std::ranges::count(keys, key) == 0) throw unknown_name("key", key, keys);
     }
@@ -64,11 +76,13 @@ void expect_keys(const Value& value, const std::vector<std::string>& keys) {
 
 std::pair<std::string, Value> parse_assignment(std::string_view assignment) {
     const std::size_t equals = assignment.find('=');
-    if (equals == std::string_view::npos) throw UsageError(fmt::format("--set {}: expected NAME=VALUE", assignment));
+    if (equals == std::string_view::npos)
+        throw UsageError(fmt::format("--set {}: expected NAME=VALUE", assignment));
     const std::string_view text = assignment.substr(equals + 1);
     Value value = text;
     // Comments are allowed in JSON, so `2020/*.mid` is kept from it.
-    if (text.starts_with('[') || text.starts_with('{') || text.find('/') == std::string_view::npos) {
+    if (text.starts_with('[') || text.starts_with('{') ||
+        text.find('/') == std::string_view::npos) {
         to_status([&] { value = parse_json(text); });
     }
     return {std::string(assignment.substr(0, equals)), value};
@@ -86,7 +100,8 @@ void Node::set(std::string_view assignment) {
 
 void Description::set(std::string_view assignment) {
     const std::size_t dot = assignment.substr(0, assignment.find('=')).rfind('.');
-    if (dot == std::string_view::npos) throw UsageError(fmt::format("--set {}: expected NODE.PARAM=VALUE", assignment));
+    if (dot == std::string_view::npos)
+        throw UsageError(fmt::format("--set {}: expected NODE.PARAM=VALUE", assignment));
     const auto node = std::ranges::find(nodes, assignment.substr(0, dot), &Node::name);
     if (node == nodes.end()) throw unknown_name("node", assignment.substr(0, dot), names());
     node->set(assignment.substr(dot + 1));

@@ -16,7 +16,9 @@ void refuse_commands(const Vertex& vertex) {
     }
     for (const registry::Manifest* plugin : plugins) {
         if (plugin && plugin->runs_commands) {
-            throw UsageError(fmt::format("'{}' runs a program; if you trust this graph, pass --allow-commands", plugin->name));
+            throw UsageError(
+                fmt::format("'{}' runs a program; if you trust this graph, pass --allow-commands",
+                            plugin->name));
         }
     }
 }
@@ -30,14 +32,17 @@ Outcome execute(const Plan& plan, store::Cache& cache, const RunOptions& options
     const auto for_each_job = [&](auto step) {
         for (const Vertex* vertex : order) {
             runtime::throw_if_cancelled();
-            with_context(fmt::format("node '{}'", vertex->id), [&] { step(Job{*vertex, settings, cache, outcome}); });
+            with_context(fmt::format("node '{}'", vertex->id),
+                         [&] { step(Job{*vertex, settings, cache, outcome}); });
         }
     };
     if (!options.allows_commands) for_each_job([](const Job& job) { refuse_commands(job.vertex); });
     for_each_job([](const Job& job) {
         if (job.vertex.type->prepare) job.vertex.type->prepare(job);
     });
-    for_each_job([](const Job& job) { job.outcome.artifacts[job.vertex.index] = job.vertex.type->run(job); });
+    for_each_job([](const Job& job) {
+        job.outcome.artifacts[job.vertex.index] = job.vertex.type->run(job);
+    });
     return outcome;
 }
 

@@ -21,12 +21,14 @@ struct Wanted {
 };
 
 /// A group's members, or the one metric of that name.
-std::vector<const Manifest*> metrics_named(const std::string& name, const registry::Registry& plugins) {
+std::vector<const Manifest*> metrics_named(const std::string& name,
+                                           const registry::Registry& plugins) {
     if (auto members = plugins.group(name); !members.empty()) return members;
     const Manifest* one = plugins.find(name);
     if (one && (one->kind == Kind::metric || one->kind == Kind::set_metric)) return {one};
     std::vector<std::string> valid = plugins.group_names();
-    for (const Kind kind : {Kind::metric, Kind::set_metric}) std::ranges::move(plugins.names(kind), std::back_inserter(valid));
+    for (const Kind kind : {Kind::metric, Kind::set_metric})
+        std::ranges::move(plugins.names(kind), std::back_inserter(valid));
     throw unknown_name("metric", name, valid);
 }
 
@@ -34,23 +36,29 @@ std::vector<const Manifest*> metrics_named(const std::string& name, const regist
 void add(std::vector<Wanted>& list, Wanted next) {
     const auto earlier = std::ranges::find(list, next.label, &Wanted::label);
     if (earlier == list.end()) return list.push_back(std::move(next));
-    const bool clashes = earlier->params.size() > 0 && next.params.size() > 0 && earlier->params != next.params;
+    const bool clashes =
+        earlier->params.size() > 0 && next.params.size() > 0 && earlier->params != next.params;
     if (clashes || earlier->manifest != next.manifest) {
-        throw UsageError(fmt::format("two different metrics are called '{}'; give one a \"label\"", next.label));
+        throw UsageError(
+            fmt::format("two different metrics are called '{}'; give one a \"label\"", next.label));
     }
     if (next.params.size() > 0) *earlier = std::move(next);
 }
 
-std::vector<Wanted> parse_list(const Value& entries, const registry::Registry& plugins, std::vector<std::string>& names) {
+std::vector<Wanted> parse_list(const Value& entries, const registry::Registry& plugins,
+                               std::vector<std::string>& names) {
     std::vector<Wanted> list;
     for (const Value& written : entries.items()) {
-        const Value entry = written.is_text() ? Value::object({{"use", written}}) : written;
+        Value made;
+        if (written.is_text()) made["use"] = written;
+        const Value& entry = written.is_text() ? made : written;
         expect_keys(entry, {"use", "params", "label"});
         if (!entry["use"].is_text()) throw UsageError("'use' must name a metric or a group");
         for (const std::string& name : split_commas(entry["use"].text())) {
             names.push_back(name);
             for (const Manifest* metric : metrics_named(name, plugins)) {
-                add(list, {entry.contains("label") ? to_text(entry["label"]) : metric->name, metric, entry["params"]});
+                add(list, {entry.contains("label") ? to_text(entry["label"]) : metric->name, metric,
+                           entry["params"]});
             }
         }
     }
@@ -64,40 +72,68 @@ void apply_settings(const Value& settings, std::vector<Wanted>& list) {
     for (const std::string& setting : texts_of(settings)) {
         const auto [target, value] = parse_assignment(setting);
         const std::size_t dot = target.rfind('.');
-        if (dot == std::string::npos) throw UsageError(fmt::format("{}: expected METRIC.PARAM=VALUE", setting));
+        if (dot == std::string::npos)
+            throw UsageError(fmt::format("{}: expected METRIC.PARAM=VALUE", setting));
         const auto metric = std::ranges::find(list, target.substr(0, dot), &Wanted::label);
-        if (metric == list.end()) throw unknown_name("metric of this run", target.substr(0, dot), labels);
+        if (metric == list.end())
+            throw unknown_name("metric of this run", target.substr(0, dot), labels);
         metric->params[target.substr(dot + 1)] = value;
     }
 }
 
 /// A profile exists if the defaults or any plugin's presets name it.
 void check_profile(const std::string& profile, const Installation& installation) {
-    std::set<std::string> known(installation.defaults["profiles"].keys().begin(), installation.defaults["profiles"].keys().end());
+    std::set<std::string> known(installation.defaults["profiles"].keys().begin(),
+                                installation.defaults["profiles"].keys().end());
     for (const Manifest& plugin : installation.plugins.all()) {
-        for (const auto& param : plugin.params) known.insert(param.presets.keys().begin(), param.presets.keys().end());
+        for (const auto& param : plugin.params)
+            known.insert(param.presets.keys().begin(), param.presets.keys().end());
     }
-    if (!known.contains(profile)) throw unknown_name("profile", profile, {known.begin(), known.end()});
+    if (!known.contains(profile))
+        throw unknown_name("profile", profile, {known.begin(), known.end()});
 }
 
 } // namespace
 
 registry::ParamSpecs measuring_params() {
     using namespace declare;
-    return {list_of({"metrics", "Metrics and groups by name, or objects with `use`, `params` and `label`. The default is the nine Yang-Lerch features."}),
+    return {list_of({"metrics", "Metrics and groups by name, or objects with `use`, `params` and "
+                                "`label`. The default is the nine Yang-Lerch features."}),
             list_of(text("set", "Parameters of those metrics, each as METRIC.PARAM=VALUE.")),
-            text("tracks", "The tracks to measure: all (the pitched ones, the default), first, melody, drums, an index, a family or a name."),
+            text("tracks", "The tracks to measure: all (the pitched ones, the default), first, "
+                           "melody, drums, an index, a family or a name."),
             text("profile", "A preset of parameters, such as mgeval.")};
 }
 
-evaluate::Evaluation resolve_metrics(const Value& params, bool audits, const Installation& installation, const fs::path& folder) {
+registry::ParamSpecs comparing_params() {
+    using namespace declare;
+    registry::ParamSpecs params = measuring_params();
+    params.insert(
+        params.end(),
+        {list_of(text("by", "Also compare each track, or each instrument family, apart.", {},
+                      {"track", "family"})),
+         integer("bars", "Measure this many bars of each piece.", {}, 1, 1e5),
+         number("seconds", "Measure this many seconds of each piece.", {}, 0.1, 1e6),
+         text("key", "Move every piece to this key, such as C."),
+         number("min_score", "Exit with 1 if a candidate scores less.", {}, 0, 1),
+         number("max_copying", "Exit with 1 if a candidate's copied share is more.", {}, 0, 1),
+         flag("audit", "Run the copy audit when the training set is known.", true),
+         integer("pair_limit", "The most pieces of a set whose distances are taken.", 5000, 3,
+                 10000)});
+    return params;
+}
+
+evaluate::Evaluation resolve_metrics(const Value& params, bool audits,
+                                     const Installation& installation, const fs::path& folder) {
     const auto& [plugins, defaults] = installation;
     const std::string profile = params["profile"].is_null() ? "" : params["profile"].text();
     if (!profile.empty()) check_profile(profile, installation);
     const Value& preset = defaults["profiles"][profile];
     std::vector<std::string> names;
-    std::vector<Wanted> list = parse_list(params["metrics"].is_null() ? defaults["metrics"] : params["metrics"], plugins, names);
-    for (const std::string& audit : texts_of(audits ? defaults["audits"] : Value())) add(list, {audit, &plugins.get(audit, Kind::set_metric), {}});
+    std::vector<Wanted> list = parse_list(
+        params["metrics"].is_null() ? defaults["metrics"] : params["metrics"], plugins, names);
+    for (const std::string& audit : texts_of(audits ? defaults["audits"] : Value()))
+        add(list, {audit, &plugins.get(audit, Kind::set_metric), {}});
     apply_settings(params["set"], list);
 
     evaluate::Evaluation evaluation;
@@ -108,7 +144,8 @@ evaluate::Evaluation resolve_metrics(const Value& params, bool audits, const Ins
     std::ignore = corpus::Selector(evaluation.tracks);
     for (const Wanted& metric : list) {
         Value checked = with_context(fmt::format("metric '{}'", metric.label), [&] {
-            return registry::check_params(metric.manifest->params, metric.params, {profile, folder});
+            return registry::check_params(metric.manifest->params, metric.params,
+                                          {profile, folder});
         });
         (metric.manifest->kind == Kind::metric ? evaluation.metrics : evaluation.set_metrics)
             .push_back({metric.label, {metric.manifest, std::move(checked)}});

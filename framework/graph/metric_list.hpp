@@ -6,9 +6,12 @@ namespace rostrum::graph {
 
 /// The parameters that say what to measure, shared by `compare`, `measure` and `features`.
 registry::ParamSpecs measuring_params();
+/// Those, and the rest of what the `compare` node and command take.
+registry::ParamSpecs comparing_params();
 
 /// Turns those parameters, checked, into metrics with parameters of their own, a selector and a
 /// method. With `audits`, adds the default checks against a training set.
-evaluate::Evaluation resolve_metrics(const Value& params, bool audits, const Installation& installation, const fs::path& folder);
+evaluate::Evaluation resolve_metrics(const Value& params, bool audits,
+                                     const Installation& installation, const fs::path& folder);
 
 } // namespace rostrum::graph

@@ -59,12 +59,17 @@ struct Job {
 
     const Value& param(std::string_view name) const { return vertex.params[name]; }
     bool has(const std::string& port) const { return vertex.inputs.contains(port); }
-    const Artifact& at(const Link& link) const { return outcome.artifacts[link.vertex->index].at(link.port); }
+    const Artifact& at(const Link& link) const {
+        return outcome.artifacts[link.vertex->index].at(link.port);
+    }
     const Artifact& input(const std::string& port) const { return at(vertex.input(port)); }
     /// Where a node with a `declare::target_path` writes.
-fs::path target_folder() const;
-/// The node's own `seed`, or the graph's.
-    std::uint64_t seed() const { return param("seed").is_null() ? settings.seed : static_cast<std::uint64_t>(param("seed").integer()); }
+    fs::path target_folder() const;
+    /// The node's own `seed`, or the graph's.
+    std::uint64_t seed() const {
+        return param("seed").is_null() ? settings.seed
+                                       : static_cast<std::uint64_t>(param("seed").integer());
+    }
 };
 
 enum class PortType { corpus, model, results };
@@ -99,13 +104,16 @@ namespace declare {
 
 using registry::ParamSpec;
 
-inline ParamSpec text(const char* name, const char* help, Value fallback = {}, std::vector<std::string> choices = {}) {
+inline ParamSpec text(const char* name, const char* help, Value fallback = {},
+                      std::vector<std::string> choices = {}) {
     return {name, help, Value::Type::text, std::move(fallback), {}, std::move(choices)};
 }
-inline ParamSpec integer(const char* name, const char* help, Value fallback, double min, double max) {
+inline ParamSpec integer(const char* name, const char* help, Value fallback, double min,
+                         double max) {
     return {name, help, Value::Type::integer, std::move(fallback), {{min, max}}};
 }
-inline ParamSpec number(const char* name, const char* help, Value fallback, double min, double max) {
+inline ParamSpec number(const char* name, const char* help, Value fallback, double min,
+                        double max) {
     return {name, help, Value::Type::number, std::move(fallback), {{min, max}}};
 }
 inline ParamSpec flag(const char* name, const char* help, Value fallback) {
@@ -119,8 +127,11 @@ inline ParamSpec list_of(ParamSpec item) {
     return item;
 }
 inline ParamSpec target_path() {
-return path("path", "The folder. The default is the node's name in the output folder."); }
-inline ParamSpec seed() { return integer("seed", "Takes the place of the graph's seed.", {}, 0, 0x1p53); }
+    return path("path", "The folder. The default is the node's name in the output folder.");
+}
+inline ParamSpec seed() {
+    return integer("seed", "Takes the place of the graph's seed.", {}, 0, 0x1p53);
+}
 
 /// Throws `UsageError` unless just one of these parameters is given.
 void one_of(const Vertex& vertex, const std::vector<std::string>& names);

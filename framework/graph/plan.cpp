@@ -12,7 +12,9 @@
 namespace rostrum::graph {
 namespace {
 
-template <class Body> void in_node(const Node& node, Body body) { with_context(fmt::format("node '{}'", node.name), body); }
+template <class Body> void in_node(const Node& node, Body body) {
+    with_context(fmt::format("node '{}'", node.name), body);
+}
 
 std::vector<std::size_t> all_below(std::size_t count) {
     std::vector<std::size_t> indices(count);
@@ -28,7 +30,10 @@ std::vector<std::size_t> node_order(const Description& description) {
         in_node(description.nodes[to], [&] {
             for (const auto& [port, references] : description.nodes[to].inputs) {
                 for (const std::string& reference : references) {
-                    nodes.add_edge(std::ranges::find(names, split_reference(reference, names).first) - names.begin(), to);
+                    nodes.add_edge(
+                        std::ranges::find(names, split_reference(reference, names).first) -
+                            names.begin(),
+                        to);
                 }
             }
         });
@@ -36,23 +41,30 @@ std::vector<std::size_t> node_order(const Description& description) {
     return nodes.order_for(all_below(names.size()));
 }
 
-bool is_of_kind(const Vertex& vertex, registry::Kind kind) { return vertex.type->plugin && vertex.type->plugin->kind == kind; }
+bool is_of_kind(const Vertex& vertex, registry::Kind kind) {
+    return vertex.type->plugin && vertex.type->plugin->kind == kind;
+}
 
-bool gives_results(const Vertex& vertex) { return !vertex.type->outputs.empty() && vertex.type->outputs[0].type == PortType::results; }
+bool gives_results(const Vertex& vertex) {
+    return !vertex.type->outputs.empty() && vertex.type->outputs[0].type == PortType::results;
+}
 
 } // namespace
 
-Plan::Plan(const Description& description, const Installation& installation) : seed_(description.seed), types_(catalogue(installation)) {
+Plan::Plan(const Description& description, const Installation& installation)
+    : seed_(description.seed), types_(catalogue(installation)) {
     for (const std::size_t index : node_order(description)) {
         const Node& node = description.nodes[index];
         in_node(node, [&] {
             auto& made = by_node_[node.name];
-            for (Vertex& vertex : expand(node, type_named(node.use), by_node_, description, installation)) {
+            for (Vertex& vertex :
+                 expand(node, type_named(node.use), by_node_, description, installation)) {
                 const Vertex* joined = join_measurement(vertex);
                 if (!joined) joined = &add(std::move(vertex));
                 if (std::ranges::count(made, joined) == 0) made.push_back(joined);
             }
-            if (made.empty()) throw UsageError("its inputs come from different values of one sweep");
+            if (made.empty())
+                throw UsageError("its inputs come from different values of one sweep");
         });
     }
     place_results(description);
@@ -68,11 +80,13 @@ const NodeType& Plan::type_named(const std::string& use) const {
 }
 
 const Vertex& Plan::add(Vertex vertex) {
-    if (vertices_.size() == max_vertices) throw UsageError(fmt::format("the graph has more than {} vertices", max_vertices));
+    if (vertices_.size() == max_vertices)
+        throw UsageError(fmt::format("the graph has more than {} vertices", max_vertices));
     vertex.index = dag_.add_vertex(vertex.id);
     for (const auto& [port, links] : vertex.inputs) {
         for (const Link& link : links) {
-            dag_.add_edge(link.vertex->index, vertex.index, link.vertex->type->outputs.size() > 1 ? link.port + " as " + port : port);
+            dag_.add_edge(link.vertex->index, vertex.index,
+                          link.vertex->type->outputs.size() > 1 ? link.port + " as " + port : port);
         }
     }
     return vertices_.emplace_back(std::move(vertex));
@@ -83,7 +97,8 @@ const Vertex* Plan::join_measurement(const Vertex& vertex) {
     const bool is_metric = is_of_kind(vertex, registry::Kind::metric);
     if (!is_metric && !is_of_kind(vertex, registry::Kind::report)) return nullptr;
     for (Vertex& earlier : vertices_) {
-        if (!is_of_kind(earlier, vertex.type->plugin->kind) || earlier.inputs != vertex.inputs) continue;
+        if (!is_of_kind(earlier, vertex.type->plugin->kind) || earlier.inputs != vertex.inputs)
+            continue;
         if (is_metric) {
             earlier.evaluation.metrics.push_back(vertex.evaluation.metrics.front());
             earlier.evaluation.metric_names += "," + vertex.evaluation.metric_names;
@@ -102,7 +117,8 @@ void Plan::place_results(const Description& description) {
     std::set<std::string> folders;
     for (const Node& node : description.nodes) {
         for (const Vertex* vertex : by_node_.at(node.name)) {
-            if (!gives_results(*vertex) || !placed.insert(vertex).second || placed.size() == 1) continue;
+            if (!gives_results(*vertex) || !placed.insert(vertex).second || placed.size() == 1)
+                continue;
             std::string folder = file_name_for(vertex->id);
             while (!folders.insert(folder).second) folder += '_';
             vertices_[vertex->index].folder = folder;
@@ -116,16 +132,22 @@ void Plan::add_default_reports(const Value& names) {
         if (!gives_results(results)) continue;
         for (const std::string& name : texts_of(names)) {
             const NodeType& type = type_named(name);
-            const Vertex report{.node = name, .id = name, .type = &type, .inputs = {{"results", {{&results, "results"}}}},
+            const Vertex report{.node = name,
+                                .id = name,
+                                .type = &type,
+                                .inputs = {{"results", {{&results, "results"}}}},
                                 .params = registry::check_params(type.params, {})};
-            const auto is_the_same = [&](const Vertex& other) { return other.type == &type && other.inputs == report.inputs; };
+            const auto is_the_same = [&](const Vertex& other) {
+                return other.type == &type && other.inputs == report.inputs;
+            };
             if (std::ranges::none_of(vertices_, is_the_same)) add(report);
         }
     }
 }
 
 std::vector<const Vertex*> Plan::schedule(const std::vector<std::string>& only) const {
-    std::vector<std::size_t> targets = only.empty() ? all_below(vertices_.size()) : std::vector<std::size_t>();
+    std::vector<std::size_t> targets =
+        only.empty() ? all_below(vertices_.size()) : std::vector<std::size_t>();
     for (const std::string& name : only) {
         const auto node = by_node_.find(name);
         const auto one = std::ranges::find(vertices_, name, &Vertex::id);
@@ -135,15 +157,19 @@ std::vector<const Vertex*> Plan::schedule(const std::vector<std::string>& only) 
             for (const auto& [known, made] : by_node_) ids.push_back(known);
             throw unknown_name("node", name, ids);
         }
-        for (const Vertex* vertex : node == by_node_.end() ? std::vector{&*one} : node->second) targets.push_back(vertex->index);
+        for (const Vertex* vertex : node == by_node_.end() ? std::vector{&*one} : node->second)
+            targets.push_back(vertex->index);
     }
     std::vector<std::size_t> needed = dag_.order_for(targets);
     const std::set<std::size_t> is_needed(needed.begin(), needed.end());
     for (const Vertex& vertex : vertices_) {
-        if (is_of_kind(vertex, registry::Kind::report) && is_needed.contains(vertex.input("results").vertex->index)) needed.push_back(vertex.index);
+        if (is_of_kind(vertex, registry::Kind::report) &&
+            is_needed.contains(vertex.input("results").vertex->index))
+            needed.push_back(vertex.index);
     }
     // Sources go first, so that a wrong path shows before any training.
-    std::ranges::stable_partition(needed, [&](std::size_t index) { return vertices_[index].inputs.empty(); });
+    std::ranges::stable_partition(
+        needed, [&](std::size_t index) { return vertices_[index].inputs.empty(); });
     std::vector<const Vertex*> order;
     for (const std::size_t index : dag_.order_for(needed)) order.push_back(&vertices_[index]);
     return order;

@@ -7,8 +7,6 @@
 
 namespace rostrum::graph {
 
-
-
 /// A graph with its lists and sweeps expanded, checked whole from manifests alone.
 class Plan {
 public:
@@ -28,7 +26,7 @@ public:
 private:
     const NodeType& type_named(const std::string& use) const;
     const Vertex& add(Vertex vertex);
-const Vertex* join_measurement(const Vertex& vertex);
+    const Vertex* join_measurement(const Vertex& vertex);
     void place_results(const Description& description);
     void add_default_reports(const Value& names);
 
@@ -36,7 +34,7 @@ const Vertex* join_measurement(const Vertex& vertex);
     std::vector<NodeType> types_;
     std::deque<Vertex> vertices_;
     Dag dag_;
-Expanded by_node_;
+    Expanded by_node_;
 };
 
 } // namespace rostrum::graph

@@ -7,17 +7,25 @@ namespace rostrum::graph {
 namespace {
 
 Value closed_object(Value properties, const std::vector<std::string>& required = {}) {
-    return Value::object({{"type", "object"}, {"properties", std::move(properties)}, {"required", required}, {"additionalProperties", false}});
+    return Value::object({{"type", "object"},
+                          {"properties", std::move(properties)},
+                          {"required", required},
+                          {"additionalProperties", false}});
 }
 
-Value array_of(const Value& item) { return Value::object({{"type", "array"}, {"items", item}}); }
+Value array_of(const Value& item) {
+    return Value::object({{"type", "array"}, {"items", item}});
+}
 
-Value one_or_many(const Value& item) { return Value::object({{"anyOf", Value::list({item, array_of(item)})}}); }
+Value one_or_many(const Value& item) {
+    return Value::object({{"anyOf", Value::list({item, array_of(item)})}});
+}
 
 Value param_schema(const registry::ParamSpec& spec) {
     Value item = Value::object();
     const Value type = registry::to_value({spec})[spec.name]["type"];
-    if (spec.type != Value::Type::null) item["type"] = spec.type == Value::Type::text ? Value::list({type, "number"}) : type;
+    if (spec.type != Value::Type::null)
+        item["type"] = spec.type == Value::Type::text ? Value::list({type, "number"}) : type;
     if (!spec.choices.empty()) item["enum"] = spec.choices;
     if (spec.range) {
         item["minimum"] = spec.range->first;
@@ -53,7 +61,9 @@ Value node_rule(const NodeType& type, const Installation& installation) {
     }
     Value rule;
     rule["if"]["properties"]["use"]["const"] = type.name;
-    rule["then"]["properties"] = Value::object({{"in", closed_object(ports, required)}, {"params", closed_object(params)}, {"sweep", closed_object(sweep)}});
+    rule["then"]["properties"] = Value::object({{"in", closed_object(ports, required)},
+                                                {"params", closed_object(params)},
+                                                {"sweep", closed_object(sweep)}});
     if (!required.empty()) rule["then"]["required"] = Value::list({"in"});
     return rule;
 }
@@ -62,16 +72,21 @@ Value node_rule(const NodeType& type, const Installation& installation) {
 
 Value graph_schema(const Installation& installation) {
     const Value any_object = Value::object({{"type", "object"}});
-    Value node = closed_object(Value::object({{"in", any_object}, {"params", any_object}, {"sweep", any_object}}), {"use"});
+    Value node = closed_object(
+        Value::object({{"in", any_object}, {"params", any_object}, {"sweep", any_object}}),
+        {"use"});
     for (const NodeType& type : catalogue(installation)) {
-        node["properties"]["use"]["anyOf"].push_back(Value::object({{"const", type.name}, {"description", type.summary}}));
+        node["properties"]["use"]["anyOf"].push_back(
+            Value::object({{"const", type.name}, {"description", type.summary}}));
         node["allOf"].push_back(node_rule(type, installation));
     }
-    Value schema = closed_object(Value::object({{"$schema", Value::object({{"type", "string"}})},
-                                                {"format", Value::object({{"const", graph_format}})},
-                                                {"seed", Value::object({{"type", "integer"}, {"minimum", 0}})},
-                                                {"nodes", Value::object({{"type", "object"}, {"additionalProperties", node}})}}),
-                                 {"nodes"});
+    Value schema = closed_object(
+        Value::object(
+            {{"$schema", Value::object({{"type", "string"}})},
+             {"format", Value::object({{"const", graph_format}})},
+             {"seed", Value::object({{"type", "integer"}, {"minimum", 0}})},
+             {"nodes", Value::object({{"type", "object"}, {"additionalProperties", node}})}}),
+        {"nodes"});
     schema["$schema"] = "http://json-schema.org/draft-07/schema#";
     schema["title"] = "Rostrum graph";
     return schema;

@@ -12,13 +12,21 @@
 
 namespace rostrum::store {
 
-FileLock::FileLock(const std::filesystem::path& path, Mode mode, const std::function<void()>& on_wait)
-    : descriptor_(open(path.c_str(), O_CLOEXEC | (std::filesystem::is_directory(path) ? O_RDONLY : O_RDWR | O_CREAT), 0666)) {
-    const auto failure = [&] { return Error("cannot lock " + path.string() + ": " + std::generic_category().message(errno)); };
+FileLock::FileLock(const std::filesystem::path& path, Mode mode,
+                   const std::function<void()>& on_wait)
+    : descriptor_(open(
+          path.c_str(),
+          O_CLOEXEC | (std::filesystem::is_directory(path) ? O_RDONLY : O_RDWR | O_CREAT), 0666)) {
+    const auto failure = [&] {
+        return Error("cannot lock " + path.string() + ": " +
+                     std::generic_category().message(errno));
+    };
     if (descriptor_ < 0) throw failure();
     try {
         // Polling, since a blocked flock would not notice Ctrl-C.
-        for (bool waited = false; flock(descriptor_, (mode == Mode::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0; waited = true) {
+        for (bool waited = false;
+             flock(descriptor_, (mode == Mode::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0;
+             waited = true) {
             if (errno != EWOULDBLOCK) throw failure();
             if (!waited && on_wait) on_wait();
             runtime::throw_if_cancelled();
@@ -30,6 +38,8 @@ FileLock::FileLock(const std::filesystem::path& path, Mode mode, const std::func
     }
 }
 
-FileLock::~FileLock() { close(descriptor_); }
+FileLock::~FileLock() {
+    close(descriptor_);
+}
 
 } // namespace rostrum::store

@@ -11,7 +11,8 @@ public:
     enum class Mode { shared, exclusive };
 
     /// Makes the file if nothing is there. Calls `on_wait` once if another process holds it.
-    FileLock(const std::filesystem::path& path, Mode mode, const std::function<void()>& on_wait = {});
+    FileLock(const std::filesystem::path& path, Mode mode,
+             const std::function<void()>& on_wait = {});
     ~FileLock();
     FileLock(const FileLock&) = delete;
     FileLock& operator=(const FileLock&) = delete;

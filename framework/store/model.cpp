@@ -22,25 +22,40 @@ void save_model(Model model) {
         model.files[file.filename().string()] = digest_of_path(file);
     }
     write_file(model.folder / description_file,
-               to_json(Value::object({{"format", model_format}, {"generator", model.generator}, {"version", model.version},
-                                      {"seed", model.seed}, {"params", model.params}, {"files", model.files},
-                                      {"figures", model.figures}, {"state", model.state}}), 1));
+               to_json(Value::object({{"format", model_format},
+                                      {"generator", model.generator},
+                                      {"version", model.version},
+                                      {"seed", model.seed},
+                                      {"params", model.params},
+                                      {"files", model.files},
+                                      {"figures", model.figures},
+                                      {"state", model.state}}),
+                       1));
 }
 
 Model read_model(const fs::path& folder) {
     if (!fs::exists(folder / description_file)) {
-        throw UsageError(fmt::format("{} is not a model folder: it has no {}", folder.string(), description_file));
+        throw UsageError(fmt::format("{} is not a model folder: it has no {}", folder.string(),
+                                     description_file));
     }
     return with_context("cannot use the model " + folder.string(), [&] {
         const Value stored = read_json(folder / description_file);
         if (stored["format"] != model_format) {
-            throw Error(fmt::format("its format is {}, and this release reads {}", to_json(stored["format"]), model_format));
+            throw Error(fmt::format("its format is {}, and this release reads {}",
+                                    to_json(stored["format"]), model_format));
         }
-        if (!stored["generator"].is_text() || !stored["files"].is_object() || !stored["params"].is_object()) {
+        if (!stored["generator"].is_text() || !stored["files"].is_object() ||
+            !stored["params"].is_object()) {
             throw Error("its model.json is damaged");
         }
-        return Model{folder, stored["generator"].text(), static_cast<int>(stored["version"].integer()),
-                     static_cast<std::uint64_t>(stored["seed"].integer()), stored["params"], stored["figures"], stored["state"], stored["files"]};
+        return Model{folder,
+                     stored["generator"].text(),
+                     static_cast<int>(stored["version"].integer()),
+                     static_cast<std::uint64_t>(stored["seed"].integer()),
+                     stored["params"],
+                     stored["figures"],
+                     stored["state"],
+                     stored["files"]};
     });
 }
 
@@ -49,7 +64,8 @@ std::string verify_model(const Model& model) {
         const fs::path file = model.folder / name;
         const bool is_there = file.filename() == name && !name.starts_with('.') && fs::exists(file);
         if (!is_there || model.files[name] != digest_of_path(file)) {
-            throw Error(fmt::format("the model {} is damaged: {} {}", model.folder.string(), name, is_there ? "has changed" : "is missing"));
+            throw Error(fmt::format("the model {} is damaged: {} {}", model.folder.string(), name,
+                                    is_there ? "has changed" : "is missing"));
         }
     }
     return digest_of_path(model.folder / description_file);

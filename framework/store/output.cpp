@@ -14,20 +14,24 @@ namespace {
 
 bool stays_inside(const std::string& name) {
     const fs::path path(name);
-    return path.has_filename() && path.is_relative() && std::ranges::count(path, "..") == 0 && name.find('\n') == std::string::npos;
+    return path.has_filename() && path.is_relative() && std::ranges::count(path, "..") == 0 &&
+           name.find('\n') == std::string::npos;
 }
 
 } // namespace
 
-
 Output::Output(const fs::path& folder, const std::string& owner, bool keeps_music_apart)
-    : folder_(folder), ledger_(folder / (".rostrum-" + owner)), staging_(ledger_.string() + ".new"), keeps_music_apart_(keeps_music_apart) {
+    : folder_(folder), ledger_(folder / (".rostrum-" + owner)), staging_(ledger_.string() + ".new"),
+      keeps_music_apart_(keeps_music_apart) {
     std::error_code failure;
     fs::create_directories(folder_, failure);
-    if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder_.string(), failure.message()));
+    if (failure)
+        throw Error(
+            fmt::format("cannot make the folder {}: {}", folder_.string(), failure.message()));
     lock_.emplace(folder_, FileLock::Mode::exclusive);
     std::ifstream ledger(ledger_);
-    for (std::string digest, name; std::getline(ledger, digest, ' ') && std::getline(ledger, name);) {
+    for (std::string digest, name;
+         std::getline(ledger, digest, ' ') && std::getline(ledger, name);) {
         if (stays_inside(name)) earlier_.emplace(name, digest);
     }
     fs::remove_all(staging_);
@@ -35,7 +39,9 @@ Output::Output(const fs::path& folder, const std::string& owner, bool keeps_musi
     for (const auto& entry : fs::directory_iterator(folder_)) {
         const std::string name = entry.path().filename();
         if (!corpus::is_hidden(name) && formats::format_of(name) && !is_ours(name)) {
-            throw Error(fmt::format("{} holds {}, which rostrum did not write; choose an empty folder", folder_.string(), name));
+            throw Error(
+                fmt::format("{} holds {}, which rostrum did not write; choose an empty folder",
+                            folder_.string(), name));
         }
     }
 }
@@ -46,7 +52,8 @@ Output::~Output() {
 }
 
 fs::path Output::stage(const std::string& name) {
-    if (!stays_inside(name)) throw Error(fmt::format("'{}' is not a name inside the output folder", name));
+    if (!stays_inside(name))
+        throw Error(fmt::format("'{}' is not a name inside the output folder", name));
     fs::path file = staging_ / name;
     fs::create_directories(file.parent_path());
     return file;
@@ -59,7 +66,8 @@ void Output::write(const std::string& name, std::string_view bytes) {
 
 void Output::copy(const fs::path& source, const std::string& name) {
     if (!fs::is_directory(source)) return write(name, read_file(source));
-    for (const auto& entry : fs::directory_iterator(source)) copy(entry, name + "/" + entry.path().filename().string());
+    for (const auto& entry : fs::directory_iterator(source))
+        copy(entry, name + "/" + entry.path().filename().string());
 }
 
 bool Output::is_ours(const std::string& name) const {
@@ -78,7 +86,9 @@ void Output::save_ledger(const std::multimap<std::string, std::string>& entries)
 std::vector<fs::path> Output::publish() {
     for (const auto& [name, digest] : digests_) {
         if (fs::exists(fs::symlink_status(folder_ / name)) && !is_ours(name)) {
-            throw Error(fmt::format("will not replace {}: rostrum did not write it, or it has been edited", (folder_ / name).string()));
+            throw Error(
+                fmt::format("will not replace {}: rostrum did not write it, or it has been edited",
+                            (folder_ / name).string()));
         }
     }
     // Old and new are both on record while files move, so a run killed here can be repeated.

@@ -25,10 +25,19 @@ Artifact derived(const Job& job, Corpus pieces) {
 }
 
 NodeType transform(const char* name, const char* summary, registry::ParamSpecs params,
-                   Corpus (*apply)(const Corpus&, const Job&), void (*check)(const Vertex&) = nullptr) {
-    return {name, summary, {{"corpus"}}, {{"corpus"}}, std::move(params),
-            [apply](const Job& job) { return Artifacts{{"corpus", derived(job, apply(*job.input("corpus").pieces, job))}}; },
-            [check](const Vertex& vertex, const auto&...) { if (check) check(vertex); }};
+                   Corpus (*apply)(const Corpus&, const Job&),
+                   void (*check)(const Vertex&) = nullptr) {
+    return {name,
+            summary,
+            {{"corpus"}},
+            {{"corpus"}},
+            std::move(params),
+            [apply](const Job& job) {
+                return Artifacts{{"corpus", derived(job, apply(*job.input("corpus").pieces, job))}};
+            },
+            [check](const Vertex& vertex, const auto&...) {
+                if (check) check(vertex);
+            }};
 }
 
 std::optional<Metre> metre_param(const Value& metre) {
@@ -36,53 +45,89 @@ std::optional<Metre> metre_param(const Value& metre) {
 }
 
 NodeType corpus_node() {
-    return {"corpus", "The pieces of a file, folder, glob or archive.", {}, {{"corpus"}}, {path("path", "Where they are.")},
-            [](const Job& job) { return Artifacts{{"corpus", {Corpus::open(job.param("path").text())}}}; },
+    return {"corpus",
+            "The pieces of a file, folder, glob or archive.",
+            {},
+            {{"corpus"}},
+            {path("path", "Where they are.")},
+            [](const Job& job) {
+                return Artifacts{{"corpus", {Corpus::open(job.param("path").text())}}};
+            },
             [](const Vertex& vertex, const auto&...) { one_of(vertex, {"path"}); }};
 }
 
 NodeType split_node() {
-    return {"split", "Divides a corpus by a seeded hash of each piece's notes.", {{"corpus"}}, {{"train"}, {"valid"}, {"test"}},
-            {number("valid", "The share that goes to `valid`.", 0.1, 0, 1), number("test", "The share that goes to `test`.", 0.1, 0, 1), seed()},
+    return {"split",
+            "Divides a corpus by a seeded hash of each piece's notes.",
+            {{"corpus"}},
+            {{"train"}, {"valid"}, {"test"}},
+            {number("valid", "The share that goes to `valid`.", 0.1, 0, 1),
+             number("test", "The share that goes to `test`.", 0.1, 0, 1), seed()},
             [](const Job& job) {
-                const auto parts = corpus::split(*job.input("corpus").pieces, job.param("valid").number(), job.param("test").number(), job.seed());
-                return Artifacts{{"train", derived(job, parts.train)}, {"valid", derived(job, parts.valid)}, {"test", derived(job, parts.test)}};
+                const auto parts =
+                    corpus::split(*job.input("corpus").pieces, job.param("valid").number(),
+                                  job.param("test").number(), job.seed());
+                return Artifacts{{"train", derived(job, parts.train)},
+                                 {"valid", derived(job, parts.valid)},
+                                 {"test", derived(job, parts.test)}};
             },
             [](const Vertex& vertex, const auto&...) {
                 const double sum = vertex.params["valid"].number() + vertex.params["test"].number();
-                if (sum > 1 + 1e-9) throw UsageError(fmt::format("'valid' and 'test' sum to {:g}, which is more than 1", sum));
+                if (sum > 1 + 1e-9)
+                    throw UsageError(
+                        fmt::format("'valid' and 'test' sum to {:g}, which is more than 1", sum));
             }};
 }
 
 NodeType filter_node() {
-    return transform("filter", "Keeps the pieces that meet every condition given.",
-        {integer("min_notes", "The fewest pitched notes.", {}, 0, a_great_many), integer("max_notes", "The most pitched notes.", {}, 0, a_great_many),
-         integer("min_bars", "The fewest bars.", {}, 0, a_great_many), integer("max_bars", "The most bars.", {}, 0, a_great_many),
-         number("min_seconds", "The least length.", {}, 0, a_great_many), number("max_seconds", "The greatest length.", {}, 0, a_great_many),
-         list_of(text("metre", "Main metres to keep, such as 4/4.")), text("mode", "Of the key that the notes suggest.", {}, {"major", "minor"}),
-         flag("on_grid", "Whether the onsets lie on the grid.", {}), text("name", "A glob for the piece's name.")},
-        [](const Corpus& pieces, const Job& job) { return corpus::filter(pieces, job.vertex.params); },
-        [](const Vertex& vertex) { std::ranges::for_each(vertex.params["metre"].items(), metre_param); });
+    return transform(
+        "filter", "Keeps the pieces that meet every condition given.",
+        {integer("min_notes", "The fewest pitched notes.", {}, 0, a_great_many),
+         integer("max_notes", "The most pitched notes.", {}, 0, a_great_many),
+         integer("min_bars", "The fewest bars.", {}, 0, a_great_many),
+         integer("max_bars", "The most bars.", {}, 0, a_great_many),
+         number("min_seconds", "The least length.", {}, 0, a_great_many),
+         number("max_seconds", "The greatest length.", {}, 0, a_great_many),
+         list_of(text("metre", "Main metres to keep, such as 4/4.")),
+         text("mode", "Of the key that the notes suggest.", {}, {"major", "minor"}),
+         flag("on_grid", "Whether the onsets lie on the grid.", {}),
+         text("name", "A glob for the piece's name.")},
+        [](const Corpus& pieces, const Job& job) {
+            return corpus::filter(pieces, job.vertex.params);
+        },
+        [](const Vertex& vertex) {
+            std::ranges::for_each(vertex.params["metre"].items(), metre_param);
+        });
 }
 
 NodeType excerpt_node() {
-    return transform("excerpt", "Cuts excerpts of one length, from the first full bar or first note after any primer.",
-        {integer("bars", "The length in bars.", {}, 1, 1e5), number("seconds", "The length in seconds.", {}, 0.1, 1e6),
-         number("start", "Bars or seconds to pass over first.", 0.0, 0, 1e6), integer("count", "The most excerpts from one piece, end to end.", 1, 1, 1e5)},
+    return transform(
+        "excerpt",
+        "Cuts excerpts of one length, from the first full bar or first note after any primer.",
+        {integer("bars", "The length in bars.", {}, 1, 1e5),
+         number("seconds", "The length in seconds.", {}, 0.1, 1e6),
+         number("start", "Bars or seconds to pass over first.", 0.0, 0, 1e6),
+         integer("count", "The most excerpts from one piece, end to end.", 1, 1, 1e5)},
         [](const Corpus& pieces, const Job& job) {
             const bool in_bars = !job.param("bars").is_null();
-            return corpus::excerpt(pieces, {in_bars, job.param("start").number(), job.param(in_bars ? "bars" : "seconds").number(),
-                                            static_cast<std::size_t>(job.param("count").integer())});
+            return corpus::excerpt(pieces,
+                                   {in_bars, job.param("start").number(),
+                                    job.param(in_bars ? "bars" : "seconds").number(),
+                                    static_cast<std::size_t>(job.param("count").integer())});
         },
         [](const Vertex& vertex) { one_of(vertex, {"bars", "seconds"}); });
 }
 
 NodeType transpose_node() {
-    return transform("transpose", "Moves pieces by an interval, or each to one key.",
-        {integer("semitones", "The interval.", {}, -127, 127), text("key", "Such as C: major pieces go there, and minor ones to its relative minor.")},
+    return transform(
+        "transpose", "Moves pieces by an interval, or each to one key.",
+        {integer("semitones", "The interval.", {}, -127, 127),
+         text("key", "Such as C: major pieces go there, and minor ones to its relative minor.")},
         [](const Corpus& pieces, const Job& job) {
-            return job.param("key").is_null() ? corpus::transpose_by(pieces, static_cast<int>(job.param("semitones").integer()))
-                                              : corpus::transpose_to(pieces, corpus::parse_key(job.param("key").text()));
+            return job.param("key").is_null()
+                       ? corpus::transpose_by(pieces,
+                                              static_cast<int>(job.param("semitones").integer()))
+                       : corpus::transpose_to(pieces, corpus::parse_key(job.param("key").text()));
         },
         [](const Vertex& vertex) {
             one_of(vertex, {"semitones", "key"});
@@ -91,11 +136,15 @@ NodeType transpose_node() {
 }
 
 NodeType quantize_node() {
-    return transform("quantize", "Finds the grid's phase and snaps the notes to it.",
+    return transform(
+        "quantize", "Finds the grid's phase and snaps the notes to it.",
         {integer("steps_per_quarter", "4 is a grid of sixteenths.", 4, 1, 96),
-         text("metre", "A metre to impose, such as 4/4; the downbeat is found from the notes. A metre that is not believable becomes 4/4.")},
+         text("metre", "A metre to impose, such as 4/4; the downbeat is found from the notes. A "
+                       "metre that is not believable becomes 4/4.")},
         [](const Corpus& pieces, const Job& job) {
-            return corpus::quantize(pieces, static_cast<int>(job.param("steps_per_quarter").integer()), metre_param(job.param("metre")));
+            return corpus::quantize(pieces,
+                                    static_cast<int>(job.param("steps_per_quarter").integer()),
+                                    metre_param(job.param("metre")));
         },
         [](const Vertex& vertex) { metre_param(vertex.params["metre"]); });
 }
@@ -105,10 +154,13 @@ Artifacts write_pieces(const Job& job) {
     store::Output output(folder, "pieces", true);
     job.input("corpus").pieces->map([&](Score& score) -> corpus::Commit {
         const bool is_file = formats::format_of(score.name).has_value();
-        return [&output, stem = file_name_for(is_file ? score.name.substr(0, score.name.rfind('.')) : score.name),
+        return [&output,
+                stem = file_name_for(is_file ? score.name.substr(0, score.name.rfind('.'))
+                                             : score.name),
                 bytes = formats::write_midi(score.view())] {
             std::string name = stem + ".mid";
-            for (int copy = 2; output.has(name); ++copy) name = fmt::format("{}-{}.mid", stem, copy);
+            for (int copy = 2; output.has(name); ++copy)
+                name = fmt::format("{}-{}.mid", stem, copy);
             output.write(name, bytes);
         };
     });
@@ -120,21 +172,41 @@ Artifacts write_pieces(const Job& job) {
 } // namespace
 
 std::vector<NodeType> corpus_nodes() {
-    return {corpus_node(), split_node(),
-            transform("select", "Keeps some tracks.", {text("tracks", "all, first, melody, drums, an index, a family or a name.", "all")},
-                      [](const Corpus& pieces, const Job& job) { return corpus::select(pieces, job.param("tracks").text()); },
-                      [](const Vertex& vertex) { std::ignore = corpus::Selector(vertex.params["tracks"].text()); }),
-            filter_node(), excerpt_node(), transpose_node(), quantize_node(),
-            transform("sustain", "Lengthens notes by the sustain pedal.", {}, [](const Corpus& pieces, const Job&) { return corpus::sustain(pieces); }),
-            transform("take", "Keeps a number of pieces.",
-                      {integer("count", "How many.", {}, 1, a_great_many), flag("random", "Draw them by the seed; otherwise take the first.", true), seed()},
-                      [](const Corpus& pieces, const Job& job) {
-                          return corpus::take(pieces, job.param("count").integer(), job.param("random").boolean() ? std::optional(job.seed()) : std::nullopt);
-                      },
-                      [](const Vertex& vertex) { one_of(vertex, {"count"}); }),
-            {.name = "write_midi", .summary = "Writes the pieces as MIDI files.", .inputs = {{"corpus"}},
-             .params = {target_path()}, .run = write_pieces,
-             .prepare = [](const Job& job) { const store::Output probe(job.target_folder(), "pieces", true); }}};
+    return {corpus_node(),
+            split_node(),
+            transform(
+                "select", "Keeps some tracks.",
+                {text("tracks", "all, first, melody, drums, an index, a family or a name.", "all")},
+                [](const Corpus& pieces, const Job& job) {
+                    return corpus::select(pieces, job.param("tracks").text());
+                },
+                [](const Vertex& vertex) {
+                    std::ignore = corpus::Selector(vertex.params["tracks"].text());
+                }),
+            filter_node(),
+            excerpt_node(),
+            transpose_node(),
+            quantize_node(),
+            transform("sustain", "Lengthens notes by the sustain pedal.", {},
+                      [](const Corpus& pieces, const Job&) { return corpus::sustain(pieces); }),
+            transform(
+                "take", "Keeps a number of pieces.",
+                {integer("count", "How many.", {}, 1, a_great_many),
+                 flag("random", "Draw them by the seed; otherwise take the first.", true), seed()},
+                [](const Corpus& pieces, const Job& job) {
+                    return corpus::take(pieces, job.param("count").integer(),
+                                        job.param("random").boolean() ? std::optional(job.seed())
+                                                                      : std::nullopt);
+                },
+                [](const Vertex& vertex) { one_of(vertex, {"count"}); }),
+            {.name = "write_midi",
+             .summary = "Writes the pieces as MIDI files.",
+             .inputs = {{"corpus"}},
+             .params = {target_path()},
+             .run = write_pieces,
+             .prepare = [](const Job& job) {
+                 const store::Output probe(job.target_folder(), "pieces", true);
+             }}};
 }
 
 } // namespace rostrum::graph

@@ -21,7 +21,8 @@ using registry::Manifest;
 using registry::ParamSpecs;
 
 /// The parameters of `specs` alone, with `replace` applied to each path.
-template <class Replace> Value params_of(const ParamSpecs& specs, const Value& values, Replace replace) {
+template <class Replace>
+Value params_of(const ParamSpecs& specs, const Value& values, Replace replace) {
     Value own = Value::object();
     for (const auto& spec : specs) {
         Value& value = own[spec.name] = values[spec.name];
@@ -37,12 +38,16 @@ Value own_params(const ParamSpecs& specs, const Value& values) {
 }
 
 Value keyed_params(const ParamSpecs& specs, const Value& values) {
-    return params_of(specs, values, [](const auto& spec, const std::string& path) { return spec.is_input ? digest_of_path(path) : path; });
+    return params_of(specs, values, [](const auto& spec, const std::string& path) {
+        return spec.is_input ? digest_of_path(path) : path;
+    });
 }
 
 /// Results are shared, so they do not say where the author keeps things.
 Value shown_params(const ParamSpecs& specs, const Value& values) {
-    return params_of(specs, values, [](const auto&, const std::string& path) { return fs::path(path).filename().string(); });
+    return params_of(specs, values, [](const auto&, const std::string& path) {
+        return fs::path(path).filename().string();
+    });
 }
 
 /// What a command does can be known only from the files that it says it depends on.
@@ -52,63 +57,80 @@ bool is_repeatable(const Manifest& generator, const Value& params) {
     });
 }
 
-store::Cache::Entry obtain(const Job& job, const char* what, Value key, bool repeatable, const store::Cache::Build& build) {
+store::Cache::Entry obtain(const Job& job, const char* what, Value key, bool repeatable,
+                           const store::Cache::Build& build) {
     const Manifest& generator = *job.vertex.generator;
     key["plugin"] = Value::list({generator.name, generator.version, generator.library_digest});
     key["seed"] = job.seed();
-    const auto entry = job.cache.obtain(job.settings.uses_cache && repeatable ? key : Value(), fmt::format("{} of {}", what, generator.name),
-                                        [&](const fs::path& folder, const fs::path& checkpoints) {
-                                            log::info(fmt::format("{}: making the {}", job.vertex.id, what));
-                                            build(folder, checkpoints);
-                                            // A plugin that stops early must not leave a finished entry.
-                                            runtime::throw_if_cancelled();
-                                        });
+    const auto entry =
+        job.cache.obtain(job.settings.uses_cache && repeatable ? key : Value(),
+                         fmt::format("{} of {}", what, generator.name),
+                         [&](const fs::path& folder, const fs::path& checkpoints) {
+                             log::info(fmt::format("{}: making the {}", job.vertex.id, what));
+                             build(folder, checkpoints);
+                             // A plugin that stops early must not leave a finished entry.
+                             runtime::throw_if_cancelled();
+                         });
     if (entry.was_cached) log::info(fmt::format("{}: cached", job.vertex.id));
     return entry;
 }
 
-Artifacts load_model(const Job& job, const fs::path& folder, std::optional<corpus::Corpus> trained_on = {}) {
+Artifacts load_model(const Job& job, const fs::path& folder,
+                     std::optional<corpus::Corpus> trained_on = {}) {
     const auto model = std::make_shared<store::Model>(store::read_model(folder));
     const Manifest& generator = *job.vertex.generator;
-    Value provenance = Value::object({{"generator", generator.name}, {"version", model->version}, {"role", generator.role},
-                                      {"params", shown_params(generator.params, model->params)}, {"figures", Value::object()}});
+    Value provenance = Value::object({{"generator", generator.name},
+                                      {"version", model->version},
+                                      {"role", generator.role},
+                                      {"params", shown_params(generator.params, model->params)},
+                                      {"figures", Value::object()}});
     for (const std::string& key : model->figures.keys()) {
-        (key == "curve" ? provenance["training_curve"] : provenance["figures"][key]) = model->figures[key];
+        (key == "curve" ? provenance["training_curve"] : provenance["figures"][key]) =
+            model->figures[key];
     }
-    return {{"model", {{}, model, {}, store::verify_model(*model), provenance, std::move(trained_on)}}};
+    return {
+        {"model", {{}, model, {}, store::verify_model(*model), provenance, std::move(trained_on)}}};
 }
 
 registry::Generator restore(const Manifest& generator, const store::Model& model) {
     return with_context("the model " + model.folder.string(), [&] {
-        return registry::Generator({&generator, registry::check_params(generator.params, model.params)});
+        return registry::Generator(
+            {&generator, registry::check_params(generator.params, model.params)});
     });
 }
 
 /// Runs `train` or `extend` into `folder`, and completes the model there.
-void fit(const Job& job, const registry::Generator& generator, registry::TrainRequest request, const fs::path& folder, const fs::path& checkpoints) {
+void fit(const Job& job, const registry::Generator& generator, registry::TrainRequest request,
+         const fs::path& folder, const fs::path& checkpoints) {
     request.seed = job.seed();
     request.model_folder = folder;
     request.checkpoint_folder = checkpoints;
     const auto [state, figures] = generator.train(request, services_for(job.vertex.id));
-    store::save_model({folder, generator.manifest().name, generator.manifest().version, job.seed(), generator.params(),
-                       figures.is_null() ? Value::object() : figures, state});
+    store::save_model({folder, generator.manifest().name, generator.manifest().version, job.seed(),
+                       generator.params(), figures.is_null() ? Value::object() : figures, state});
 }
 
 Artifacts train(const Job& job) {
     const Manifest& generator = *job.vertex.generator;
     Value key = Value::object({{"params", keyed_params(generator.params, job.vertex.params)}});
-    for (const auto& [port, links] : job.vertex.inputs) key[port] = job.input(port).pieces->digest();
+    for (const auto& [port, links] : job.vertex.inputs)
+        key[port] = job.input(port).pieces->digest();
     const auto pieces = generator.trains ? job.input("corpus").pieces : std::nullopt;
-    const auto entry = obtain(job, "model", key, is_repeatable(generator, job.vertex.params), [&](const auto& folder, const auto& checkpoints) {
-        const registry::Generator plugin({&generator, own_params(generator.params, job.vertex.params)});
-        registry::TrainRequest request;
-        if (pieces) {
-            const auto parts = job.has("valid") ? corpus::Split{*pieces, *job.input("valid").pieces, {}} : corpus::hold_out(*pieces, job.seed());
-            request.corpus = parts.train.stream("corpus");
-            request.valid = parts.valid.stream("valid");
-        }
-        fit(job, plugin, request, folder, checkpoints);
-    });
+    const auto entry =
+        obtain(job, "model", key, is_repeatable(generator, job.vertex.params),
+               [&](const auto& folder, const auto& checkpoints) {
+                   const registry::Generator plugin(
+                       {&generator, own_params(generator.params, job.vertex.params)});
+                   registry::TrainRequest request;
+                   if (pieces) {
+                       const auto parts =
+                           job.has("valid") ? corpus::Split{*pieces, *job.input("valid").pieces, {}}
+                                            : corpus::hold_out(*pieces, job.seed());
+                       request.corpus = parts.train.stream("corpus");
+                       request.valid = parts.valid.stream("valid");
+                   }
+                   fit(job, plugin, request, folder, checkpoints);
+               });
     return load_model(job, entry.folder, pieces);
 }
 
@@ -116,10 +138,13 @@ Artifacts extend(const Job& job) {
     const Artifact& base = job.input("model");
     const corpus::Corpus& pieces = *job.input("corpus").pieces;
     const Value key = Value::object({{"extends", base.digest}, {"corpus", pieces.digest()}});
-    const auto entry = obtain(job, "model", key, true, [&](const auto& folder, const auto& checkpoints) {
-        fit(job, restore(*job.vertex.generator, *base.model),
-            {.corpus = pieces.stream("corpus"), .base = registry::StoredModel{base.model->folder, base.model->state}}, folder, checkpoints);
-    });
+    const auto entry =
+        obtain(job, "model", key, true, [&](const auto& folder, const auto& checkpoints) {
+            fit(job, restore(*job.vertex.generator, *base.model),
+                {.corpus = pieces.stream("corpus"),
+                 .base = registry::StoredModel{base.model->folder, base.model->state}},
+                folder, checkpoints);
+        });
     return load_model(job, entry.folder);
 }
 
@@ -127,24 +152,36 @@ Artifacts sample(const Job& job) {
     const Manifest& generator = *job.vertex.generator;
     const Artifact& source = job.input("model");
     const store::Model& model = *source.model;
-    registry::SampleRequest request{job.seed(), static_cast<std::size_t>(job.param("count").integer()), job.param("operation").text(),
-                                    own_params(generator.sample_params, job.vertex.params), {model.folder, model.state}};
-    Value key = Value::object({{"model", source.digest}, {"model_params", keyed_params(generator.params, model.params)}, {"count", request.count},
-                               {"operation", request.operation}, {"params", keyed_params(generator.sample_params, request.params)}});
+    registry::SampleRequest request{job.seed(),
+                                    static_cast<std::size_t>(job.param("count").integer()),
+                                    job.param("operation").text(),
+                                    own_params(generator.sample_params, job.vertex.params),
+                                    {model.folder, model.state}};
+    Value key = Value::object({{"model", source.digest},
+                               {"model_params", keyed_params(generator.params, model.params)},
+                               {"count", request.count},
+                               {"operation", request.operation},
+                               {"params", keyed_params(generator.sample_params, request.params)}});
     for (const auto& [port, links] : job.vertex.inputs) {
         if (port == "model") continue;
         key["inputs"][port] = job.input(port).pieces->digest();
         request.inputs.push_back(job.input(port).pieces->stream(port));
     }
-    const auto entry = obtain(job, "samples", key, is_repeatable(generator, model.params), [&](const fs::path& folder, const auto&) {
-        const std::size_t digits = std::max<std::size_t>(3, std::to_string(request.count - 1).size());
-        request.emit = [&](std::size_t index, const Piece& piece) {
-            runtime::throw_if_cancelled();
-            write_file(folder / fmt::format("{:0{}}.mid", index, digits), formats::write_midi(piece));
-        };
-        restore(generator, model).sample(request, services_for(job.vertex.id));
-    });
-    Artifact samples{.pieces = corpus::Corpus::open(entry.folder), .provenance = source.provenance, .trained_on = source.trained_on};
+    const auto entry =
+        obtain(job, "samples", key, is_repeatable(generator, model.params),
+               [&](const fs::path& folder, const auto&) {
+                   const std::size_t digits =
+                       std::max<std::size_t>(3, std::to_string(request.count - 1).size());
+                   request.emit = [&](std::size_t index, const Piece& piece) {
+                       runtime::throw_if_cancelled();
+                       write_file(folder / fmt::format("{:0{}}.mid", index, digits),
+                                  formats::write_midi(piece));
+                   };
+                   restore(generator, model).sample(request, services_for(job.vertex.id));
+               });
+    Artifact samples{.pieces = corpus::Corpus::open(entry.folder),
+                     .provenance = source.provenance,
+                     .trained_on = source.trained_on};
     samples.provenance["operation"] = request.operation;
     samples.provenance["sample_params"] = shown_params(generator.sample_params, request.params);
     samples.provenance["seed"] = request.seed;
@@ -161,48 +198,69 @@ void choose_operation(Vertex& vertex) {
     std::vector<std::string> names;
     std::vector<std::string> offers;
     for (const auto& [name, help, inputs] : vertex.generator->operations) {
-        if ((chosen.is_null() || chosen == name) && std::ranges::is_permutation(inputs, connected)) {
+        if ((chosen.is_null() || chosen == name) &&
+            std::ranges::is_permutation(inputs, connected)) {
             chosen = name;
             return;
         }
         names.push_back(name);
-        offers.push_back(fmt::format("'{}' takes {}", name, inputs.empty() ? "no pieces" : fmt::to_string(fmt::join(inputs, " and "))));
+        offers.push_back(
+            fmt::format("'{}' takes {}", name,
+                        inputs.empty() ? "no pieces" : fmt::to_string(fmt::join(inputs, " and "))));
     }
-    if (chosen.is_text() && std::ranges::count(names, chosen.text()) == 0) throw unknown_name("operation", chosen.text(), names);
-    throw UsageError(fmt::format("the inputs do not suit {}: {}", vertex.generator->name, fmt::join(offers, ", ")));
+    if (chosen.is_text() && std::ranges::count(names, chosen.text()) == 0)
+        throw unknown_name("operation", chosen.text(), names);
+    throw UsageError(fmt::format("the inputs do not suit {}: {}", vertex.generator->name,
+                                 fmt::join(offers, ", ")));
 }
 
 NodeType sample_node(const registry::Registry& plugins) {
     using namespace declare;
-    NodeType type{"sample", "Draws pieces from a model. It also takes the generator's sampling parameters.", {{"model", PortType::model}}, {{"corpus"}},
-                  {integer("count", "How many pieces.", 100, 1, 1e7),
-                   text("operation", "One of the generator's. The default is the first that takes the inputs connected."), seed()},
-                  sample, [](Vertex& vertex, const auto&...) { choose_operation(vertex); }};
+    NodeType type{
+        "sample",
+        "Draws pieces from a model. It also takes the generator's sampling parameters.",
+        {{"model", PortType::model}},
+        {{"corpus"}},
+        {integer("count", "How many pieces.", 100, 1, 1e7),
+         text("operation",
+              "One of the generator's. The default is the first that takes the inputs connected."),
+         seed()},
+        sample,
+        [](Vertex& vertex, const auto&...) { choose_operation(vertex); }};
     type.takes_sample_params = true;
     std::set<std::string> ports{"primers"};
     for (const Manifest& plugin : plugins.all()) {
-        for (const auto& operation : plugin.operations) ports.insert(operation.inputs.begin(), operation.inputs.end());
+        for (const auto& operation : plugin.operations)
+            ports.insert(operation.inputs.begin(), operation.inputs.end());
     }
     for (const std::string& port : ports) type.inputs.push_back({port, PortType::corpus, true});
     return type;
 }
 
 NodeType generator_node(const Manifest& generator) {
-    NodeType type{generator.name, generator.summary, {}, {{"model", PortType::model}}, generator.params, train,
+    NodeType type{generator.name,
+                  generator.summary,
+                  {},
+                  {{"model", PortType::model}},
+                  generator.params,
+                  train,
                   [&generator](Vertex& vertex, const auto&...) { vertex.generator = &generator; }};
     type.plugin = &generator;
     if (generator.trains) type.inputs = {{"corpus"}, {"valid", PortType::corpus, true}};
-    if (std::ranges::count(type.params, "seed", &registry::ParamSpec::name) == 0) type.params.push_back(declare::seed());
+    if (std::ranges::count(type.params, "seed", &registry::ParamSpec::name) == 0)
+        type.params.push_back(declare::seed());
     return type;
 }
 
-void check_saved_model(Vertex& vertex, const Installation& installation, const fs::path& /*folder*/) {
+void check_saved_model(Vertex& vertex, const Installation& installation,
+                       const fs::path& /*folder*/) {
     declare::one_of(vertex, {"path"});
     const store::Model model = store::read_model(vertex.params["path"].text());
     with_context("the model " + model.folder.string(), [&] {
         vertex.generator = &installation.plugins.get(model.generator, registry::Kind::generator);
         if (model.version > vertex.generator->version) {
-            throw Error(fmt::format("it is from version {} of {}, and version {} is installed", model.version, model.generator, vertex.generator->version));
+            throw Error(fmt::format("it is from version {} of {}, and version {} is installed",
+                                    model.version, model.generator, vertex.generator->version));
         }
     });
 }
@@ -222,15 +280,33 @@ Artifacts write_model(const Job& job) {
 std::vector<NodeType> model_nodes(const Installation& installation) {
     const Port model{"model", PortType::model};
     std::vector<NodeType> types{
-        {"model", "A saved model.", {}, {model}, {declare::path("path", "Its folder.")},
-         [](const Job& job) { return load_model(job, job.param("path").text()); }, check_saved_model},
+        {"model",
+         "A saved model.",
+         {},
+         {model},
+         {declare::path("path", "Its folder.")},
+         [](const Job& job) { return load_model(job, job.param("path").text()); },
+         check_saved_model},
         sample_node(installation.plugins),
-        {"extend", "Adds pieces to a model's database without training again.", {model, {"corpus"}}, {model}, {}, extend,
+        {"extend",
+         "Adds pieces to a model's database without training again.",
+         {model, {"corpus"}},
+         {model},
+         {},
+         extend,
          [](const Vertex& vertex, const auto&...) {
-             if (!vertex.generator->extends) throw UsageError(fmt::format("{} has no database to extend", vertex.generator->name));
+             if (!vertex.generator->extends)
+                 throw UsageError(
+                     fmt::format("{} has no database to extend", vertex.generator->name));
          }},
-        {.name = "write_model", .summary = "Saves a model.", .inputs = {model}, .params = {declare::target_path()}, .run = write_model,
-         .prepare = [](const Job& job) { const store::Output probe(job.target_folder(), "model"); }}};
+        {.name = "write_model",
+         .summary = "Saves a model.",
+         .inputs = {model},
+         .params = {declare::target_path()},
+         .run = write_model,
+         .prepare = [](const Job& job) {
+             const store::Output probe(job.target_folder(), "model");
+         }}};
     for (const Manifest& plugin : installation.plugins.all()) {
         if (plugin.kind == registry::Kind::generator) types.push_back(generator_node(plugin));
     }

@@ -1,0 +1,37 @@
+#include "cli/command.hpp"
+#include "cli/table.hpp"
+#include "runtime/log.hpp"
+
+namespace rostrum::cli {
+namespace {
+
+int print_entries(const std::vector<store::Cache::Listed>& entries, const Call& call) {
+    Table table{{"key", "holds", "bytes", "idle_days"}};
+    for (const auto& [key, label, bytes, idle_days] : entries)
+        table.rows.push_back({key, label, bytes, std::round(idle_days * 100) / 100});
+    table.print(call.format);
+    return 0;
+}
+
+int list_cache(const Call& call) {
+    log::info("The cache is " + store::default_cache_folder().string());
+    return print_entries(store::Cache(store::default_cache_folder()).list(), call);
+}
+
+const registry::ParamSpecs prune_params{graph::declare::number(
+    "days", "Remove what has lain unused this long: 30 by default, 0 for all.", 30.0, 0, 1e6)};
+
+int prune_cache(const Call& call) {
+    const double days =
+        registry::check_params(prune_params, params_given(prune_params, call))["days"].number();
+    return print_entries(store::Cache(store::default_cache_folder()).prune(days), call);
+}
+
+} // namespace
+
+Commands cache_commands() {
+    return {{"cache list", "List the cached models and samples.", {}, list_cache},
+            {"cache prune", "Remove the unused ones.", options_for(prune_params), prune_cache}};
+}
+
+} // namespace rostrum::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace rostrum::cli {
+
+/// Prints a run's results and where its files are. Returns 1 if a threshold was breached, else 0.
+int summarise(const graph::Plan& plan, const graph::Outcome& outcome, Format format);
+
+} // namespace rostrum::cli

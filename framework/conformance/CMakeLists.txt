@@ -1,0 +1,2 @@
+rostrum_add_module(conformance conformance.cpp specimens.cpp)
+target_link_libraries(rostrum_conformance PUBLIC rostrum_graph)
