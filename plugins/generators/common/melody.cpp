@@ -104,6 +104,20 @@ int MelodyEncoding::shift_to_c(std::span<const StepNote> notes) const {
     return (12 * static_cast<int>(std::lround(to_middle / 12))) - tonic;
 }
 
+std::vector<Melody> cut_at_barlines(std::span<const Melody> melodies, std::size_t length,
+                                    int steps_per_quarter) {
+    std::vector<Melody> runs;
+    for (const Melody& melody : melodies) {
+        const auto bar = static_cast<std::size_t>(melody.style.steps_per_bar(steps_per_quarter));
+        for (std::span rest = melody.tokens; !rest.empty();
+             rest = rest.subspan(runs.back().tokens.size())) {
+            const auto run = rest.first(std::min(rest.size(), std::max(bar, length / bar * bar)));
+            runs.push_back({{run.begin(), run.end()}, melody.style});
+        }
+    }
+    return runs;
+}
+
 std::shared_ptr<const Guide> melody_guide(int steps_per_bar, std::size_t primer_steps) {
     return std::make_shared<const Singable>(steps_per_bar, primer_steps);
 }

@@ -51,6 +51,10 @@ struct Melody {
     Style style;
 };
 
+/// Cuts melodies into runs of whole bars, none longer than `length` steps unless one bar is.
+std::vector<Melody> cut_at_barlines(std::span<const Melody> melodies, std::size_t length,
+                                    int steps_per_quarter);
+
 /// Allows only what a training melody can hold: a note in the first bar, a rest only after a note,
 /// and no endless note or silence. The note that ends a primer of `primer_steps` is not held on.
 std::shared_ptr<const Guide> melody_guide(int steps_per_bar, std::size_t primer_steps = 0);

@@ -111,6 +111,13 @@ std::vector<Tokens> windows(std::span<const TimedNotes> pieces, std::size_t leng
     return all;
 }
 
+Request request_for(std::uint64_t seed, Tokens prefix, double seconds) {
+    const std::size_t length =
+        prefix.size() + static_cast<std::size_t>(std::ceil(seconds) * most_events_per_second);
+    const double end = duration(prefix) + seconds;
+    return {.seed = seed, .prefix = std::move(prefix), .length = length, .guide = guide(end)};
+}
+
 Plans plan(const SampleJob& job, double seconds) {
     Pieces given;
     if (const auto corpus = job.input("primers")) {
@@ -121,17 +128,12 @@ Plans plan(const SampleJob& job, double seconds) {
     Plans plans;
     for (std::size_t index = 0; index < job.count(); ++index) {
         Random random(job.seed(index));
-        Request request{.seed = random.next()};
-        if (given.notes.empty()) {
-            plans.styles.push_back(styles[random.below(styles.size())]);
-        } else {
-            plans.styles.push_back(given.styles[index % given.notes.size()]);
-            request.prefix = encode(given.notes[index % given.notes.size()]);
-        }
-        request.length = request.prefix.size() +
-                         static_cast<std::size_t>(std::ceil(seconds) * most_events_per_second);
-        request.guide = guide(duration(request.prefix) + seconds);
-        plans.requests.push_back(std::move(request));
+        const bool primed = !given.notes.empty();
+        const std::size_t source =
+            primed ? index % given.notes.size() : random.below(styles.size());
+        plans.styles.push_back((primed ? given.styles : styles)[source]);
+        plans.requests.push_back(
+            request_for(random.next(), primed ? encode(given.notes[source]) : Tokens{}, seconds));
     }
     return plans;
 }

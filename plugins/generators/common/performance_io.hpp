@@ -48,6 +48,9 @@ private:
 /// The pieces' events, cut into consecutive windows of at most `length`.
 std::vector<Tokens> windows(std::span<const TimedNotes> pieces, std::size_t length);
 
+/// A request for `seconds` more after the prefix, under the `guide`.
+Request request_for(std::uint64_t seed, Tokens prefix, double seconds);
+
 /// What to write for each piece of a job: `seconds` more after a primer, or from scratch in a
 /// training piece's style.
 struct Plans {

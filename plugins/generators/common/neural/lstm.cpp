@@ -41,27 +41,26 @@ LstmImpl::LstmImpl(const LstmShape& shape) : shape_(shape) {
                                        : register_parameter(name + std::to_string(index), values);
         };
         const std::int64_t features = first ? shape.features : directions_of(shape) * hidden;
-        // The forget gate starts open, or early gradients would not reach far back.
-        const torch::Tensor bias = torch::zeros(4 * hidden);
-        bias.narrow(0, hidden, hidden).fill_(1);
+        const auto from = [&](std::int64_t inputs) {
+            return torch::empty({4 * hidden, inputs}).uniform_(-bound, bound);
+        };
+        // Symbols and lower layers start louder than usual. Otherwise so little of the input
+        // reaches the top that
+        // the first hundreds of steps learn next to nothing.
         weights_.push_back(
-            {// One symbol must move the gates as much as a whole dense input does.
-             .table =
-                 add("table",
-                     torch::empty({first ? shape.symbols : 0, 4 * hidden}).uniform_(-0.5, 0.5)),
-             .context =
-                 add("context",
-                     torch::empty({4 * hidden, first ? shape.context : 0}).uniform_(-bound, bound)),
-             .matrix = add("matrix",
-                           torch::empty({4 * hidden, features + hidden}).uniform_(-bound, bound)),
-             .bias = add("bias", bias)});
+            {.table = add("table",
+                          torch::empty({first ? shape.symbols : 0, 4 * hidden}).uniform_(-2, 2)),
+             .context = add("context", from(first ? shape.context : 0)),
+             .features = add("features", from(features) * (first ? 1 : 3)),
+             .recurrent = add("recurrent", from(hidden)),
+             .bias = add("bias", torch::zeros(4 * hidden))});
     }
 }
 
 torch::Tensor LstmImpl::forward(const LstmInput& input) {
     TORCH_CHECK(!input.lengths.empty() && std::ranges::min(input.lengths) > 0,
                 "LSTM: an empty batch or sequence");
-    const torch::TensorOptions options = weights_.front().matrix.options();
+    const torch::TensorOptions options = weights_.front().bias.options();
     const auto sequences = static_cast<std::int64_t>(input.lengths.size());
     const std::int64_t rows = std::reduce(input.lengths.begin(), input.lengths.end());
     const std::int64_t state_width = 2 * shape_.hidden;
@@ -82,7 +81,7 @@ torch::Tensor LstmImpl::forward(const LstmInput& input) {
     for (std::int64_t index = 0; const LstmWeights& weights : weights_) {
         layer.state = states.narrow(1, index++ * state_width, state_width);
         const bool reverse = !outputs.empty();
-        outputs.push_back(use_kernels(weights.matrix)
+        outputs.push_back(use_kernels(weights.bias)
                               ? fused_lstm_layer(weights, layer, reverse)
                               : plain_lstm_layer(weights, layer, reverse).first);
         if (std::ssize(outputs) == directions_of(shape_)) {
@@ -98,7 +97,10 @@ torch::Tensor LstmImpl::forward(const LstmInput& input) {
 
 std::vector<torch::Tensor> LstmImpl::matrices() const {
     std::vector<torch::Tensor> all;
-    std::ranges::transform(weights_, std::back_inserter(all), &LstmWeights::matrix);
+    for (const LstmWeights& weights : weights_) {
+        if (weights.features.numel() > 0) all.push_back(weights.features);
+        all.push_back(weights.recurrent);
+    }
     return all;
 }
 

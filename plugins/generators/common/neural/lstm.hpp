@@ -31,10 +31,14 @@ struct LstmInput {
 
 /// One direction of one layer. Gates are in the order input, forget, candidate, output.
 struct LstmWeights {
-    torch::Tensor table;   ///< [symbols, 4 hidden]; empty above the first layer
-    torch::Tensor context; ///< [4 hidden, context]; likewise
-    torch::Tensor matrix;  ///< [4 hidden, features + hidden]
-    torch::Tensor bias;    ///< [4 hidden]
+    torch::Tensor table;     ///< [symbols, 4 hidden]; empty above the first layer
+    torch::Tensor context;   ///< [4 hidden, context]; likewise
+    torch::Tensor features;  ///< [4 hidden, features]
+    torch::Tensor recurrent; ///< [4 hidden, hidden]
+    torch::Tensor bias;      ///< [4 hidden]
+
+    /// The features' and the recurrent weights side by side, as the kernels take them.
+    [[nodiscard]] torch::Tensor joined() const { return torch::cat({features, recurrent}, 1); }
 };
 
 /// The one LSTM: a fused bf16 kernel with its own backward pass where `use_kernels`, plain ATen

@@ -67,7 +67,7 @@ struct PackedNetwork {
             context = pack(lstm.weights().front().context);
         }
         for (const LstmWeights& weights : lstm.weights()) {
-            layers.push_back(pack(weights.matrix));
+            layers.push_back(pack(weights.joined()));
             biases.push_back(floats_of(weights.bias));
         }
     }

@@ -116,7 +116,7 @@ torch::Tensor fused_lstm_layer(const LstmWeights& weights, const LstmInput& inpu
     const torch::Tensor bias = input.context.size(1) > 0
                                    ? dense(input.context, weights.context, weights.bias)
                                    : weights.bias.expand({input.context.size(0), -1});
-    return FusedLayer::apply(weights.table, weights.matrix, input.features.contiguous(),
+    return FusedLayer::apply(weights.table, weights.joined(), input.features.contiguous(),
                              bias.contiguous(), input.state.contiguous(),
                              input.symbols.contiguous(), input.lengths, reverse);
 }
@@ -125,9 +125,9 @@ std::pair<torch::Tensor, torch::Tensor> plain_lstm_layer(const LstmWeights& weig
                                                          const LstmInput& input, bool reverse) {
     const auto sequences = static_cast<std::int64_t>(input.lengths.size());
     const std::int64_t steps = std::ranges::max(input.lengths);
-    const std::int64_t hidden = weights.matrix.size(0) / 4;
-    const std::int64_t features = input.features.size(1);
-    const torch::TensorOptions options = weights.matrix.options();
+    const std::int64_t hidden = weights.recurrent.size(1);
+
+    const torch::TensorOptions options = weights.bias.options();
 
     // Each row's place in a padded [step, sequence] array. Padding follows the rows, so it cannot
     // reach them.
@@ -148,7 +148,7 @@ std::pair<torch::Tensor, torch::Tensor> plain_lstm_layer(const LstmWeights& weig
     const torch::Tensor padded =
         torch::zeros({steps * sequences, rows.size(1)}, options).index_copy(0, places, rows);
     const torch::Tensor from_input =
-        torch::cat({weights.table.t(), weights.matrix.slice(1, 0, features), weights.context}, 1);
+        torch::cat({weights.table.t(), weights.features, weights.context}, 1);
     const torch::Tensor state =
         input.state.reshape({sequences, 2, 1, hidden}).permute({1, 2, 0, 3}).contiguous();
 
@@ -156,8 +156,7 @@ std::pair<torch::Tensor, torch::Tensor> plain_lstm_layer(const LstmWeights& weig
     const c10::WarningUtils::WarningHandlerGuard guard(&handler);
     const auto [output, last_hidden, last_cell] =
         torch::lstm(padded.view({steps, sequences, -1}), {state[0], state[1]},
-                    {from_input, weights.matrix.slice(1, features).contiguous(), weights.bias,
-                     torch::zeros_like(weights.bias)},
+                    {from_input, weights.recurrent, weights.bias, torch::zeros_like(weights.bias)},
                     /*has_biases=*/true, /*num_layers=*/1, /*dropout=*/0,
                     /*train=*/torch::GradMode::is_enabled(),
                     /*bidirectional=*/false, /*batch_first=*/false);

@@ -56,6 +56,11 @@ torch::Tensor TokenLstmImpl::forward(const TokenBatch& batch, const torch::Tenso
                  head);
 }
 
+void TokenLstmImpl::start_from_frequencies(const TokenBatch& batch) {
+    const torch::Tensor counts = torch::tensor(batch.targets).bincount({}, head->bias.size(0));
+    head->bias.detach().copy_((counts + 0.5).log().log_softmax(0));
+}
+
 torch::Tensor total_nll(const torch::Tensor& logits, const TokenBatch& batch) {
     return torch::cross_entropy_loss(logits, torch::tensor(batch.targets).to(logits.device()), {},
                                      at::Reduction::Sum);
@@ -75,6 +80,7 @@ TokenLstm make_token_lstm(const TokenRecipe& recipe, int vocabulary, int hints,
 Value train_token_lstm(const TrainJob& job, const NeuralParams& params, const TokenRecipe& recipe,
                        TokenLstm& network, const std::function<TokenBatch(const Step&)>& draw,
                        std::span<const TokenBatch> held_out) {
+    network->start_from_frequencies(draw({}));
     Optimiser optimiser(network->parameters(), recipe.adam,
                         recipe.published ? std::vector<torch::Tensor>{}
                                          : network->lstm->matrices());

@@ -31,6 +31,11 @@ public:
     torch::Tensor forward(const TokenBatch& batch, const torch::Tensor& context = {},
                           const torch::Tensor& state = {});
 
+    /// Makes the untrained network predict the frequencies of this batch's tokens. Left to learn
+    /// them, the LSTM drives its
+    /// cells into saturation, and is slow to come back.
+    void start_from_frequencies(const TokenBatch& batch);
+
     Lstm lstm;
     torch::nn::Linear head;
 };

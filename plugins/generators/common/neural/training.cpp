@@ -13,7 +13,7 @@
 namespace rostrum::generators {
 namespace {
 
-constexpr double seconds_between_checkpoints = 20;
+constexpr double seconds_between_checkpoints = 2;
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 double now() {
@@ -63,18 +63,18 @@ public:
     /// Leaves the best weights in the network. Returns false if the loss diverged.
     bool run() {
         bool healthy = true;
-        double saved = now();
+        double next_save = now() + seconds_between_checkpoints;
         while (healthy && progress() < 1 &&
                (phase_->patience == 0 || at_->stale < phase_->patience)) {
             healthy = update();
-            const bool due = healthy && validation_is_due();
-            if (due) {
-                healthy = validate();
-            }
+            if (healthy && validation_is_due()) healthy = validate();
             const bool cancelled = host_.cancelled();
-            if (healthy && (due || cancelled || now() - saved > seconds_between_checkpoints)) {
+            if (healthy && (progress() >= 1 || cancelled || now() > next_save)) {
+                const double began = now();
                 checkpoint_->save();
-                saved = now();
+                // A large model is saved less often, so that saving takes a fiftieth of the time at
+                // most.
+                next_save = now() + std::max(seconds_between_checkpoints, 50 * (now() - began));
             }
             if (cancelled) {
                 throw Cancelled();

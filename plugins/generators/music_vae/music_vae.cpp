@@ -1,0 +1,193 @@
+#include "common/neural/weights.hpp"
+#include "music_vae/objective.hpp"
+#include "music_vae/windows.hpp"
+
+#include <rostrum/generator.hpp>
+
+#include <fmt/format.h>
+
+#include <optional>
+
+namespace rostrum::generators {
+namespace {
+
+/// What to decode for each piece of a job, and the style to write it in.
+struct Latents {
+    std::vector<torch::Tensor> points;
+    std::vector<Line> lines;
+
+    void add(torch::Tensor point, const Style& style) {
+        points.push_back(std::move(point));
+        lines.push_back({.notes = {}, .style = style});
+    }
+};
+
+Latents draw_from_prior(const SampleJob& job, const MelodyState& state, std::int64_t width) {
+    Latents latents;
+    for (std::size_t index = 0; index < job.count(); ++index) {
+        Random random(mix_seed(job.seed(index), 0));
+        const Style& style = state.styles[random.below(state.styles.size())];
+        latents.add(torch::randn({width}, at::detail::createCPUGenerator(random.next())), style);
+    }
+    return latents;
+}
+
+/// The mean latent of each primer's first window. A shorter primer is filled up with silence.
+Latents encode_primers(const SampleJob& job, const MelodyEncoding& encoding, Vae& network) {
+    const auto bar = static_cast<int>(network->shape().steps_per_bar);
+    Latents latents;
+    Usage usage;
+    for (const Line& primer : read_primers(job, encoding)) {
+        if (!fits_bars(primer.style, bar, encoding)) {
+            usage.skip(fmt::format("in {}/{}", primer.style.numerator, primer.style.denominator));
+            continue;
+        }
+        usage.use();
+        if (latents.points.size() <= job.count()) {
+            const std::array window{
+                primer.encode(encoding, static_cast<int>(network->shape().bars) * bar).tokens};
+            latents.add(network->encode(window).mean[0], primer.style);
+        }
+    }
+    usage.report(job.host(), "melodies to encode",
+                 fmt::format("bars of {} sixteenths, as in training", bar));
+    return latents;
+}
+
+Latents repeat(const Latents& given, std::size_t count) {
+    Latents latents;
+    for (std::size_t index = 0; index < count; ++index) {
+        latents.add(given.points[index % given.points.size()],
+                    given.lines[index % given.lines.size()].style);
+    }
+    return latents;
+}
+
+/// Paths of `points` latents from the first primer to the second, from the third to the fourth, and
+/// so on.
+Latents interpolate(const Latents& given, std::size_t count, std::size_t points) {
+    if (given.points.size() < 2) {
+        throw Error("interpolation needs two usable primers, and there is one");
+    }
+    Latents latents;
+    for (std::size_t index = 0; index < count; ++index) {
+        const std::size_t from = 2 * (index / points) % given.points.size();
+        const std::size_t to = (from + 1) % given.points.size();
+        const double t = static_cast<double>(index % points) / static_cast<double>(points - 1);
+        latents.add(slerp(given.points[from], given.points[to], t),
+                    given.lines[t <= 0.5 ? from : to].style);
+    }
+    return latents;
+}
+
+struct MusicVae : NeuralParams {
+    static constexpr About about{
+        .name = "music_vae",
+        .summary =
+            "MusicVAE: an autoencoder of melodies that samples, reconstructs and interpolates.",
+        .details =
+            "A bidirectional LSTM encodes 16 or 2 bars as one latent. A conductor LSTM unrolls it "
+            "into a vector "
+            "a bar, from which a decoder LSTM writes that bar. It learns from the melodies in the "
+            "corpus's "
+            "commonest length of bar. Its `valid_nll` is an upper bound: reconstruction plus KL."};
+
+    int bars = 16;
+    std::string decoder = "hierarchical";
+    std::optional<double> free_bits;
+    std::optional<double> beta;
+    static constexpr auto params = std::tuple_cat(
+        neural_params,
+        std::tuple{
+            param(&MusicVae::bars, "bars", "The length of a piece: 2, 4, 8 or 16").range(2, 16),
+            param(&MusicVae::decoder, "decoder",
+                  "With a conductor, or one LSTM for the whole piece")
+                .choices("hierarchical,flat"),
+            param(&MusicVae::free_bits, "free_bits",
+                  "The KL that a piece may use at no cost; if unset, the size's own")
+                .range(0, 10'000),
+            param(&MusicVae::beta, "beta",
+                  "The weight of the KL beyond that; if unset, the size's own")
+                .range(0, 100)});
+
+    struct Sampling : generators::Sampling {
+        int points = 5;
+        static constexpr std::tuple params{
+            temperature_param, param(&Sampling::points, "points",
+                                     "Pieces along each interpolation, both ends included")
+                                   .range(2, 10'000)};
+    };
+    static constexpr std::array operations{
+        Operation{"sample", "Decodes latents drawn from the prior.", ""},
+        Operation{"reconstruct", "Encodes the start of each primer, and decodes its mean latent.",
+                  "primers"},
+        Operation{"interpolate",
+                  "Writes `points` pieces from the first primer to the second, then from the third "
+                  "to the fourth, and so on.",
+                  "primers"}};
+
+    void check() const {
+        if (16 % bars != 0) {
+            throw Error(fmt::format("bars is {}, but must be 2, 4, 8 or 16", bars));
+        }
+    }
+
+    [[nodiscard]] VaeRecipe recipe() const {
+        VaeRecipe chosen = vae_recipe(paper(), bars, decoder == "flat");
+        chosen.free_bits = free_bits.value_or(chosen.free_bits);
+        chosen.beta = beta.value_or(chosen.beta);
+        return chosen;
+    }
+
+    [[nodiscard]] Vae make_network(const Value& state, const Runtime& runtime) const {
+        VaeShape shape = recipe().shape;
+        shape.steps_per_bar = state["steps_per_bar"].integer();
+        Vae network(shape);
+        network->to(runtime.device());
+        return network;
+    }
+
+    [[nodiscard]] Trained train(const TrainJob& job) const {
+        const Runtime runtime(device, job.host().threads(), job.seed());
+        WindowData data = read_windows(job, recipe().encoding, bars);
+        Vae network = make_network(data.trained.state, runtime);
+        const auto draw = [&,
+                           count = std::min(recipe().batch, data.train.size())](const Step& step) {
+            return keep_rows(data.train, 1, step.batch(count, data.train.size()));
+        };
+        merge(data.trained.figures, train_vae(job, *this, recipe(), network, draw, data.valid));
+        return data.trained;
+    }
+
+    void sample(const Sampling& sampling, const SampleJob& job) const {
+        const Runtime runtime(sampling_device(), job.host().threads(), job.seed());
+        const torch::NoGradGuard no_gradients;
+        const Value stored = job.model().state();
+        const MelodyState state(stored);
+        Vae network = make_network(stored, runtime);
+        load_weights(*network, job.model().folder());
+
+        Latents latents;
+        if (job.operation() == "sample") {
+            latents = draw_from_prior(job, state, network->shape().latent);
+        } else if (job.operation() == "reconstruct") {
+            latents = repeat(encode_primers(job, state.encoding, network), job.count());
+        } else {
+            latents = interpolate(encode_primers(job, state.encoding, network), job.count(),
+                                  static_cast<std::size_t>(sampling.points));
+        }
+        std::vector<std::uint64_t> seeds;
+        while (seeds.size() < job.count()) {
+            seeds.push_back(job.seed(seeds.size()));
+        }
+        emit_melodies(
+            job,
+            network->write(torch::stack(latents.points), seeds, sampling, batching_for(job.host())),
+            latents.lines, state.encoding);
+    }
+};
+
+} // namespace
+} // namespace rostrum::generators
+
+ROSTRUM_PLUGINS(rostrum::generators::MusicVae)

@@ -1,0 +1,150 @@
+#include "music_vae/objective.hpp"
+
+#include "common/usage.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace rostrum::generators {
+namespace {
+
+/// The most tokens in one pass. A larger batch is summed from several, so that the paper's 512
+/// windows fit in memory.
+constexpr std::size_t tokens_in_a_pass = 8192;
+constexpr std::size_t tokens_in_a_check = 8 * tokens_in_a_pass;
+constexpr std::size_t tokens_in_the_figures = 32 * tokens_in_a_pass;
+
+void for_each_pass(std::span<const Tokens> windows,
+                   const std::function<void(std::span<const Tokens>)>& visit) {
+    const std::size_t most = std::max<std::size_t>(tokens_in_a_pass / windows.front().size(), 1);
+    for (std::size_t first = 0; first < windows.size(); first += most) {
+        visit(windows.subspan(first, std::min(most, windows.size() - first)));
+    }
+}
+
+std::vector<Tokens> sample_of(std::span<const Tokens> windows, std::size_t tokens) {
+    std::vector<Tokens> sample(windows.begin(), windows.end());
+    Random(0).shuffle(sample);
+    sample.resize(sample.empty() ? 0 : std::min(sample.size(), tokens / sample.front().size()));
+    return sample;
+}
+
+double update(Vae& network, Optimiser& optimiser, const VaeRecipe& recipe,
+              std::span<const Tokens> windows, const Step& step) {
+    const auto index = static_cast<double>(step.index);
+    const double beta =
+        recipe.beta * (recipe.published_schedule ? 1 - std::pow(recipe.beta_rate, index + 1)
+                                                 : std::min(5 * step.progress, 1.0));
+    const double rate_scale = recipe.published_schedule
+                                  ? std::lerp(0.01, 1.0, std::pow(0.9999, index))
+                                  : warm_cosine(step.progress);
+
+    double loss = 0;
+    std::vector<torch::Tensor> gradients;
+    for_each_pass(windows, [&](std::span<const Tokens> some) {
+        const torch::Tensor part = VaePass(network, some).loss(beta, recipe.free_bits) *
+                                   std::ssize(some) / std::ssize(windows);
+        loss += part.item<double>();
+        const auto more = torch::autograd::grad({part}, network->parameters());
+        gradients = gradients.empty() ? more : at::_foreach_add(gradients, more);
+    });
+    return optimiser.apply(gradients, rate_scale) ? loss : std::numeric_limits<double>::quiet_NaN();
+}
+
+/// The share of steps at which each window agrees with the one `offset` further on in the other
+/// list.
+double agreement(std::span<const Tokens> windows, std::span<const Tokens> others,
+                 std::size_t offset) {
+    double same = 0;
+    for (std::size_t i = 0; i < windows.size(); ++i) {
+        same = std::transform_reduce(windows[i].begin(), windows[i].end(),
+                                     others[(i + offset) % others.size()].begin(), same,
+                                     std::plus{}, std::equal_to{});
+    }
+    return same / static_cast<double>(windows.size() * windows.front().size());
+}
+
+/// The windows come shuffled, so that a neighbour is of another piece, bar the odd one.
+Value held_out_figures(const TrainJob& job, Vae& network, std::span<const Tokens> windows) {
+    const torch::NoGradGuard no_gradients;
+    torch::manual_seed(job.seed());
+    double nll = 0;
+    double kl = 0;
+    double right = 0;
+    std::vector<torch::Tensor> latents;
+    for_each_pass(windows, [&](std::span<const Tokens> some) {
+        const VaePass pass(network, some);
+        nll += pass.nll.item<double>();
+        kl += pass.kl.sum().item<double>();
+        right += pass.logits.argmax(1)
+                     .cpu()
+                     .eq(torch::tensor(pass.teacher.targets))
+                     .sum()
+                     .item<double>();
+        latents.push_back(pass.latents);
+    });
+    std::vector<std::uint64_t> seeds(windows.size());
+    std::ranges::generate(seeds, [random = Random(job.seed())]() mutable { return random.next(); });
+    const std::vector<Tokens> sampled =
+        network->write(torch::cat(latents), seeds, {}, {.threads = job.host().threads()});
+
+    const auto count = static_cast<double>(windows.size());
+    const double tokens = count * static_cast<double>(windows.front().size());
+    return Value::object({{"valid_nll", (nll + kl) / tokens},
+                          {"reconstruction_nll", nll / tokens},
+                          {"kl_bits", kl / count / std::numbers::ln2},
+                          {"teacher_forced_accuracy", right / tokens},
+                          {"sampled_accuracy", agreement(windows, sampled, 0)},
+                          {"other_latent_accuracy",
+                           windows.size() > 1 ? Value(agreement(windows, sampled, 1)) : Value()}});
+}
+
+} // namespace
+
+VaePass::VaePass(Vae& network, std::span<const Tokens> windows)
+    : teacher(network->teacher(windows)) {
+    const Posterior posterior = network->encode(windows);
+    latents = posterior.mean + (posterior.deviation * torch::randn_like(posterior.mean));
+    kl = posterior.kl();
+    logits = network->decode(latents, teacher);
+    nll = total_nll(logits, teacher);
+}
+
+torch::Tensor VaePass::loss(double beta, double free_bits) const {
+    return (nll / kl.size(0)) + (beta * (kl - (free_bits * std::numbers::ln2)).relu().mean());
+}
+
+Value train_vae(const TrainJob& job, const NeuralParams& params, const VaeRecipe& recipe,
+                Vae& network, const std::function<std::vector<Tokens>(const Step&)>& draw,
+                std::span<const Tokens> valid) {
+    network->start_from_frequencies(draw({}));
+    Optimiser optimiser(network->parameters(), recipe.adam,
+                        recipe.published_schedule ? std::vector<torch::Tensor>{}
+                                                  : network->matrices());
+    Phase phase{.steps = recipe.steps,
+                .optimisers = {&optimiser},
+                .averaging = recipe.published_schedule ? 0 : 0.99};
+    phase.update = [&](const Step& step) {
+        return update(network, optimiser, recipe, draw(step), step);
+    };
+    const std::vector<Tokens> checked = sample_of(valid, tokens_in_a_check);
+    if (!valid.empty()) {
+        phase.validate = [&] {
+            double total = 0;
+            for_each_pass(checked, [&](std::span<const Tokens> some) {
+                total += VaePass(network, some).loss(recipe.beta, recipe.free_bits).item<double>() *
+                         static_cast<double>(some.size());
+            });
+            return total / static_cast<double>(checked.size());
+        };
+    }
+    Value figures = train_network(job, params, *network, {phase});
+    if (!valid.empty()) {
+        merge(figures, held_out_figures(job, network, sample_of(valid, tokens_in_the_figures)));
+    }
+    return figures;
+}
+
+} // namespace rostrum::generators

@@ -1,0 +1,8 @@
+if(ROSTRUM_WITH_TORCH)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    rostrum_add_test(neural_test ${sources})
+    set_target_properties(neural_test PROPERTIES UNITY_BUILD ON)
+    target_link_libraries(neural_test PRIVATE generator_rig music_vae_parts)
+    rostrum_use_torch(neural_test)
+    add_dependencies(neural_test basic_rnn performance_rnn music_vae)
+endif()

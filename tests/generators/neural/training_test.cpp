@@ -1,0 +1,195 @@
+#include "common/neural/training.hpp"
+#include "common/neural/weights.hpp"
+#include "generators/rig/generator_rig.hpp"
+
+#include <registry/files.hpp>
+
+#include <gtest/gtest.h>
+
+#include <set>
+#include <thread>
+
+namespace rostrum::generators {
+namespace {
+
+using test::GeneratorRig;
+
+/// Two noisy phases with an optimiser each, which fit a layer to a fixed target.
+struct Fit {
+    Fit() {
+        for (Optimiser* optimiser : {&adam, &muon}) {
+            phases.push_back(
+                {.steps = 20,
+                 .optimisers = {optimiser},
+                 .update =
+                     [this, optimiser](const Step& step) {
+                         ++updates;
+                         return optimiser->minimise(error(torch::randn({8, 4})),
+                                                    warm_cosine(step.progress));
+                     },
+                 .validate = [this] { return error(torch::randn({64, 4})).item<double>(); },
+                 .validations = 4,
+                 .averaging = 0.5});
+        }
+    }
+
+    torch::Tensor error(const torch::Tensor& x) { return (layer(x) - x.flip(1)).square().mean(); }
+
+    Value run(const GeneratorRig& rig, const NeuralParams& params = {}) {
+        Value figures;
+        rig.with_train_job(
+            [&](const TrainJob& job) { figures = train_network(job, params, *layer, phases); });
+        return figures;
+    }
+
+    Runtime runtime{"cpu", 1, 1};
+    torch::nn::Linear layer{4, 4};
+    Optimiser adam{layer->parameters(), {.rate = 0.1, .clip = 1}};
+    Optimiser muon{layer->parameters(), {.rate = 0.1}, {layer->weight}};
+    std::vector<Phase> phases;
+    int updates = 0;
+};
+
+/// A phase whose weights count its steps, and whose losses are scripted.
+Phase counting(Fit& fit, const std::function<double(double)>& loss,
+               const std::function<double(double)>& held_out) {
+    const torch::Tensor count = fit.layer->bias.detach().zero_();
+    return {.steps = 100,
+            .update = [=](const Step&) { return loss(count.add_(1)[0].item<double>()); },
+            .validate = [=] { return held_out(count[0].item<double>()); }};
+}
+
+double saved_count(const GeneratorRig& rig) {
+    return read_safetensors(rig.model.folder + "/weights.safetensors").at("bias")[0].item<double>();
+}
+
+TEST(Training, SharesItsStepsAmongPhasesAndLearns) {
+    Fit fit;
+    const Value figures = fit.run(GeneratorRig(), {.steps = 81});
+    EXPECT_EQ(fit.updates, 81);
+    EXPECT_EQ(figures["steps"], 81);
+    EXPECT_EQ(figures["parameters"], 20);
+    const std::vector<double> curve = figures["curve"]["valid_loss"].numbers();
+    EXPECT_EQ(curve.size(), 8);
+    EXPECT_LT(curve.back(), 0.02);
+}
+
+TEST(Training, AResumedRunEqualsAnUnbrokenOne) {
+    Fit unbroken;
+    const Value expected = unbroken.run(GeneratorRig());
+    for (const int stop : {7, 20, 33}) {
+        GeneratorRig rig;
+        Fit first;
+        rig.services.cancelled = [&] { return first.updates == stop; };
+        EXPECT_THROW(first.run(rig), Cancelled);
+        rig.services.cancelled = [] { return false; };
+        Fit second;
+        EXPECT_EQ(second.run(rig), expected);
+        EXPECT_EQ(second.updates, 40 - stop);
+        EXPECT_TRUE(second.layer->weight.equal(unbroken.layer->weight));
+    }
+}
+
+TEST(Training, ARunKilledWithoutWarningLosesOnlyTheStepsSinceItsCheckpoint) {
+    GeneratorRig rig;
+    Fit first;
+    first.phases[1].update = [](const Step&) -> double { throw std::runtime_error("killed"); };
+    EXPECT_THROW(first.run(rig), std::runtime_error);
+    Fit second;
+    second.run(rig);
+    EXPECT_EQ(second.updates, 20);
+
+    fs::resize_file(fs::directory_iterator(rig.checkpoint_folder)->path(), 100);
+    Fit third;
+    third.run(rig);
+    EXPECT_EQ(third.updates, 40);
+    EXPECT_NE(rig.log.find("starts afresh"), std::string::npos);
+}
+
+TEST(Training, StopsEarlyAndKeepsTheBestWeights) {
+    GeneratorRig rig;
+    Fit fit;
+    fit.phases = {
+        counting(fit, [](double) { return 1; }, [](double step) { return std::abs(step - 20); })};
+    EXPECT_EQ(fit.run(rig)["steps"], 45);
+    EXPECT_EQ(saved_count(rig), 20);
+}
+
+TEST(Training, ADivergingLossStopsWithAMessageAndTheBestWeights) {
+    for (const double bad : {std::nan(""), 1e6}) {
+        GeneratorRig rig;
+        Fit fit;
+        fit.phases[0] =
+            counting(fit, [=](double step) { return step < 13 ? 2 : bad; }, std::negate{});
+        EXPECT_EQ(fit.run(rig)["diverged"], true);
+        EXPECT_EQ(rig.log, "the loss diverged at step 13, so training stops and keeps the best "
+                           "weights, those of step 10\n");
+        EXPECT_EQ(saved_count(rig), 10);
+    }
+}
+
+TEST(Training, ATimeBudgetEndsItAndTheStepsAreRecorded) {
+    GeneratorRig rig;
+    Fit fit;
+    const auto slow = [](double) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        return 1;
+    };
+    fit.phases = {counting(fit, slow, std::negate{})};
+    const Value figures = fit.run(rig, {.minutes = 0.001});
+    EXPECT_LE(figures["steps"].integer(), 6);
+    EXPECT_EQ(saved_count(rig), figures["steps"].number());
+}
+
+TEST(Training, AnEpochVisitsEveryExampleOnce) {
+    std::vector<std::size_t> visits;
+    for (int index = 0; index < 7; ++index)
+        std::ranges::copy(Step{.index = index}.batch(3, 10), std::back_inserter(visits));
+    EXPECT_EQ(std::set(visits.begin(), visits.begin() + 10).size(), 10);
+    EXPECT_EQ(std::set(visits.begin() + 10, visits.begin() + 20).size(), 10);
+    EXPECT_FALSE(std::equal(visits.begin(), visits.begin() + 10, visits.begin() + 10));
+}
+
+TEST(Optimiser, EqualsTorchsAdamWAndIgnoresALossThatIsNotFinite) {
+    const Runtime runtime("cpu", 1, 1);
+    const torch::Tensor ours = torch::randn({5, 7}).requires_grad_();
+    const torch::Tensor theirs = ours.detach().clone().requires_grad_();
+    Optimiser optimiser({ours}, {.rate = 0.05, .weight_decay = 0.1, .clip = 3});
+    torch::optim::AdamW reference({theirs}, torch::optim::AdamWOptions(0.05).weight_decay(0.1));
+    for (int step = 0; step < 30; ++step) {
+        optimiser.minimise(ours.square().sum());
+        EXPECT_TRUE(std::isnan(optimiser.minimise((ours - ours.detach()).sqrt().sum())));
+        reference.zero_grad();
+        theirs.square().sum().backward();
+        torch::nn::utils::clip_grad_norm_(theirs, 3);
+        reference.step();
+    }
+    EXPECT_TRUE(ours.allclose(theirs, 1e-4, 1e-5));
+}
+
+TEST(Safetensors, HasThePublishedLayoutAndRefusesEveryTruncation) {
+    const test::Scratch scratch;
+    const std::string file = scratch / "a.safetensors";
+    write_safetensors(file, {{"a", torch::tensor({{1, 3}, {2, 4}}, torch::kByte).t()}});
+    const std::string bytes = read_file(file);
+    const std::string header = R"({"a":{"data_offsets":[0,4],"dtype":"U8","shape":[2,2]}} )";
+    EXPECT_EQ(bytes, std::string("\x38\0\0\0\0\0\0\0", 8) + header + "\1\2\3\4");
+    EXPECT_TRUE(
+        read_safetensors(file).at("a").equal(torch::tensor({{1, 2}, {3, 4}}, torch::kByte)));
+    for (std::size_t size = 0; size < bytes.size(); ++size) {
+        write_file(file, bytes.substr(0, size));
+        EXPECT_TRUE(
+            test::error_of([&] { read_safetensors(file); }).starts_with(file + " is damaged"));
+    }
+}
+
+TEST(Safetensors, WeightsOfAnotherNetworkAreRefused) {
+    const test::Scratch scratch;
+    save_weights(*torch::nn::Linear(4, 2), scratch.path());
+    EXPECT_TRUE(test::error_of([&] {
+                    load_weights(*torch::nn::Linear(3, 2), scratch.path());
+                }).ends_with("differ at 'weight'"));
+}
+
+} // namespace
+} // namespace rostrum::generators
