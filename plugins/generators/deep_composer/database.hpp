@@ -1,0 +1,111 @@
+#pragma once
+
+#include "deep_composer/tune.hpp"
+
+#include <array>
+#include <cstdint>
+#include <set>
+#include <vector>
+
+namespace rostrum::generators::composer {
+
+enum Section : std::uint8_t { beginning, middle, ending, final_section, section_count };
+inline constexpr std::array sections{beginning, middle, ending, final_section};
+
+/// The second phase of segmentation: where in a song a segment lies.
+struct Structure {
+    int final_segments = 1;
+    double beginning_share = 0.4;
+    double middle_share = 0.4;
+    double end_share = 0.2;
+    int overlap = 1;
+
+    /// Throws unless the shares sum to 1.
+    void check() const;
+    [[nodiscard]] Section section(int position, int segments) const;
+    /// One bit for the segment's own section, and one for each that it joins by the overlap.
+    [[nodiscard]] unsigned groups(int position, int segments) const;
+};
+
+/// Only segments of one kind are joined. 2/4 and 2/2 count as 4/4.
+struct Kind {
+    int numerator = 4;
+    int denominator = 4;
+    bool is_minor = false;
+
+    [[nodiscard]] int pulses() const { return 4 * pulses_per_quarter * numerator / denominator; }
+    auto operator<=>(const Kind&) const = default;
+};
+
+/// Four beats, or one bar. A note that is held from before starts at -1.
+struct Segment {
+    Kind kind;
+    std::vector<Span> melody;
+    std::vector<Span> chords;
+
+    auto operator<=>(const Segment&) const = default;
+};
+
+using SegmentId = std::uint32_t;
+
+/// A distinct segment, and what it does in the tunes that hold it.
+struct Entry {
+    Segment segment;
+    std::uint32_t source = 0;  ///< The first tune that holds it
+    std::uint32_t contour = 0; ///< Shared by segments whose notes start alike, whatever the chords
+    unsigned groups = 0;
+    unsigned playable = 0; ///< The groups in which it stands in step with the tune's last segment
+    bool closes = false;
+};
+
+/// A segment and the one that starts where it ends.
+struct Pair {
+    SegmentId first = 0;
+    SegmentId second = 0;
+    Section section = beginning; ///< That of the second
+    unsigned groups = 0;         ///< Those that hold both
+
+    auto operator<=>(const Pair&) const = default;
+};
+
+struct Opening {
+    SegmentId segment = 0;
+    std::uint32_t tune = 0;
+};
+
+/// The distinct segments of some tunes, numbered in order of appearance, so that more tunes move
+/// none.
+class Database {
+public:
+    Database(std::vector<Tune> tunes, const Structure& structure);
+
+    [[nodiscard]] const std::vector<Tune>& tunes() const { return tunes_; }
+    [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+    /// Without repeats.
+    [[nodiscard]] const std::vector<Pair>& pairs() const { return pairs_; }
+    /// Each tune's first segment after any upbeat.
+    [[nodiscard]] const std::vector<Opening>& openings() const { return openings_; }
+    /// Whether some tune plays these two melodies one after the other.
+    [[nodiscard]] bool is_quotation(SegmentId first, SegmentId second) const;
+
+private:
+    struct Numbering;
+    void add_tune(std::uint32_t tune, const Structure& structure, Numbering& numbering);
+    SegmentId add_segment(Segment segment, std::uint32_t tune, Numbering& numbering);
+
+    std::vector<Tune> tunes_;
+    std::vector<Entry> entries_;
+    std::vector<Pair> pairs_;
+    std::vector<Opening> openings_;
+    std::set<std::pair<std::uint32_t, std::uint32_t>> joins_;
+};
+
+/// The first phase of segmentation: a strain's windows, of which the last ends with its last bar.
+struct Windows {
+    std::vector<Segment> segments;
+    /// Windows from one segment to its successor: 2 where they overlap by two beats, else 1.
+    int stride = 1;
+};
+Windows cut(const Strain& strain, bool is_minor);
+
+} // namespace rostrum::generators::composer

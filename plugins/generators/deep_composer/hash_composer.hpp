@@ -1,0 +1,109 @@
+#pragma once
+
+#include "common/params.hpp"
+#include "deep_composer/composer.hpp"
+
+namespace rostrum::generators::composer {
+
+struct Learning {
+    int digits = max_digits;
+    std::string loss = "softmax";
+    double similarity = 0.9;
+    double augmentation = 0.6;
+};
+
+/// All that `deep_composer` and `dshl` share: they differ in the number of networks alone.
+struct HashComposer : NeuralParams, Selection, Learning, Structure {
+    explicit HashComposer(int network_count) : networks(network_count) {}
+
+    int networks;
+
+    static constexpr auto params = std::tuple_cat(
+        neural_params,
+        std::tuple{param(&Selection::metres, "metres", "The metres of the tunes to use, or any"),
+                   param(&Selection::mode, "mode", "The mode of the tunes to use")
+                       .choices("major,minor,any"),
+                   param(&Learning::digits, "digits", "Digits of four values in a hash code")
+                       .range(4, max_digits),
+                   param(&Learning::loss, "loss",
+                         "On the codes' inner products: a softmax over the batch, or the published "
+                         "squared error")
+                       .choices("softmax,squared"),
+                   param(&Learning::similarity, "similarity",
+                         "The Dice coefficient of features from which a segment can stand in for "
+                         "another in a positive pair")
+                       .range(0.5, 1),
+                   param(&Learning::augmentation, "augmentation",
+                         "The share of training pairs moved up to three degrees along the scale")
+                       .range(0, 1)});
+
+    struct Sampling : Plan {
+        static constexpr std::tuple params{
+            param(&Plan::segments, "segments",
+                  "The length of a song, in segments of four beats or one bar")
+                .range(2, 10'000),
+            param(&Plan::choices, "choices",
+                  "The next segment is drawn from this many of the nearest; 1 takes the nearest")
+                .range(1, 64),
+            param(&Plan::context, "context",
+                  "Previous segments whose distance counts, each at half the weight of the next")
+                .range(1, 16),
+            param(&Plan::spacing, "spacing",
+                  "Segments that must pass before a melody can be retrieved again")
+                .range(0, 256),
+            param(&Plan::form, "form",
+                  "Parts of equal length, such as AABA: a letter that returns brings its theme "
+                  "back")};
+    };
+
+    void check() const;
+    [[nodiscard]] Trained train(const TrainJob& job) const;
+    [[nodiscard]] Trained extend(const TrainJob& job) const;
+    void sample(const Plan& plan, const SampleJob& job) const;
+};
+
+struct DeepComposer : HashComposer {
+    DeepComposer() : HashComposer(section_count) {}
+
+    static constexpr About about{
+        .name = "deep_composer",
+        .summary = "Composes whole songs, melody and chords, by retrieving segments with learned "
+                   "hash codes.",
+        .details = "Royal, Hua and Zhang, Deep Composer (2020). The beginning, middle, end and "
+                   "final sections each have a forward "
+                   "and a backward code for every segment. A marker names each segment's source."};
+
+    static constexpr auto params = std::tuple_cat(
+        HashComposer::params,
+        std::tuple{
+            param(&Structure::final_segments, "l_f", "Segments in the final section").range(1, 64),
+            param(&Structure::beginning_share, "m_b", "The beginning's share of the other segments")
+                .range(0, 1),
+            param(&Structure::middle_share, "m_m", "The middle's share").range(0, 1),
+            param(&Structure::end_share, "m_e", "The end's share").range(0, 1),
+            param(&Structure::overlap, "o_s",
+                  "Segments at the end of a section that also belong to the next")
+                .range(0, 64)});
+
+    struct Sampling : Plan {
+        static constexpr auto params = std::tuple_cat(
+            HashComposer::Sampling::params,
+            std::tuple{
+                param(&Plan::end_on_tonic, "end_on_tonic",
+                      "Close with the ending of a tune that ends on its tonic, not of any tune")});
+    };
+};
+
+struct Dshl : HashComposer {
+    Dshl() : HashComposer(1) {}
+
+    static constexpr About about{
+        .name = "dshl",
+        .summary =
+            "Deep Composer's baseline: joins segments by one pair of hash codes, with no sections.",
+        .details = "Joslyn, Zhuang and Hua, Deep Segment Hash Learning (2018), as Deep Composer "
+                   "describes it. A song starts "
+                   "and stops anywhere."};
+};
+
+} // namespace rostrum::generators::composer
