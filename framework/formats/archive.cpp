@@ -87,13 +87,14 @@ void Archive::reopen_after_damage() {
 std::optional<std::string> Archive::next() {
     const Utf8Locale locale;
     if (std::exchange(must_reopen_, false)) reopen_after_damage();
-    while (true) {
+    while (!at_end_) {
         // Before the last file is skipped, which in a tar means unpacking it.
         check_expansion();
         unpacked_before_ += std::exchange(file_size_, 0);
         archive_entry* entry = nullptr;
         const int status = archive_read_next_header(handle_.get(), &entry);
-        if (status == ARCHIVE_EOF) return std::nullopt;
+        at_end_ = status == ARCHIVE_EOF;
+        if (at_end_) break;
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
         file_size_ =
             static_cast<std::uintmax_t>(std::max<la_int64_t>(archive_entry_size(entry), 0));
@@ -106,6 +107,7 @@ std::optional<std::string> Archive::next() {
             return valid_utf8(name.substr(name.starts_with("./") ? 2 : 0));
         }
     }
+    return std::nullopt;
 }
 
 std::string Archive::read() {

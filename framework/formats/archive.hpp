@@ -44,6 +44,7 @@ private:
     std::uintmax_t packed_size_;
     std::uintmax_t unpacked_before_ = 0; ///< By the files before this one.
     std::uintmax_t file_size_ = 0;       ///< As declared, or as read so far if that is more.
+    bool at_end_ = false;
     bool is_link_ = false;
 };
 

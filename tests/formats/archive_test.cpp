@@ -11,6 +11,7 @@ Members unpack(std::string_view packed) {
     while (const auto name = archive.next()) {
         members.emplace_back(*name, archive.read());
     }
+    EXPECT_EQ(archive.next(), std::nullopt) << "the end is no error, however often it is met";
     return members;
 }
 
