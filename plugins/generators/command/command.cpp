@@ -89,7 +89,7 @@ struct Command {
         param(&Command::depends_on, "depends_on",
               "The files and folders that decide its output; without any, nothing is cached")
             .path(),
-        param(&Command::folder, "folder", "Where it runs").path(),
+        param(&Command::folder, "folder", "Where it runs").folder(),
         param(&Command::time_limit, "time_limit", "Seconds until it is stopped").range(0.1, 1e7),
         param(&Command::repeats_primer, "repeats_primer",
               "Whether each piece that it writes begins with its primer")};

@@ -1,4 +1,4 @@
-rostrum_add_test(controls_test command_test.cpp controls_test.cpp)
+rostrum_add_test(controls_test command_test.cpp controls_test.cpp graphs_test.cpp)
 target_link_libraries(controls_test PRIVATE generator_rig rostrum_corpus)
 set_target_properties(controls_test PROPERTIES UNITY_BUILD ON)
-add_dependencies(controls_test controls command piece_metrics)
+add_dependencies(controls_test controls command piece_metrics rostrum copying json_report html_report)
