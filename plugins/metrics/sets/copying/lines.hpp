@@ -36,6 +36,9 @@ inline Tick chord_ticks(const Piece& piece) {
 /// that is not mere chords, and the top of all tracks, since generators often merge them.
 std::vector<Line> lines_of(const Piece& piece);
 
+/// Whether the next gap is much the same (0), longer (1) or shorter (2).
+std::uint32_t pace(float gap, float next);
+
 /// Whether a passage has a tune to it, unlike a repeated note, a scale or a short figure played
 /// over and over, which any two pieces may share.
 bool is_distinctive(std::span<const TopNote> passage);

@@ -19,12 +19,6 @@ constexpr std::size_t most_hits_followed = 16;
 constexpr float gap_tolerance = 0.1F;
 constexpr float gap_slack = 1.0F / 32;
 
-/// Shorter, much the same or longer. The edges lie between the ratios that music uses.
-std::uint64_t pace(float gap, float next) {
-    constexpr float edge = 1.16F;
-    return (next > gap * edge ? 1U : 0U) + (gap > next * edge ? 2U : 0U);
-}
-
 /// Calls `take(first, hash)` for each run of `seed_notes` notes that stays within a line.
 template <class Take> void for_each_seed(std::span<const TopNote> notes, Take take) {
     std::uint64_t steps = 0;
