@@ -99,7 +99,7 @@ Value like_for_like_warnings(const SetCharacter& reference, const SetCharacter& 
              fmt::format("The lengths differ: its pieces last {:.0f} s, against {:.0f} s in the "
                          "reference (medians).",
                          made.seconds, real.seconds),
-             "Compare excerpts of equal length, with --excerpt or an excerpt node.");
+             "Compare excerpts of equal length, with --bars, --seconds or an excerpt node.");
     }
     if (key_gap(reference, candidate) > great_key_gap) {
         warn("key", key_text(reference, candidate),

@@ -23,7 +23,7 @@ using PartId = std::pair<Part::Key, std::string>;
 std::string part_name(Part::Key key, const Track& track) {
     switch (key) {
     case Part::Key::track_name: return std::string(track.name());
-    case Part::Key::track_position: return fmt::format("track {}", track.position);
+    case Part::Key::track_position: return std::to_string(track.position);
     case Part::Key::family: break;
     }
     return std::string(family_of(track));
