@@ -1,0 +1,3 @@
+rostrum_add_benchmark(time_statistics time_statistics.cpp)
+target_link_libraries(time_statistics PRIVATE rostrum_evaluate)
+add_dependencies(time_statistics frechet_distance kernel_distance precision_recall)

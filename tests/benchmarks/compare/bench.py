@@ -1,0 +1,107 @@
+"""Times `rostrum compare`, its statistics and the set metrics beside their Python peers.
+
+bench.py BUILD_DIR DATA_DIR
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+HERE = Path(__file__).parent
+LOAD_ONLY = """import glob, sys, time, symusic
+paths, start = glob.glob(sys.argv[1]), time.perf_counter()
+for path in paths: symusic.Score(path)
+print(time.perf_counter() - start)"""
+
+
+def run(*command: str | Path) -> Any:
+    """What a program prints, as JSON."""
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout or "null")
+
+
+def best_seconds(repeats: int, *command: str | Path) -> float:
+    """The whole process, at its fastest."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def show(work: str, ours: float, peer: str = "", theirs: float | None = None) -> None:
+    beside = f"{peer:<28}{1000 * theirs:>9.0f} ms{theirs / ours:>8.1f}x" if theirs else ""
+    print(f"{work:<44}{1000 * ours:>7.0f} ms   {beside}", flush=True)
+
+
+def agree(work: str, ours: float, theirs: float) -> None:
+    if abs(ours - theirs) > 0.002:
+        sys.exit(f"{work}: we give {ours}, the peer {theirs}")
+
+
+def blended_features(results: Any, pieces: int) -> bytes:
+    """More pieces than the corpus has: each lies between two real ones."""
+    random = np.random.default_rng(0)
+    count = sum(each["pieces"] for each in results["sets"])
+    first, second = random.integers(count, size=(2, pieces))
+    weight = random.random((pieces, 1))
+    columns = []
+    for feature in results["features"]:
+        real = np.hstack([each["values"][feature["name"]] for each in results["sets"]]).reshape(count, -1)
+        blend = weight * real[first] + (1 - weight) * real[second]
+        columns.append(blend.round() if (real == real.round()).all() else blend)
+    return np.hstack(columns).tobytes()
+
+
+def time_commands(build: Path, data: Path, out: Path) -> Any:
+    """Returns the results of comparing the odd with the even songs."""
+    compare = (build / "bin/rostrum", "compare", "--out", out)
+    peer = (sys.executable, HERE / "compare_peer.py", "files")
+    halves = (data / "pop909/*[13579].mid", data / "pop909/*[02468].mid")
+    ours = best_seconds(7, *compare, *halves)
+    results = json.loads((out / "results.json").read_text())
+    agree("compare", results["comparisons"][0]["score"], run(*peer, *halves)["score"])
+    work = "compare, POP909 odd against even"
+    show(work, ours, "do-it-yourself Python", best_seconds(2, *peer, *halves))
+    load = (sys.executable, "-c", LOAD_ONLY, data / "pop909/*.mid")
+    show(work, ours, "symusic's loading loop", min(run(*load) for _ in range(3)))
+    show(work, ours, "symusic, whole process", best_seconds(3, *load))
+    show(work, ours, "itself on one thread", best_seconds(5, *compare, *halves, "--threads", "1"))
+    twenties = (data / "pop909/0[12]?.mid", data / "pop909/0[34]?.mid")
+    ours = best_seconds(9, *compare, *twenties)
+    show("compare, 20 against 20", ours, "do-it-yourself Python", best_seconds(2, *peer, *twenties))
+    for name, corpus in (("1,034 folk tunes", "nottingham"), ("909 copied songs", "pop909")):
+        audited = best_seconds(2, *compare, data / "band", data / corpus, "--train", data / "pop909")
+        show(f"compare with copy audit, {name}", audited)
+    return results
+
+
+def time_statistics(build: Path, table: Path) -> None:
+    ours = run(build / "benchmarks/time_statistics", table)
+    theirs = run(sys.executable, HERE / "set_metrics_peer.py", table)
+    theirs["score"] = run(sys.executable, HERE / "compare_peer.py", "features", table)
+    theirs["score"]["value"] = theirs["score"]["score"]
+    for name, timing in ours.items():
+        agree(name, timing["value"], theirs[name]["value"])
+        work = "distances and densities" if name == "score" else name
+        show(f"{work}, 5,000 against 5,000", timing["seconds"], "NumPy and SciPy", theirs[name]["seconds"])
+
+
+def main() -> None:
+    build, data = Path(sys.argv[1]), Path(sys.argv[2])
+    print(f"{'Work':<44}{'Rostrum':>10}   {'Peer':<28}{'Its time':>12}{'Ratio':>9}")
+    with tempfile.TemporaryDirectory() as folder:
+        results = time_commands(build, data, Path(folder) / "out")
+        table = Path(folder) / "features"
+        table.write_bytes(blended_features(results, 10_000))
+        time_statistics(build, table)
+
+
+if __name__ == "__main__":
+    main()
