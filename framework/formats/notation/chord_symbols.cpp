@@ -105,7 +105,8 @@ private:
         alteration += in.eat('-') ? -1 : read_alteration(in);
         eat_any(in, {"add", "/"});
         const std::size_t plain = interval_of_figure(in.number().value_or(alteration > 0 ? 5 : 0));
-        const auto altered = static_cast<std::size_t>(static_cast<int>(plain) + alteration);
+        const auto altered =
+            static_cast<std::size_t>(static_cast<std::ptrdiff_t>(plain) + alteration);
         if (plain == fifth) {
             fifth_ = altered;
         } else if (plain != 0) {
