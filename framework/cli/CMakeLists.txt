@@ -2,9 +2,9 @@ find_package(CLI11 2.7 REQUIRED)
 
 add_executable(rostrum
     commands/authoring.cpp commands/cache.cpp commands/features.cpp commands/graphs.cpp
-    commands/models.cpp
+    commands/models.cpp commands/survey.cpp
     arguments.cpp call.cpp main.cpp plugin_pages.cpp summary.cpp table.cpp)
-target_link_libraries(rostrum PRIVATE rostrum_graph rostrum_conformance CLI11::CLI11)
+target_link_libraries(rostrum PRIVATE rostrum_survey rostrum_graph rostrum_conformance CLI11::CLI11)
 target_link_options(rostrum PRIVATE LINKER:--as-needed)
 target_compile_definitions(rostrum PRIVATE
     ROSTRUM_VERSION="${PROJECT_VERSION}"

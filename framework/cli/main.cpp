@@ -13,8 +13,8 @@ namespace {
 
 int dispatch(std::span<char*> arguments) {
     Commands commands;
-    for (const auto family :
-         {graph_commands, feature_commands, model_commands, authoring_commands, cache_commands}) {
+    for (const auto family : {graph_commands, feature_commands, model_commands, authoring_commands,
+                              cache_commands, survey_commands}) {
         std::ranges::move(family(), std::back_inserter(commands));
     }
     Call call;

@@ -109,7 +109,7 @@ Sheet means_sheet(const Results& results) {
                 const auto means = feature.figures(set, "mean");
                 const auto deviations = feature.figures(set, "sd");
                 for (std::size_t i = 0; i < feature.size; ++i) {
-                    sheet.add_row({part, text(set["name"]), feature.title, feature.entry_name(i)},
+                    sheet.add_row({part, text(set["name"]), feature.name, feature.entry_name(i)},
                                   {},
                                   std::array{means[i], deviations[i], number(counts["defined"]),
                                              number(counts["undefined"])});
@@ -125,8 +125,8 @@ Sheet pieces_sheet(const Results& results) {
     for (const Feature& feature : results.features) {
         for (std::size_t i = 0; i < feature.size; ++i) {
             columns.push_back(feature.axes.empty()
-                                  ? feature.title
-                                  : fmt::format("{}[{}]", feature.title, feature.entry_name(i)));
+                                  ? feature.name
+                                  : fmt::format("{}[{}]", feature.name, feature.entry_name(i)));
         }
     }
     const std::size_t width = columns.size() - 2;
@@ -182,24 +182,20 @@ struct CsvReport {
                                  .version = 1,
                                  .summary = "The results as CSV tables, at full precision."};
 
-    std::string folder = "csv";
-    static constexpr std::tuple params{
-        param(&CsvReport::folder, "folder", "Within the output folder")};
-
     void write(const ReportJob& job) const {
         const Results results(job.results());
         list_sheet(results, "ranking",
                    {"rank", "candidate", "score", "score_interval", "ceiling", "flagged"})
-            .write(job, folder + "/ranking.csv");
+            .write(job, "csv/ranking.csv");
         list_sheet(
             results, "verdicts",
             {"a", "b", "difference", "difference_interval", "p_value", "p_adjusted", "ahead"})
-            .write(job, folder + "/verdicts.csv");
-        statistics_sheet(results).write(job, folder + "/statistics.csv");
-        means_sheet(results).write(job, folder + "/means.csv");
-        pieces_sheet(results).write(job, folder + "/pieces.csv");
-        copying_sheet(results).write(job, folder + "/copying.csv");
-        set_metrics_sheet(results).write(job, folder + "/set-metrics.csv");
+            .write(job, "csv/verdicts.csv");
+        statistics_sheet(results).write(job, "csv/statistics.csv");
+        means_sheet(results).write(job, "csv/means.csv");
+        pieces_sheet(results).write(job, "csv/pieces.csv");
+        copying_sheet(results).write(job, "csv/copying.csv");
+        set_metrics_sheet(results).write(job, "csv/set-metrics.csv");
     }
 };
 

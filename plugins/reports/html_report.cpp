@@ -11,12 +11,11 @@ struct HtmlReport {
                                  .summary = "One page that works offline: the verdict, every table "
                                             "and figure, and piano rolls that play."};
 
-    std::string file = "report.html";
     std::string title;
     int pieces = PieceChoice{}.count;
     double seconds = PieceChoice{}.seconds;
     static constexpr std::tuple params{
-        param(&HtmlReport::file, "file", "Its name in the output folder"),
+
         param(&HtmlReport::title, "title", "The heading; by default it names the sets"),
         param(
             &HtmlReport::pieces, "pieces",
@@ -25,7 +24,8 @@ struct HtmlReport {
         param(&HtmlReport::seconds, "seconds", "How much of each piece to show").range(1, 600)};
 
     void write(const ReportJob& job) const {
-        job.write(file, html_page(compose(job, title, {.count = pieces, .seconds = seconds})));
+        job.write("report.html",
+                  html_page(compose(job, title, {.count = pieces, .seconds = seconds})));
     }
 };
 

@@ -115,11 +115,9 @@ struct JsonReport {
     static constexpr About about{
         .name = "json_report", .version = 1, .summary = "Every result in full, as JSON."};
 
-    std::string file = "results.json";
-    static constexpr std::tuple params{
-        param(&JsonReport::file, "file", "Its name in the output folder")};
-
-    void write(const ReportJob& job) const { job.write(file, JsonWriter().finish(job.results())); }
+    void write(const ReportJob& job) const {
+        job.write("results.json", JsonWriter().finish(job.results()));
+    }
 };
 
 } // namespace rostrum::reports

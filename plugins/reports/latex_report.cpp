@@ -12,19 +12,18 @@ struct LatexReport {
         .summary =
             "Each table as a booktabs float to \\input, and an article that shows them all."};
 
-    std::string folder = "latex";
     std::string title;
     static constexpr std::tuple params{
-        param(&LatexReport::folder, "folder", "Within the output folder"),
+
         param(&LatexReport::title, "title", "The heading; by default it names the sets")};
 
     void write(const ReportJob& job) const {
         const Document document = compose(job, title, {.count = 0});
         for (const Table* table : document.all<Table>()) {
             if (!table->record)
-                job.write(folder + "/tables/" + table->id + ".tex", latex_table(*table));
+                job.write("latex/tables/" + table->id + ".tex", latex_table(*table));
         }
-        job.write(folder + "/report.tex", latex_article(document));
+        job.write("latex/report.tex", latex_article(document));
     }
 };
 

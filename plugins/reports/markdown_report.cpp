@@ -10,14 +10,13 @@ struct MarkdownReport {
                                  .version = 1,
                                  .summary = "The verdict and every table, in GitHub's Markdown."};
 
-    std::string file = "report.md";
     std::string title;
     static constexpr std::tuple params{
-        param(&MarkdownReport::file, "file", "Its name in the output folder"),
+
         param(&MarkdownReport::title, "title", "The heading; by default it names the sets")};
 
     void write(const ReportJob& job) const {
-        job.write(file, markdown_page(compose(job, title, {.count = 0})));
+        job.write("report.md", markdown_page(compose(job, title, {.count = 0})));
     }
 };
 

@@ -11,14 +11,10 @@ struct SvgReport {
                                  .summary =
                                      "Each figure and piano roll as an SVG file of its own."};
 
-    std::string folder = "figures";
-    static constexpr std::tuple params{
-        param(&SvgReport::folder, "folder", "Within the output folder")};
-
     void write(const ReportJob& job) const {
         const Document document = compose(job, {}, {});
         for (const Figure& figure : standalone_figures(document)) {
-            job.write(folder + '/' + figure.id + ".svg", standalone_svg(figure));
+            job.write("figures/" + figure.id + ".svg", standalone_svg(figure));
         }
     }
 };

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -103,7 +104,15 @@ Table verdict_table(const Results& results) {
 
 std::string headline(const Results& results) {
     const auto ranking = items(results.tree["ranking"]);
-    std::string sentences = text(ranking[0]["text"]);
+    const std::string name = text(ranking[0]["candidate"]);
+    const double score = number(ranking[0]["score"]);
+    const bool leads = ranking.size() > 1 && !flag(ranking[0]["flagged"]);
+    std::string sentences =
+        std::isnan(score)
+            ? name + " has no score. "
+            : fmt::format("{} {} {}. ", name, leads ? "ranks first, with a score of" : "scores",
+                          fixed(score, 3));
+    sentences += text(ranking[0]["text"]);
     for (const Value& verdict : items(results.tree["verdicts"])) {
         if (text(verdict["a"]) == text(ranking[0]["candidate"]) &&
             text(verdict["b"]) == text(ranking[1]["candidate"])) {
@@ -115,19 +124,23 @@ std::string headline(const Results& results) {
 
 // The systems of one sweep usually share a fault, so each cure is given once.
 void add_warnings(Document& document, const Results& results) {
-    std::map<std::string, std::vector<std::string>> by_cure;
+    std::map<std::string, std::vector<std::pair<std::string, std::string>>> by_cure;
     for (const Value& comparison : results.comparisons) {
         for (const Value& warning : items(comparison["warnings"])) {
-            by_cure[text(warning["cure"])].push_back(text(warning["text"]));
+            by_cure[text(warning["cure"])].emplace_back(text(comparison["candidate"]),
+                                                        text(warning["text"]));
         }
     }
     for (const auto& [cure, faults] : by_cure) {
-        const auto others = static_cast<double>(faults.size() - 1);
+        const auto others = faults | std::views::keys | std::views::drop(1);
+        const bool all = faults.size() == results.comparisons.size();
         const std::string more =
-            others > 0 ? fmt::format(" Likewise for {}.", counted(others, "other system")) : "";
-        document.add(
-            Paragraph{.text = fmt::format("Not like for like. {}{} {}", faults[0], more, cure),
-                      .tone = "warning"});
+            others.empty() ? ""
+            : all          ? " The same goes for every other system."
+                           : fmt::format(" The same goes for {}.", fmt::join(others, "; "));
+        document.add(Paragraph{.text = fmt::format("{} is not like for like. {}{} {}",
+                                                   faults[0].first, faults[0].second, more, cure),
+                               .tone = "warning"});
     }
 }
 

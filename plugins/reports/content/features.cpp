@@ -29,7 +29,8 @@ Table means_table(const std::vector<Feature>& features, const Sets& sets) {
     for (const auto& feature : features) {
         const std::size_t entry = leading_entry(feature, sets.front());
         auto& row = table.rows.emplace_back();
-        row.push_back({feature.title, feature.entry_name(entry)});
+        row.push_back(
+            {feature.title, feature.axes.empty() ? feature.unit : feature.entry_name(entry)});
         for (const Value& set : sets) {
             const double deviation = feature.figures(set, "sd")[entry];
             row.push_back({rounded(feature.figures(set, "mean")[entry]),

@@ -70,7 +70,7 @@ Panel sweep_panel(LineChart chart, const std::vector<SweepLine>& lines, const au
 Panel feature_sweep(const Results& results, const Feature& feature, const std::string& parameter,
                     const std::vector<SweepLine>& lines) {
     if (!feature.axes.empty()) {
-        return sweep_panel({.title = "OA: " + feature.title, .axis = parameter}, lines,
+        return sweep_panel({.title = feature.title + " (OA)", .axis = parameter}, lines,
                            [&](const Value& comparison) {
                                const Value& figures = comparison["features"][feature.key];
                                return std::pair(number(figures["oa"]),

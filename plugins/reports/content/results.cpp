@@ -15,8 +15,10 @@ const Value& item_with(const Value& list, std::string_view field, std::string_vi
 } // namespace
 
 Feature::Feature(const Value& description)
-    : key(reports::key(description["name"])), title(text(description["name"])),
-      summary(text(description["summary"])) {
+    : key(reports::key(description["name"])), name(text(description["name"])), title(name),
+      unit(text(description["unit"])), summary(text(description["summary"])) {
+    std::ranges::replace(title, '_', ' ');
+    if (!title.empty() && title[0] >= 'a' && title[0] <= 'z') title[0] += 'A' - 'a';
     const auto declared = items(description["axes"]);
     for (const double extent : numbers(description["shape"])) {
         const auto labels =
@@ -36,11 +38,11 @@ std::vector<double> Feature::figures(const Value& set, std::string_view which) c
 }
 
 std::string Feature::entry_name(std::size_t entry, std::size_t axis_count) const {
-    std::string name;
+    std::string labels;
     for (std::size_t axis = axis_count; axis-- > 0; entry /= axes[axis].size()) {
-        name.insert(0, (axis > 0 ? " → " : "") + axes[axis][entry % axes[axis].size()]);
+        labels.insert(0, (axis > 0 ? " → " : "") + axes[axis][entry % axes[axis].size()]);
     }
-    return name;
+    return labels;
 }
 
 std::vector<std::string> Feature::row_names() const {

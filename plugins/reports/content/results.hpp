@@ -17,7 +17,10 @@ struct Feature {
     explicit Feature(const Value& description);
 
     std::string key;
+    std::string name;
+    /// The name as a heading: `note_count` is "Note count".
     std::string title;
+    std::string unit;
     std::string summary;
     /// The labels along each axis; numbers from 1 where the metric declares none.
     std::vector<std::vector<std::string>> axes;

@@ -83,13 +83,14 @@ TEST(JsonReport, PackedNumbersKeepEveryBit) {
 
 TEST(MarkdownReport, GivesTheAnswerFirstAndTheFiguresInTables) {
     const std::string page = run_report("markdown_report", invented_results("a|b")).at("report.md");
-    EXPECT_TRUE(holds(page.substr(0, 200), "a\\|b leads. No verdict on a\\|b."));
+    EXPECT_TRUE(
+        holds(page.substr(0, 200), "a\\|b cold scores 0.812. It leads. No verdict on a\\|b."));
     for (const auto* expected : {
              "Form is not measured.",
              "| 1 | a\\|b cold (flagged) | 2 | 0.812 \\[0.750, 0.875\\] | 0.970 |",
-             "| a\\|b scalar | 14.2 ± 4.50 | 9.00 ± 1.00 | – |",
-             "| cube 2 → a\\|b → x | 3.00 ± 1.00 |",
-             "| a\\|b scalar | **0.500** | – |",
+             "| A\\|b scalar | 14.2 ± 4.50 | 9.00 ± 1.00 | – |",
+             "| Cube 2 → a\\|b → x | 3.00 ± 1.00 |",
+             "| A\\|b scalar | **0.500** | – |",
              "| a\\|b.mid | 1–2 | a\\|b source | 3–4 | 48 | −2 |",
              "cannot open 'lost.mid'",
              "9007199254740993",
@@ -151,9 +152,8 @@ TEST(SvgReport, HeatmapsShareOneScale) {
 
 TEST(LatexReport, CompilesWithHostileNames) {
     const Scratch folder;
-    for (const auto& [name, text] :
-         run_report("latex_report", invented_results(hostile), Value::object({{"folder", "."}})))
-        folder.write(name, text);
+    for (const auto& [name, text] : run_report("latex_report", invented_results(hostile)))
+        folder.write(name.substr(name.find('/') + 1), text);
     EXPECT_TRUE(holds(read_file(folder / "tables/ranking.tex"), R"(\_\&\%\#\$)"));
     if (run_program(folder, {"/bin/sh", "-c", "kpsewhich booktabs.sty lmodern.sty"}).status != 0) {
         GTEST_SKIP() << "skipped: compiling needs pdflatex with booktabs and lmodern";

@@ -1,0 +1,36 @@
+/// Reads the files that listeners saved, and decides which count.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "survey/key.hpp"
+
+namespace rostrum::survey {
+
+struct Listener {
+    std::string file;
+    std::string id;
+    std::string saved; ///< In ISO 8601, so later is greater.
+    bool experienced = false;
+    std::vector<std::vector<double>>
+        ratings{}; ///< By question, then by song, both in the key's order.
+};
+
+struct LeftOut {
+    std::string file;
+    std::string reason;
+};
+
+struct Answers {
+    std::vector<Listener> listeners;
+    std::vector<LeftOut> left_out;
+};
+
+/// `paths` are files, and folders to search for `.json` files. Of a listener's complete files, the
+/// latest counts.
+Answers read_answers(const Key& key, std::span<const std::filesystem::path> paths);
+
+} // namespace rostrum::survey

@@ -1,0 +1,58 @@
+/// Statistics of ratings. Each listener rates each song, so ratings are not independent: listeners
+/// differ in strictness and taste, and songs within a system differ in merit. Both count as samples
+/// from a larger population.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace rostrum::survey {
+
+/// Every row's rating of every column.
+class Ratings {
+public:
+    Ratings(std::size_t rows, std::size_t columns)
+        : rows_(rows), columns_(columns), cells_(rows * columns) {}
+
+    double& at(std::size_t row, std::size_t column) { return cells_[(row * columns_) + column]; }
+    double at(std::size_t row, std::size_t column) const {
+        return cells_[(row * columns_) + column];
+    }
+    std::size_t rows() const { return rows_; }
+    std::size_t columns() const { return columns_; }
+    std::vector<double> row_means() const;
+    std::vector<double> column_means() const { return transposed().row_means(); }
+    Ratings transposed() const;
+    Ratings part(std::span<const std::size_t> rows, std::span<const std::size_t> columns) const;
+
+private:
+    std::size_t rows_;
+    std::size_t columns_;
+    std::vector<double> cells_;
+};
+
+/// A figure with its 95% interval and the two-sided test against 0. NaN where the data are too few
+/// to say.
+struct Estimate {
+    double value = std::numeric_limits<double>::quiet_NaN();
+    double low = std::numeric_limits<double>::quiet_NaN();
+    double high = std::numeric_limits<double>::quiet_NaN();
+    double p_value = std::numeric_limits<double>::quiet_NaN();
+};
+
+/// The mean of independent values, with Student's interval.
+Estimate mean_of(std::span<const double> values);
+
+/// The mean, with rows and columns as crossed random effects. The interval needs two of each.
+Estimate crossed_mean(const Ratings& ratings);
+
+/// The mean of `a` less that of `b`, which have the same rows and columns of their own: two systems
+/// heard by the same listeners or, transposed, two groups of listeners who heard the same songs.
+Estimate crossed_difference(const Ratings& a, const Ratings& b);
+
+/// Spearman's correlation over the pairs in which `x` is defined.
+Estimate rank_correlation(std::span<const double> x, std::span<const double> y);
+
+} // namespace rostrum::survey

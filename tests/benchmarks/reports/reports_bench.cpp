@@ -1,0 +1,50 @@
+// reports_bench RESULTS.json prints each report plugin's least processor time and the bytes it
+// wrote.
+#include "support/plugins.hpp"
+
+#include <registry/json_text.hpp>
+
+#include <fmt/format.h>
+
+#include <ctime>
+
+namespace {
+
+using rostrum::Value;
+
+/// The host hands over lists of numbers packed, which parsing does not restore.
+void pack(Value& value) {
+    const auto is_figure = [](const Value& item) { return item.is_number() || item.is_null(); };
+    if (value.is_list() && value.size() > 0 && std::ranges::all_of(value.items(), is_figure))
+        value = value.numbers();
+    for (Value& item : value.mutable_items()) pack(item);
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    if (argc != 2) return 2;
+    Value results = rostrum::read_json(argv[1]);
+    pack(results);
+    for (const auto* name : {"json_report", "html_report", "markdown_report", "latex_report",
+                             "svg_report", "csv_report"}) {
+        const rostrum::registry::Report report(rostrum::test::configured(name));
+        std::clock_t least = std::numeric_limits<std::clock_t>::max();
+        std::size_t bytes = 0;
+        for (int run = 0; run < 10; ++run) {
+            bytes = 0;
+            const std::clock_t start = std::clock();
+            report.write(
+                {.results = &results,
+                 .write = [&](const std::string&, std::string_view file) { bytes += file.size(); },
+                 .pieces = [](const auto&, const auto&, const auto&) {}},
+                {});
+            least = std::min(least, std::clock() - start);
+        }
+        fmt::println("{} {} {}", name, static_cast<double>(least) / CLOCKS_PER_SEC, bytes);
+    }
+    return 0;
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 1;
+}

@@ -1,0 +1,222 @@
+// The ratings here are scripted: they test the machinery, and say nothing of any music.
+#include "browser.hpp"
+#include "formats/formats.hpp"
+#include "support/program.hpp"
+
+#include <registry/files.hpp>
+#include <registry/json_text.hpp>
+#include <rostrum/builder.hpp>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include <map>
+#include <set>
+
+namespace rostrum::test {
+namespace {
+
+/// Two systems, `wren` and `owl`, whose names are in their files, tracks and markers. A wren's
+/// songs have 13 to 16 notes and an owl's 3 to 6, each a second long.
+class SurveyCommand : public testing::Test {
+protected:
+    SurveyCommand() {
+        for (const auto& [system, shortest] :
+             {std::pair<std::string, int>("wren", 13), {"owl", 3}}) {
+            for (int song = 0; song < 4; ++song) {
+                PieceBuilder builder;
+                builder.track(system).marker(system);
+                for (int note = 0; note < shortest + song; ++note) builder.note(60 + note, 2);
+                folder.write(fmt::format("{0}/{0}{1}.mid", system, song),
+                             formats::write_midi(builder.build().view()));
+            }
+        }
+    }
+
+    Outcome build(std::vector<std::string> options = {}) {
+        options.insert(options.begin(), {"survey", "build", "wren", "owl", "--out", "study"});
+        return rostrum(folder, options);
+    }
+
+    Outcome analyze() {
+        return rostrum(folder, {"survey", "analyze", "downloads", "--key", "study/key.json",
+                                "--out", "analysis", "--format", "json"});
+    }
+
+    Value key() const { return read_json(folder / "study/key.json"); }
+
+    /// What a listener would save who gives wrens 4 or 5 and owls 1 or 2.
+    Value answers(int listener) const {
+        const Value saved_key = key();
+        Value saved = Value::object(
+            {{"format", 1},
+             {"survey", saved_key["survey"]},
+             {"listener", std::to_string(listener)},
+             {"saved", "2020-01-01T00:00:00.000Z"},
+             {"experience", Value::object({{"education", true}, {"instrument", listener < 2}})}});
+        for (int turn = listener; const Value& song : saved_key["songs"].items()) {
+            const int rating = (song["system"] == "wren" ? 4 : 1) + (turn++ % 2);
+            saved["ratings"][song["id"].text()] = Value::object({{"quality", rating}});
+        }
+        return saved;
+    }
+
+    Scratch folder;
+};
+
+TEST_F(SurveyCommand, ThePageNamesNoSystem) {
+    ASSERT_EQ(build({"--songs", "3"}).status, 0);
+    const std::string page = read_file(folder / "study/survey.html");
+    for (const auto* secret : {"wren", "owl", ".mid", "note_count"})
+        EXPECT_EQ(page.find(secret), std::string::npos) << secret;
+    std::string order;
+    const Value saved_key = key();
+    for (const Value& song : saved_key["songs"].items()) order += song["system"].text()[0];
+    EXPECT_EQ(std::ranges::count(order, 'w'), 3);
+    EXPECT_EQ(std::ranges::count(order, 'o'), 3);
+    EXPECT_NE(order, "wwwooo");
+}
+
+TEST_F(SurveyCommand, MetricsAreOfWhatIsHeard) {
+    ASSERT_EQ(build({"--seconds", "2", "--metrics", "note_count"}).status, 0);
+    const Value saved_key = key();
+    ASSERT_EQ(saved_key["songs"].size(), 8U);
+    for (const Value& song : saved_key["songs"].items())
+        EXPECT_EQ(song["features"]["note_count"].number(), 2);
+}
+
+TEST_F(SurveyCommand, AKeyIsReplacedOnlyByOneOfTheSameSurvey) {
+    ASSERT_EQ(build({"--metrics", "note_count"}).status, 0);
+    const std::string page = read_file(folder / "study/survey.html");
+    EXPECT_EQ(build({"--songs", "2"}).status, 2);
+    ASSERT_EQ(build().status, 0);
+    EXPECT_EQ(read_file(folder / "study/survey.html"), page);
+    EXPECT_EQ(key()["songs"].items()[0]["features"].size(), 9U);
+}
+
+TEST_F(SurveyCommand, AnalysisCountsEachListenerOnceAndNamesTheRest) {
+    ASSERT_EQ(build({"--quality-only"}).status, 0);
+    for (int listener = 0; listener < 6; ++listener)
+        folder.write(fmt::format("downloads/{}.json", listener), to_json(answers(listener)));
+    folder.write("downloads/0.json", "\xEF\xBB\xBF" + to_json(answers(0)) + "\r\n");
+    const auto altered = [&](const std::string& name, int listener, std::string_view field,
+                             const Value& value) {
+        Value saved = answers(listener);
+        (field == "s01" ? saved["ratings"] : saved)[field] = value;
+        folder.write("downloads/" + name, to_json(saved));
+    };
+    altered("earlier.json", 1, "saved", "2019-01-01T00:00:00.000Z");
+    altered("half.json", 7, "s01", Value::object());
+    altered("other.json", 8, "survey", "another");
+    altered("six.json", 9, "s01", Value::object({{"quality", 6}}));
+    folder.write("downloads/torn.json", "{\"format\": 1,");
+
+    const Outcome outcome = analyze();
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const Value analysis = outcome.json();
+    EXPECT_EQ(to_json(analysis["listeners"]), R"({"all":6,"experienced":2,"inexperienced":4})");
+    EXPECT_EQ(analysis["left_out"].size(), 5U);
+    for (const auto* complaint :
+         {"earlier.json: repeated", "half.json: incomplete", "other.json: it answers another",
+          "six.json: it holds a rating", "torn.json"}) {
+        EXPECT_NE(outcome.err.find(complaint), std::string::npos) << outcome.err;
+    }
+
+    const Value& quality = analysis["questions"].items().at(0);
+    EXPECT_EQ(quality["systems"].items().at(0)["name"].text(), "wren");
+    EXPECT_DOUBLE_EQ(quality["systems"].items().at(0)["all"]["mean"].number(), 4.5);
+    EXPECT_DOUBLE_EQ(quality["differences"].items().at(0)["difference"].number(), 3);
+    EXPECT_LT(quality["differences"].items().at(0)["p_adjusted"].number(), 0.01);
+    // Eight distinct counts against two tied groups of four: √(32 / 42).
+    const auto& correlations = quality["correlations"].items();
+    const auto notes = std::ranges::find_if(
+        correlations, [](const Value& entry) { return entry["metric"] == "note_count"; });
+    ASSERT_NE(notes, correlations.end());
+    EXPECT_NEAR((*notes)["rho"].number(), std::sqrt(32.0 / 42), 1e-12);
+    EXPECT_TRUE(fs::exists(folder / "analysis/ratings-by-experience.svg"));
+}
+
+TEST_F(SurveyCommand, NoUsableAnswerIsAnError) {
+    ASSERT_EQ(build().status, 0);
+    folder.write("downloads/0.json", to_json(answers(0)));
+    const Outcome outcome = analyze();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_NE(outcome.err.find("lacks 16 of 24 ratings"), std::string::npos) << outcome.err;
+}
+
+const std::string shown = "form:not([hidden]) ";
+
+/// Plays the song on show, gives each question `rating`, and moves on.
+void rate(Browser& browser, int rating) {
+    EXPECT_TRUE(browser.evaluate(
+        fmt::format("document.querySelector('{}fieldset').disabled && next.disabled", shown)));
+    browser.click(shown + ".player button");
+    for (const auto* question : {"theme", "completeness", "quality"}) {
+        browser.click(fmt::format("{}input[name={}][value='{}']", shown, question, rating));
+    }
+    browser.click("#next");
+}
+
+TEST_F(SurveyCommand, RunsFromPageToAnalysisInABrowser) {
+    SKIP_WITHOUT_BROWSER();
+    ASSERT_EQ(build({"--songs", "2"}).status, 0);
+    std::map<std::string, int> merit;
+    const Value saved_key = key();
+    for (const Value& song : saved_key["songs"].items())
+        merit[song["id"].text()] = song["system"] == "wren" ? 4 : 1;
+
+    Browser browser(folder.path());
+    browser.open(folder / "study/survey.html");
+    const auto song_shown = [&]() -> std::string {
+        return browser.evaluate("document.querySelector('" + shown + "').dataset.song");
+    };
+    for (int listener = 0; listener < 2; ++listener) {
+        browser.click("input[name=education][value=yes]");
+        browser.click(
+            fmt::format("input[name=instrument][value={}]", listener == 0 ? "yes" : "no"));
+        browser.click("#next");
+        for (int step = 0; step < 4; ++step) {
+            const std::string song = song_shown();
+            if (listener == 0 && step == 2) {
+                browser.open(folder / "study/survey.html");
+                ASSERT_EQ(song_shown(), song);
+            }
+            rate(browser, merit.at(song) + listener);
+        }
+        browser.click("#save");
+        browser.await_download();
+        browser.click("#restart");
+    }
+    browser.click("input[name=education][value=no]");
+    browser.click("input[name=instrument][value=no]");
+    browser.click("#next");
+    browser.click(shown + ".player button");
+    EXPECT_TRUE(browser.eventually("loudness() > 0.01"));
+
+    // Eight listeners would share one of the 24 orders by chance once in 24^7 runs.
+    std::set<std::string> orders;
+    for (int listener = 0; listener < 8; ++listener) {
+        orders.insert(browser
+                          .evaluate("window.confirm = () => true; restart.click(); "
+                                    "JSON.parse(Object.values(localStorage)[0]).order.join()")
+                          .get<std::string>());
+    }
+    EXPECT_GT(orders.size(), 1U);
+
+    const Value analysis = analyze().json();
+    EXPECT_EQ(to_json(analysis["listeners"]), R"({"all":2,"experienced":1,"inexperienced":1})");
+    ASSERT_EQ(analysis["questions"].size(), 3U);
+    for (const Value& question : analysis["questions"].items()) {
+        EXPECT_EQ(question["systems"].items().at(0)["experienced"]["mean"].number(), 4);
+        EXPECT_EQ(question["systems"].items().at(1)["inexperienced"]["mean"].number(), 2);
+    }
+    browser.open(folder / "analysis/analysis.html");
+    EXPECT_EQ(browser.evaluate(
+                  "document.querySelectorAll('#figure-ratings-by-experience .panels svg').length"),
+              3);
+    EXPECT_EQ(browser.complaints(), std::vector<std::string>());
+}
+
+} // namespace
+} // namespace rostrum::test
