@@ -66,7 +66,7 @@ Estimate estimate(double value, Component rows, std::span<const Component> colum
         double total = 0;
         for (const auto& component : source) total += component.variance;
         // Whole-number ratings make exact ties, which rounding must not decide.
-if (total <= residual.variance * (1 + 1e-9)) continue;
+        if (total <= residual.variance * (1 + 1e-9)) continue;
         variance += total - residual.variance;
         residual_weight -= 1;
         for (const auto& component : source)

@@ -15,18 +15,18 @@ namespace {
 Bullets rating_verdicts(const Value& analysis) {
     Bullets bullets;
     for (const Value& question : items(analysis["questions"])) {
-        std::string sentences;
+        std::vector<std::string> sentences;
         for (const Value& pair : items(question["differences"])) {
             if (number(pair["p_adjusted"]) < 0.05) {
-                sentences += fmt::format("{} is rated above {} by {} {}. ", text(pair["a"]),
-                                         text(pair["b"]), fixed(number(pair["difference"]), 2),
-                                         bracketed(interval(pair["interval"]), 2));
+                sentences.push_back(fmt::format("{} is rated above {} by {} {}.", text(pair["a"]),
+                                                text(pair["b"]),
+                                                fixed(number(pair["difference"]), 2),
+                                                bracketed(interval(pair["interval"]), 2)));
             }
         }
         if (items(question["differences"]).empty()) continue;
-        bullets.push_back(
-            {.head = text(question["title"]) + ':',
-             .text = sentences.empty() ? "No two systems can be told apart." : sentences});
+        if (sentences.empty()) sentences.emplace_back("No two systems can be told apart.");
+        bullets.push_back({text(question["title"]), std::move(sentences)});
     }
     return bullets;
 }

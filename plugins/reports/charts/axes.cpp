@@ -53,6 +53,7 @@ double Scale::operator()(double value) const {
 }
 
 double Scale::tick_step(int count) const {
+    if (step_ > 0) return step_;
     const double rough = (range_.high - range_.low) / count;
     const double decade = std::pow(10.0, std::floor(std::log10(rough)));
     for (const double multiple : {1.0, 2.0, 5.0}) {
@@ -82,7 +83,9 @@ Scale Scale::rounded_out(int count) const {
     const double step = tick_step(count);
     const Range grown{.low = std::floor((range_.low / step) + 1e-6) * step,
                       .high = std::ceil((range_.high / step) - 1e-6) * step};
-    return {grown, start_, end_};
+    Scale scale(grown, start_, end_);
+    scale.step_ = step;
+    return scale;
 }
 
 Panel titled_panel(std::string_view title, double width, double height) {

@@ -44,6 +44,7 @@ private:
     Range range_;
     double start_;
     double end_;
+    double step_ = 0; ///< Between ticks, once the range ends on them.
 };
 
 /// The width of a small multiple: four fill a wide page, and two a narrow one.

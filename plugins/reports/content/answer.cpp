@@ -15,6 +15,11 @@ namespace {
 constexpr Style ranked_style{};
 constexpr Style flagged_style{.colour = colour::vermilion, .marker = Marker::diamond};
 
+/// No one is ahead either when the higher score is a flagged system's, but those are not level.
+bool is_level(const Value& verdict) {
+    return verdict["ahead"].is_null() && number(verdict["p_adjusted"]) >= 0.05;
+}
+
 Figure ranking_figure(const Results& results) {
     IntervalChart chart{.axis = "Score (1 is the same as the reference)",
                         .range = {.low = 1, .high = 1}};
@@ -57,7 +62,7 @@ Table ranking_table(const Results& results) {
     }
     std::map<std::string, std::set<int>> level_with;
     for (const Value& verdict : items(results.tree["verdicts"])) {
-        if (text(verdict["ahead"]).empty() && std::isfinite(number(verdict["p_adjusted"]))) {
+        if (is_level(verdict)) {
             level_with[text(verdict["a"])].insert(places[text(verdict["b"])]);
             level_with[text(verdict["b"])].insert(places[text(verdict["a"])]);
         }
@@ -91,8 +96,8 @@ Table verdict_table(const Results& results) {
     for (const Value& verdict : items(results.tree["verdicts"])) {
         const std::string ahead = text(verdict["ahead"]);
         const std::string winner = ahead == text(verdict["a"]) ? "A" : "B";
-        const std::string neither =
-            verdict["p_adjusted"].is_null() ? "no verdict" : "cannot be told";
+        const std::string why = verdict["p_adjusted"].is_null() ? "no verdict" : "neither: flagged";
+        const std::string neither = is_level(verdict) ? "cannot be told" : why;
         table.rows.push_back({{text(verdict["a"])},
                               {text(verdict["b"])},
                               {.text = ahead.empty() ? neither : winner, .strong = !ahead.empty()},
@@ -108,10 +113,9 @@ std::string headline(const Results& results) {
     const double score = number(ranking[0]["score"]);
     const bool leads = ranking.size() > 1 && !flag(ranking[0]["flagged"]);
     std::string sentences =
-        std::isnan(score)
-            ? name + " has no score. "
-            : fmt::format("{} {} {}. ", name, leads ? "ranks first, with a score of" : "scores",
-                          fixed(score, 3));
+        std::isnan(score) ? name + " has no score. "
+                          : fmt::format("{} {} {}. ", name, leads ? "ranks first, at" : "scores",
+                                        fixed(score, 3));
     sentences += text(ranking[0]["text"]);
     for (const Value& verdict : items(results.tree["verdicts"])) {
         if (text(verdict["a"]) == text(ranking[0]["candidate"]) &&
@@ -144,6 +148,16 @@ void add_warnings(Document& document, const Results& results) {
     }
 }
 
+std::string caveats(const Results& results) {
+    std::vector<std::string> sentences;
+    for (const Value& blind_spot : items(results.tree["blind_spots"]))
+        sentences.push_back(text(blind_spot));
+    if (const double skipped = results.skipped(); skipped > 0)
+        sentences.push_back(
+            fmt::format("The figures leave out {}.", counted(skipped, "skipped piece")));
+    return fmt::format("{}", fmt::join(sentences, " "));
+}
+
 Bullets departures(const Results& results) {
     Bullets bullets;
     for (const Value& rank : items(results.tree["ranking"])) {
@@ -161,8 +175,7 @@ Bullets departures(const Results& results) {
         for (const Value& note : items(comparison["notes"])) {
             sentences.push_back(text(note));
         }
-        bullets.push_back({.head = text(rank["candidate"]) + ':',
-                           .text = fmt::format("{}", fmt::join(sentences, " "))});
+        bullets.push_back({text(rank["candidate"]), std::move(sentences)});
     }
     return bullets;
 }
@@ -177,9 +190,7 @@ void add_answer(Document& document, const Results& results) {
     document.add(Paragraph{.text = headline(results), .tone = "lead"});
     add_warnings(document, results);
     document.add(ranking_figure(results));
-    for (const Value& blind_spot : items(results.tree["blind_spots"])) {
-        document.add(Paragraph{.text = text(blind_spot)});
-    }
+    document.add(Paragraph{.text = caveats(results)});
     document.add(ranking_table(results), {.summary = "The ranking as a table"});
     document.add(verdict_table(results), {.summary = "Each system against each other"});
 

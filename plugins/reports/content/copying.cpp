@@ -53,7 +53,8 @@ void add_copying(Document& document, const Results& results) {
     if (duplicates > 0) {
         document.add(Paragraph{
             .text = fmt::format("The training set also holds {} of the reference, which raises the "
-                                "baseline and flatters systems that memorise.",
+                                "baseline and flatters systems that memorise. Flags go by the "
+                                "baseline of the rest.",
                                 counted(static_cast<double>(duplicates), "piece")),
             .tone = "warning"});
     }

@@ -29,7 +29,7 @@ Table overlap_table(const Results& results) {
                            .strong = number(figures["p_adjusted"]) < 0.05});
         }
     }
-    return table;
+    return fitted(std::move(table), "System");
 }
 
 Table statistics_table(const Results& results, const Value& comparison) {

@@ -37,7 +37,7 @@ Table means_table(const std::vector<Feature>& features, const Sets& sets) {
                            std::isnan(deviation) ? "" : "± " + rounded(deviation)});
         }
     }
-    return table;
+    return fitted(std::move(table), "Set");
 }
 
 Figure array_figure(const Feature& feature, const Sets& sets) {

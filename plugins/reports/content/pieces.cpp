@@ -65,11 +65,12 @@ std::map<std::string, std::vector<Wish>> wishes(const Results& results, std::siz
                 add(set, {.piece = piece["name"].text(), .title = title});
             }
         }
-        for (const Value* longest :
-             longest_copies(results.comparison(set["name"])["copying"], count)) {
+        const Value& audit = results.comparison(set["name"])["copying"];
+        for (const Value* longest : longest_copies(audit, count)) {
             const Value& copy = *longest;
             add(set, {.piece = copy["name"].text(),
-                      .title = "Most copied.",
+                      .title = number(copy["notes"]) < number(audit["min_notes"]) ? "Longest match."
+                                                                                  : "Most copied.",
                       .remark = fmt::format(", {} in bars {}",
                                             counted(number(copy["notes"]), "shared note"),
                                             span_text(copy["bars"])),

@@ -11,7 +11,7 @@ namespace {
 Table skipped_table(const Results& results) {
     constexpr std::size_t most_listed = 50;
     Table table{.id = "skipped",
-                .title = "Files that could not be read",
+                .title = "Pieces that were skipped",
                 .columns = {"Set", "File", "Reason"},
                 .text_columns = 3,
                 .record = true};
@@ -122,25 +122,21 @@ Table metrics_table(const Results& results) {
 } // namespace
 
 void add_record(Document& document, const Results& results) {
-    double skipped = 0;
-    for (const Value& set : results.sets) {
-        skipped += static_cast<double>(items(set["skipped"]).size());
-    }
+    const double skipped = results.skipped();
     Table undefined_values = undefined_table(results);
     document.section("Left out");
     document.add(Paragraph{
-        .text = fmt::format("{} {}",
-                            skipped == 0 ? "Every file was read."
-                                         : counted(skipped, "file") + " could not be read.",
-                            undefined_values.rows.empty()
-                                ? "Every feature is defined for every piece."
-                                : "Some values or statistics are undefined.")});
-    document.add(skipped_table(results), {.summary = "Skipped files"});
+        .text = fmt::format(
+            "{} {}",
+            skipped == 0 ? "Nothing was skipped." : "Skipped: " + counted(skipped, "piece") + ".",
+            undefined_values.rows.empty() ? "Every feature is defined for every piece."
+                                          : "Some values or statistics are undefined.")});
+    document.add(skipped_table(results), {.summary = "Skipped pieces"});
     document.add(std::move(undefined_values), {.summary = "Undefined values"});
 
     document.section("Provenance");
-    document.add(Bullets{{.head = "Signature to cite:", .text = text(results.tree["signature"])},
-                         {.head = "Settings:", .text = setting_text(results.tree["settings"])}});
+    document.add(Bullets{{"Signature to cite", {text(results.tree["signature"])}},
+                         {"Settings", {setting_text(results.tree["settings"])}}});
     document.add(sets_table(results));
     document.add(generators_table(results), {.summary = "Generators, their seeds and parameters"});
     document.add(metrics_table(results), {.summary = "Metrics, their versions and parameters"});

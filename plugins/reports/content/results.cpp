@@ -78,6 +78,12 @@ const Value& Results::training_set() const {
     return item_with(tree["sets"], "role", "train");
 }
 
+double Results::skipped() const {
+    std::size_t count = 0;
+    for (const Value& set : sets) count += set["skipped"].size();
+    return static_cast<double>(count);
+}
+
 std::vector<const Value*> longest_copies(const Value& audit, std::size_t count) {
     std::vector<const Value*> copies;
     for (const Value& piece : items(audit["pieces"])) {

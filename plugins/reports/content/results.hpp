@@ -48,10 +48,12 @@ struct Results {
     Sets sets;
     std::span<const Value> comparisons;
 
-    /// Both give null for an unknown name.
+    /// These give null if there is none.
     const Value& set(const Value& name) const;
     const Value& comparison(const Value& candidate) const;
     const Value& training_set() const;
+    /// Pieces skipped, over all sets.
+    double skipped() const;
 };
 
 /// The records of a copy audit with the longest matches, longest first.

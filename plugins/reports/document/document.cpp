@@ -18,6 +18,24 @@ std::string claim_id(std::set<std::string>& taken, std::string_view wanted) {
 
 } // namespace
 
+Table fitted(Table table, std::string across) {
+    constexpr std::size_t most_named_columns = 5; // Names of sets are long, and cannot wrap.
+    constexpr std::size_t most_columns = 10;
+    if (table.columns.size() - 1 <= most_named_columns || table.rows.empty() ||
+        table.rows.size() > most_columns)
+        return table;
+    const auto columns = std::exchange(table.columns, {std::move(across)});
+    const auto rows = std::exchange(table.rows, {});
+    for (const auto& row : rows)
+        table.columns.push_back(row[0].text +
+                                (row[0].detail.empty() ? "" : " (" + row[0].detail + ")"));
+    for (std::size_t column = 1; column < columns.size(); ++column) {
+        table.rows.push_back({{columns[column]}});
+        for (const auto& row : rows) table.rows.back().push_back(row[column]);
+    }
+    return table;
+}
+
 Document::Document(std::string title, std::string byline)
     : title_(std::move(title)), byline_(std::move(byline)) {}
 

@@ -19,7 +19,7 @@ struct Paragraph {
 
 struct Bullet {
     std::string head;
-    std::string text;
+    std::vector<std::string> sentences;
 };
 
 using Bullets = std::vector<Bullet>;
@@ -39,6 +39,10 @@ struct Table {
     std::vector<std::vector<Cell>> rows{};
     bool record = false; ///< Bookkeeping, which a paper would not print.
 };
+
+/// The same table of one text column, with rows for columns if it is then a better fit for a page.
+/// `across` names what its columns are.
+Table fitted(Table table, std::string across);
 
 struct Figure {
     std::string id;

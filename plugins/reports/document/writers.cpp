@@ -51,8 +51,8 @@ public:
 
     Value operator()(const Bullets& bullets) const {
         Value data = Value::object({{"kind", "bullets"}});
-        for (const auto& [head, text] : bullets)
-            data["bullets"].push_back(Value::object({{"head", head}, {"text", text}}));
+        for (const auto& [head, sentences] : bullets)
+            data["bullets"].push_back(Value::object({{"head", head}, {"sentences", sentences}}));
         return data;
     }
 

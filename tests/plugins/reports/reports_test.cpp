@@ -99,6 +99,30 @@ TEST(MarkdownReport, GivesTheAnswerFirstAndTheFiguresInTables) {
     }
 }
 
+TEST(MarkdownReport, OnlyAGapWithinNoiseCountsAsLevel) {
+    Value results = invented_results("n");
+    const auto page_with = [&](double p_adjusted) {
+        results["verdicts"].mutable_items()[0]["p_adjusted"] = p_adjusted;
+        return run_report("markdown_report", results).at("report.md");
+    };
+    EXPECT_TRUE(holds(page_with(0.4), "| 0.970 | 2 |"));
+    EXPECT_TRUE(holds(page_with(0.4), "| cannot be told |"));
+    EXPECT_TRUE(holds(page_with(0.001), "| 0.970 |  |"));
+    EXPECT_TRUE(holds(page_with(0.001), "| neither: flagged |"));
+}
+
+TEST(MarkdownReport, ManySystemsBecomeRows) {
+    Value results = invented_results("n");
+    for (const auto* name : {"p", "q", "r"}) {
+        Value set = results["sets"].items()[1];
+        set["name"] = name;
+        results["sets"].push_back(set);
+    }
+    const std::string page = run_report("markdown_report", results).at("report.md");
+    EXPECT_TRUE(holds(page, "| Set | N scalar | Signed (n) | Cube (2 → n → x) |"));
+    EXPECT_TRUE(holds(page, "| r | 9.00 ± 1.00 | 0 ± 0 | 0 ± 0 |"));
+}
+
 TEST(CsvReport, HoldsFullFiguresAndNoFormula) {
     const Files files = run_report("csv_report", invented_results("=a"));
     EXPECT_EQ(files.at("csv/ranking.csv"),
