@@ -16,15 +16,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, block_points / 2>;
 using FloatVector = hn::Vec<Floats>;
 
-HWY_INLINE void add_squares(const float* coordinate, FloatVector low, FloatVector high,
-                            FloatVector& low_sum, FloatVector& high_sum) {
-    const auto row = hn::Set(Floats{}, *coordinate);
-    const auto to_low = hn::Sub(row, low);
-    const auto to_high = hn::Sub(row, high);
-    low_sum = hn::MulAdd(to_low, to_low, low_sum);
-    high_sum = hn::MulAdd(to_high, to_high, high_sum);
-}
-
 HWY_INLINE void store_distance(FloatVector distance, float zero_below, float* out) {
     const Floats d;
     hn::StoreU(hn::IfThenZeroElse(hn::Lt(distance, hn::Set(d, zero_below)), distance), d, out);
@@ -52,36 +43,29 @@ void distances(std::span<const float* const, rows_at_once> rows, std::span<const
         return;
     }
     const Floats d;
-    const std::size_t lanes = hn::Lanes(d);
+    constexpr std::size_t lanes = hn::MaxLanes(d);
+    constexpr std::size_t height = lanes >= 16 ? rows_at_once : 4; // what the registers hold
     const std::size_t block_size = dimensions * block_points;
     for (std::size_t point = 0; point < blocks.size() / dimensions; point += 2 * lanes) {
-        const float* columns =
-            &blocks[(point / block_points * block_size) + (point % block_points)];
-        auto low0 = hn::Zero(d);
-        auto low1 = low0;
-        auto low2 = low0;
-        auto low3 = low0;
-        auto high0 = low0;
-        auto high1 = low0;
-        auto high2 = low0;
-        auto high3 = low0;
-        for (std::size_t at = 0; at < block_size; at += block_points) {
-            const auto low = hn::LoadU(d, columns + at);
-            const auto high = hn::LoadU(d, columns + at + lanes);
-            add_squares(rows[0] + at, low, high, low0, high0);
-            add_squares(rows[1] + at, low, high, low1, high1);
-            add_squares(rows[2] + at, low, high, low2, high2);
-            add_squares(rows[3] + at, low, high, low3, high3);
+        const float* columns = &blocks[point / block_points * block_size + point % block_points];
+        for (std::size_t top = 0; top < rows_at_once; top += height) {
+            std::array<FloatVector, 2 * height> sums;
+#pragma GCC unroll 16
+            for (FloatVector& sum : sums) sum = hn::Zero(d);
+            for (std::size_t at = 0; at < block_size; at += block_points) {
+#pragma GCC unroll 16
+                for (std::size_t k = 0; k < sums.size(); ++k) {
+                    const auto gap = hn::Sub(hn::Set(d, rows[top + k / 2][at]),
+                                             hn::LoadU(d, columns + at + k % 2 * lanes));
+                    sums[k] = hn::MulAdd(gap, gap, sums[k]);
+                }
+            }
+#pragma GCC unroll 16
+            for (std::size_t k = 0; k < sums.size(); ++k) {
+                store_distance(hn::Sqrt(sums[k]), zero_below,
+                               out + (top + k / 2) * out_stride + point + k % 2 * lanes);
+            }
         }
-        const auto store = [&](std::size_t row, FloatVector low, FloatVector high) HWY_ATTR {
-            float* to = out + (row * out_stride) + point;
-            store_distance(hn::Sqrt(low), zero_below, to);
-            store_distance(hn::Sqrt(high), zero_below, to + lanes);
-        };
-        store(0, low0, high0);
-        store(1, low1, high1);
-        store(2, low2, high2);
-        store(3, low3, high3);
     }
 }
 

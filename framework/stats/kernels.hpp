@@ -11,7 +11,7 @@ namespace rostrum::stats::kernels {
 /// Points are stored in blocks of this many, one coordinate after another.
 inline constexpr std::size_t block_points = 32;
 /// How many points `distances` measures at once.
-inline constexpr std::size_t rows_at_once = 4;
+inline constexpr std::size_t rows_at_once = 8;
 
 /// Euclidean distances from each of `rows` to every point of `blocks`; those below `zero_below`
 /// become 0. A row points at its first coordinate inside a block. Row r is written to

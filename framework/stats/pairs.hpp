@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include <boost/align/aligned_allocator.hpp>
+
 #include "stats/kernels.hpp"
 #include "stats/sample.hpp"
 
@@ -50,7 +52,8 @@ private:
     std::size_t size_;
     std::size_t dimensions_;
     float zero_below_;
-    std::vector<float> data_;
+    /// Aligned, since a vector that straddles two cache lines costs two loads.
+    std::vector<float, boost::alignment::aligned_allocator<float, 64>> data_;
 };
 
 /// The distances within one set (each unordered pair once) or between two. They are computed
@@ -69,7 +72,7 @@ public:
     /// have met all their columns.
     template <class Visit>
     void for_each_run(std::size_t first_row, std::size_t end_row, Visit visit) const {
-        Tile tile; // NOLINT(*-member-init): filled before it is read
+        alignas(64) Tile tile; // NOLINT(*-member-init): filled before it is read
         const std::size_t start = within() ? block_start(first_row + 1) : 0;
         for (std::size_t panel = start; panel < columns(); panel += panel_points) {
             const std::size_t end = std::min(columns(), panel + panel_points);

@@ -2,41 +2,54 @@
 #include <Eigen/Eigenvalues>
 
 #include "feature_space.hpp"
+#include "products.hpp"
 
 namespace rostrum::feature_space {
 namespace {
 
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+/// Padded with zeros to a multiple of `column_multiple`, which changes no distance.
 struct Gaussian {
-    Eigen::VectorXd mean;
-    Eigen::MatrixXd covariance;
+    Eigen::RowVectorXd mean;
+    Matrix covariance;
 };
 
 Gaussian fit(const Cloud& cloud) {
-    const auto columns = static_cast<Eigen::Index>(cloud.columns);
+    constexpr Eigen::Index cached_rows = 128;
     const auto pieces = static_cast<Eigen::Index>(cloud.size());
-    const Eigen::Map<const Eigen::MatrixXd> points(cloud.values.data(), columns, pieces);
-    Gaussian gaussian{.mean = points.rowwise().mean(),
-                      .covariance = Eigen::MatrixXd::Zero(columns, columns)};
-    const Eigen::MatrixXd centred = points.colwise() - gaussian.mean;
-    gaussian.covariance.selfadjointView<Eigen::Lower>().rankUpdate(
-        centred, 1 / static_cast<double>(pieces - 1));
-    gaussian.covariance = gaussian.covariance.selfadjointView<Eigen::Lower>();
-    return gaussian;
+    const auto columns = static_cast<Eigen::Index>(cloud.columns);
+    const auto padded = static_cast<Eigen::Index>((cloud.columns + column_multiple - 1) /
+                                                  column_multiple * column_multiple);
+    const Eigen::Map<const Matrix> points(cloud.values.data(), pieces, columns);
+    Eigen::RowVectorXd mean = Eigen::RowVectorXd::Zero(columns);
+    for (const auto point : points.rowwise()) mean += point;
+    mean /= static_cast<double>(pieces);
+    Matrix scatter = Matrix::Zero(padded, padded);
+    Matrix centred = Matrix::Zero(cached_rows, padded);
+    for (Eigen::Index first = 0; first < pieces; first += cached_rows) {
+        const Eigen::Index rows = std::min(cached_rows, pieces - first);
+        centred.topLeftCorner(rows, columns) = points.middleRows(first, rows).rowwise() - mean;
+        add_product(centred.data(), centred.data(), rows, padded, true, scatter.data());
+    }
+    scatter /= static_cast<double>(pieces - 1);
+    return {mean, scatter.selfadjointView<Eigen::Lower>()};
+}
+
+Matrix transposed_product(const Matrix& a, const Matrix& b, bool lower_only) {
+    Matrix product = Matrix::Zero(a.cols(), a.cols());
+    add_product(a.data(), b.data(), a.rows(), a.cols(), lower_only, product.data());
+    return product;
 }
 
 /// The trace of (AB)^(1/2). With A = RR', AB has the eigenvalues of the symmetric R'BR.
-double trace_of_root(const Eigen::MatrixXd& a, const Eigen::MatrixXd& b) {
+double trace_of_root(Matrix a, const Matrix& b) {
     // Shares that sum to 1 make A singular, which the factorisation must not meet.
-    const double ridge = 1e-14 * (a.trace() + b.trace()) + 1e-300;
-    const Eigen::MatrixXd root =
-        (a + ridge * Eigen::MatrixXd::Identity(a.rows(), a.cols())).llt().matrixL();
-    const Eigen::MatrixXd half = b * root;
-    const Eigen::MatrixXd product = root.transpose() * half;
-    return Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(product, Eigen::EigenvaluesOnly)
-        .eigenvalues()
-        .cwiseMax(0)
-        .cwiseSqrt()
-        .sum();
+    a.diagonal().array() += 1e-14 * (a.trace() + b.trace()) + 1e-300;
+    const Matrix root = a.llt().matrixL();
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(
+        transposed_product(root, transposed_product(b, root, false), true), Eigen::EigenvaluesOnly);
+    return solver.eigenvalues().cwiseMax(0).cwiseSqrt().sum();
 }
 
 std::vector<double> frechet(const Cloud& reference, const Cloud& candidate) {
