@@ -18,6 +18,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 set(ROSTRUM_PLUGIN_DIR lib/rostrum/plugins)
 set(ROSTRUM_DATA_DIR share/rostrum)
 
+# Installed, libraries are looked for beside the program first, and then where they were at build time.
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 find_package(fmt 12 REQUIRED)
 
 # Adds every folder below the current one that has a CMakeLists.txt.

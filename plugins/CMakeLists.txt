@@ -4,9 +4,13 @@ add_custom_target(plugins)
 function(rostrum_add_builtin name)
     rostrum_add_plugin(${name} ${ARGN})
     set_target_properties(${name} PROPERTIES
+        INSTALL_RPATH $ORIGIN/../..
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ROSTRUM_PLUGIN_DIR})
     add_dependencies(plugins ${name})
     install(TARGETS ${name} DESTINATION ${ROSTRUM_PLUGIN_DIR})
+    # Installing rewrites the library's search path, and so its digest.
+    install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[$<TARGET_FILE:rostrum-manifest>]]
+        \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${ROSTRUM_PLUGIN_DIR}/${name}.so\")")
 endfunction()
 
 rostrum_add_subdirectories()

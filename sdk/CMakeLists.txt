@@ -4,3 +4,20 @@ target_include_directories(rostrum_sdk INTERFACE include)
 target_compile_features(rostrum_sdk INTERFACE cxx_std_20)
 
 include(cmake/RostrumPlugin.cmake)
+
+# The build tree serves as an installation too, so plugins can be built against either.
+include(CMakePackageConfigHelpers)
+set(package_dir ${PROJECT_BINARY_DIR}/lib/cmake/Rostrum)
+configure_file(cmake/RostrumConfig.cmake ${package_dir}/RostrumConfig.cmake COPYONLY)
+configure_file(cmake/RostrumPlugin.cmake ${package_dir}/RostrumPlugin.cmake COPYONLY)
+write_basic_package_version_file(${package_dir}/RostrumConfigVersion.cmake
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/${ROSTRUM_DATA_DIR})
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/rostrum
+    ${PROJECT_BINARY_DIR}/include/rostrum SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/templates
+    ${PROJECT_BINARY_DIR}/${ROSTRUM_DATA_DIR}/templates SYMBOLIC)
+
+install(DIRECTORY include/rostrum DESTINATION include)
+install(DIRECTORY templates DESTINATION ${ROSTRUM_DATA_DIR})
+install(DIRECTORY ${package_dir} DESTINATION lib/cmake)

@@ -6,6 +6,8 @@ function(rostrum_add_plugin name)
     set_target_properties(${name} PROPERTIES
         PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
         VISIBILITY_INLINES_HIDDEN ON)
+    # With no build type CMake would not optimise, and a metric would be ten times slower.
+    target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O2>)
     add_custom_command(TARGET ${name} POST_BUILD
         COMMAND Rostrum::manifest $<TARGET_FILE:${name}> VERBATIM)
 endfunction()
