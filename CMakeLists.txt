@@ -41,3 +41,9 @@ if(ROSTRUM_WITH_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+# What examples/demo.json uses.
+if(ROSTRUM_WITH_TORCH)
+    add_custom_target(demo)
+    add_dependencies(demo rostrum yang_lerch copying markov basic_rnn json_report html_report)
+endif()

@@ -5,6 +5,8 @@ foreach(feature
     list(APPEND libraries ${feature})
 endforeach()
 
+add_custom_target(yang_lerch DEPENDS ${libraries})
+
 rostrum_add_builtin(per_bar per_bar.cpp)
 rostrum_add_builtin(diversity diversity.cpp)
 foreach(group muspy structure musegan)

@@ -1,0 +1,65 @@
+#include "contents.hpp"
+#include "support/errors.hpp"
+#include "support/program.hpp"
+#include "support/tunes.hpp"
+
+#include <registry/files.hpp>
+
+namespace rostrum::test {
+
+using corpus::Corpus;
+
+TEST(Source, ListsMusicInOrderAndPassesOverTheRest) {
+    const Scratch scratch;
+    for (const char* name :
+         {"set[1]/b.MID", "set[1]/a/z.mid", "set[1]/.hidden.mid", "set[1]/__MACOSX/x.mid"}) {
+        write_piece(scratch, name, conformance::ordinary_piece(1));
+    }
+    scratch.write("set[1]/notes.txt", "not music");
+    scratch.write("set[1]/tunes.abc", "X:1\nK:C\nCDE|\n\nX:7\nK:G\nGAB|\n");
+    fs::create_directory_symlink(scratch / "set[1]", scratch / "set[1]/a/loop");
+    EXPECT_EQ(names_of(Corpus::open(scratch / "set[1]")),
+              (Names{"a/z.mid", "b.MID", "tunes.abc#1", "tunes.abc#7"}));
+    EXPECT_EQ(names_of(Corpus::open(scratch / "set[1]/*.MID")), Names{"b.MID"});
+    EXPECT_EQ(names_of(Corpus::open(scratch / "set[1]/**/*.mid")), Names{"a/z.mid"});
+    Names fetched;
+    Corpus::open(scratch / "set[1]").for_each_named({"tunes.abc#7"}, [&](const Piece& piece) {
+        fetched.emplace_back(piece.name());
+    });
+    EXPECT_EQ(fetched, Names{"tunes.abc#7"});
+}
+
+TEST(Source, SkipsAndNamesAnUnreadableFile) {
+    const Scratch scratch;
+    const std::string folder = write_tunes(scratch, "tunes", 2);
+    scratch.write("tunes/cut.mid", read_file(scratch / "tunes/100.mid").substr(0, 100));
+    const corpus::Tally tally = Corpus::open(folder).for_each([](const Piece&) {});
+    EXPECT_EQ(tally.pieces, 2);
+    ASSERT_EQ(tally.skipped.size(), 1);
+    EXPECT_EQ(tally.skipped[0].name, "cut.mid");
+    EXPECT_TRUE(holds(message_of([&] { names_of(Corpus::open(scratch / "tunes/cut.mid")); }),
+                      {"nothing readable"}));
+}
+
+TEST(Source, ReadsAnArchiveLikeItsFolder) {
+    const Scratch scratch;
+    const std::string folder = write_tunes(scratch, "tunes", 3);
+    ASSERT_EQ(
+        run_program(scratch, {"tar", "czf", "tunes.tar.gz", "--sort=name", "-C", "tunes", "."})
+            .status,
+        0);
+    EXPECT_EQ(Corpus::open(scratch / "tunes.tar.gz").digest(), Corpus::open(folder).digest());
+    EXPECT_EQ(names_of(Corpus::open(scratch / "tunes.tar.gz")),
+              (Names{"100.mid", "101.mid", "102.mid"}));
+}
+
+TEST(Source, IsKnownByContentAndNoticesAChangeMidRun) {
+    const Scratch scratch;
+    const Corpus here = Corpus::open(write_tunes(scratch, "here", 3));
+    EXPECT_EQ(here.digest(), Corpus::open(write_tunes(scratch, "there", 3)).digest());
+    write_piece(scratch, "here/100.mid", conformance::ordinary_piece(9));
+    EXPECT_NE(here.digest(), Corpus::open(scratch / "here").digest());
+    EXPECT_TRUE(holds(message_of([&] { names_of(here); }), {"changed during the run"}));
+}
+
+} // namespace rostrum::test

@@ -1,0 +1,61 @@
+#include "workspace.hpp"
+
+#include <sstream>
+
+namespace rostrum::test {
+
+/// Follows a tutorial: runs its `sh` blocks, and saves each `json` block that starts with `//
+/// NAME`.
+class Tutorial : public Program {
+protected:
+    Outcome follow(const std::string& page) const {
+        write_tunes(here, "samples", 40, 500);
+        std::istringstream lines(read_file(source_dir() / "docs/tutorials" / page));
+        std::string script;
+        std::string block;
+        for (std::string line; std::getline(lines, line);) {
+            if (line.starts_with("```")) {
+                if (block == "file") script += "END_OF_FILE\n";
+                block = line.substr(3);
+            } else if (block == "json" && line.starts_with("// ")) {
+                script += "cat >" + line.substr(3) + " <<'END_OF_FILE'\n";
+                block = "file";
+            } else if (block == "sh" || block == "file") {
+                script += line + "\n";
+            }
+        }
+        const Outcome outcome = shell(script);
+        EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+        return outcome;
+    }
+};
+
+TEST_F(Tutorial, WriteAMetric) {
+    if (shell("type c++ make").status != 0)
+        GTEST_SKIP() << "skipped: needs the system's compiler and make";
+    EXPECT_TRUE(holds(follow("write-a-metric.md").out, {"0 tests failed out of 2"}));
+    const Value figures = read_json(here / "rostrum-out/results.json")["comparisons"].items().at(
+        0)["features"]["leap_rate"];
+    EXPECT_EQ(figures["oa_interval"].size(), 2);
+    EXPECT_TRUE(holds(read_file(here / "rostrum-out/report.html"), {"leap"}));
+}
+
+TEST_F(Tutorial, ComposeAGraph) {
+    follow("compose-a-graph.md");
+    EXPECT_EQ(read_json(here / "study/results.json")["ranking"].size(), 4);
+}
+
+TEST_F(Tutorial, RunHeadless) {
+    follow("run-headless.md");
+    EXPECT_TRUE(read_json(here / "gate.json")["comparisons"].items().at(0)["score"].is_number());
+}
+
+TEST_F(Program, TheReferencePagesAreCurrent) {
+    if (!WITH_TORCH) GTEST_SKIP() << "skipped: built without LibTorch";
+    ok({"reference", "--out", "reference"});
+    const Outcome differences =
+        shell("diff -r -x '.*' reference '" + (source_dir() / "docs/reference").string() + "'");
+    EXPECT_EQ(differences.status, 0) << "run ./run reference\n" << differences.out.substr(0, 2000);
+}
+
+} // namespace rostrum::test

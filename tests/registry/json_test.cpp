@@ -1,0 +1,19 @@
+#include "support/errors.hpp"
+
+#include <registry/json_text.hpp>
+
+namespace rostrum::test {
+
+TEST(Json, ReadsAFileAsPeopleSaveIt) {
+    EXPECT_EQ(parse_json("\xEF\xBB\xBF// note\r\n{\"a\": /* x */ [1, 2.5]}\r\n"),
+              Value::object({{"a", Value::list({1, 2.5})}}));
+}
+
+TEST(Json, NamesWhatIsWrong) {
+    EXPECT_TRUE(holds(message_of([] { parse_json("{\n\"a\": 1,\n}"); }), {"line 3"}));
+    EXPECT_TRUE(
+        holds(message_of([] { parse_json(R"({"a": 1, "a": 2})"); }), {"'a' appears twice"}));
+    EXPECT_TRUE(holds(message_of([] { parse_json(std::string(1'000'000, '[')); }), {"64 deep"}));
+}
+
+} // namespace rostrum::test
