@@ -101,7 +101,8 @@ int verify_plugins(const Call& call) {
     bool passed = true;
     for (const std::string& name : call.all("NAME")) {
         auto plugins = call.installation().plugins.group(name);
-        if (plugins.empty() || call.installation().plugins.find(name)) plugins.push_back(&call.installation().plugins.get(name));
+        if (plugins.empty() || call.installation().plugins.find(name))
+            plugins.push_back(&call.installation().plugins.get(name));
         for (const registry::Manifest* plugin : plugins) {
             for (const auto& [check, failure] : conformance::verify(
                      *plugin, params, call.installation(), call.has(allow_commands_option.name))) {

@@ -92,6 +92,11 @@ Artifacts load_model(const Job& job, const fs::path& folder,
         {"model", {{}, model, {}, store::verify_model(*model), provenance, std::move(trained_on)}}};
 }
 
+registry::Generator generator_for(const Vertex& vertex) {
+    return registry::Generator(
+        {vertex.generator, own_params(vertex.generator->params, vertex.params)});
+}
+
 registry::Generator restore(const Manifest& generator, const store::Model& model) {
     return with_context("the model " + model.folder.string(), [&] {
         return registry::Generator(
@@ -119,8 +124,6 @@ Artifacts train(const Job& job) {
     const auto entry =
         obtain(job, "model", key, is_repeatable(generator, job.vertex.params),
                [&](const auto& folder, const auto& checkpoints) {
-                   const registry::Generator plugin(
-                       {&generator, own_params(generator.params, job.vertex.params)});
                    registry::TrainRequest request;
                    if (pieces) {
                        const auto parts =
@@ -129,7 +132,7 @@ Artifacts train(const Job& job) {
                        request.corpus = parts.train.stream("corpus");
                        request.valid = parts.valid.stream("valid");
                    }
-                   fit(job, plugin, request, folder, checkpoints);
+                   fit(job, generator_for(job.vertex), request, folder, checkpoints);
                });
     return load_model(job, entry.folder, pieces);
 }
@@ -246,6 +249,8 @@ NodeType generator_node(const Manifest& generator) {
                   train,
                   [&generator](Vertex& vertex, const auto&...) { vertex.generator = &generator; }};
     type.plugin = &generator;
+    // A generator refuses a combination of parameters when it is made.
+    type.prepare = [](const Job& job) { generator_for(job.vertex); };
     if (generator.trains) type.inputs = {{"corpus"}, {"valid", PortType::corpus, true}};
     if (std::ranges::count(type.params, "seed", &registry::ParamSpec::name) == 0)
         type.params.push_back(declare::seed());

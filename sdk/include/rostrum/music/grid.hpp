@@ -18,8 +18,8 @@ inline bool lies_on_grid(const Piece& piece) {
     for (std::size_t i = 0; i < notes.size(); i += stride, ++seen) {
         const double beat = piece.quarters(notes[i].start % piece.ticks_per_quarter());
         const auto fits = [&](double parts) {
-            return std::abs(beat * parts - static_cast<int>(beat * parts + 0.5)) <=
-                   parts / 64; // NOLINT(*rounding*)
+            const double late = beat * parts - static_cast<int>(beat * parts);
+            return std::min(late, 1 - late) <= parts / 64;
         };
         near += fits(8) || fits(6) ? 1 : 0;
     }

@@ -1,6 +1,6 @@
 """Time Rostrum's readers beside the best peer for each format.
 
-    python reading.py TIME_READING SHARED_FOLDER
+    python bench.py BUILD_DIR DATA_DIR
 
 One thread, processor time, files already in memory, best of several rounds. Rostrum's time
 includes sorting the notes, and symusic's the abc2midi that it starts for each tune.
@@ -62,7 +62,8 @@ def music21_mxl(content: bytes) -> None:
 
 def time_rostrum(paths: Sequence[Path], rounds: int) -> tuple[float, int]:
     """Seconds and notes."""
-    seconds, notes = subprocess.check_output([sys.argv[1], str(rounds), *paths], text=True).split()
+    program = Path(sys.argv[1]) / "benchmarks" / "time_reading"
+    seconds, notes = subprocess.check_output([program, str(rounds), *paths], text=True).split()
     return float(seconds), int(notes)
 
 
@@ -124,7 +125,7 @@ def print_growth(scratch: Path) -> None:
 
 
 def main() -> None:
-    data = Path(sys.argv[2]) / "data"
+    data = Path(sys.argv[2])
     print("| Reading | Notes | Rostrum | Peer | Ratio |\n|---|---|---|---|---|")
     for corpus in ("pop909", "piano", "band", "nottingham"):
         compare(f"MIDI: {corpus}", sorted((data / corpus).glob("*.mid")), symusic_midi, 5)
