@@ -91,6 +91,9 @@ TEST(MusicTransformer, LearnsVoicesCountsEveryTokenAndContinues) {
     EXPECT_EQ(fresh.tracks.back().name, "Bass");
     EXPECT_LE(fresh.view().quarters(fresh.view().end()), 12);
     EXPECT_NEAR(fresh.tempos.front().seconds_per_quarter, 0.6, 1e-6);
+    for (const Score& piece : rig.sample(8, Value::object({{"bars", 1}}))) {
+        EXPECT_EQ(only_track(piece, 3).notes.front().pitch, 50) << "the corpus is in D";
+    }
 
     Score primer = songs(1, 3, true).front();
     Score continued = rig.sample(1, Value::object({{"bars", 2}}), "continue", {primer}).front();
@@ -125,6 +128,10 @@ TEST(MusicTransformer, AMelodyFitsItsOwnChordsBetterThanOthers) {
     Scores sheets = songs(8, 2, false);
     for (Score& sheet : sheets) transpose(sheet, 3);
     sheets[1] = only_track(sheets[1], 1);
+    for (const Note& note : only_track(sheets[2], 0).notes) {
+        sheets[2].add_note(0, note.start, note.end, note.pitch - 12); // Still a melody
+    }
+    sheets[2].normalise();
     const Scores written =
         rig.sample(sheets.size(), Value::object({{"temperature", 0.5}}), "accompany", sheets);
     double own = 0;

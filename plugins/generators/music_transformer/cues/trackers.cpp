@@ -116,8 +116,7 @@ public:
         cues.add_metre(style_, quarter, step_);
         add_repeat(cues, repeats_, own.pitch == none ? VoicesEncoding::rest : own.pitch);
         cues.add_interval(own.pitch, pitch_of(repeats_.expected()), 12);
-        // Training transposes pieces. Told by how much, the model writes in the corpus's own keys
-        // and ranges at 0.
+        // Told how far training has transposed a piece, the model can still learn the ranges.
         cues.add(style_.shift, -VoicesEncoding::widest_shift, VoicesEncoding::widest_shift);
     }
 

@@ -12,6 +12,11 @@
 namespace rostrum::generators::transformer {
 namespace {
 
+/// More than the double stops of a melody.
+bool plays_chords(const Track& track) {
+    return 2 * track.notes().size() >= 5 * track.onsets().size();
+}
+
 class Melodies : public Encoding {
 public:
     explicit Melodies(const MelodyEncoding& encoding) : encoding_(encoding) {}
@@ -88,9 +93,11 @@ public:
     Plan plan(const SampleJob& job, const Length& /*length*/) const override {
         const int steps_per_quarter = encoding().steps_per_quarter;
         auto sheets = read_each_primer(job, "chords", [&](const Piece& piece, Usage& usage) {
-            // A piece whose highest part has chords of its own has no melody to replace.
             const bool has_melody =
-                piece.tracks().size() > 1 && is_single_line(*melody_track(piece));
+                piece.tracks().size() > 1 && !plays_chords(*melody_track(piece));
+            if (piece.tracks().size() == 1 && is_single_line(piece.tracks().front())) {
+                usage.remark("with a single line alone (taken as the chords)");
+            }
             Score score = on_grid(piece, steps_per_quarter, usage);
             return lay_on_bars(has_melody ? without_melody(score.view()) : std::move(score), usage);
         });

@@ -17,7 +17,6 @@ namespace {
 using performance::TimedNote;
 using performance::TimedNotes;
 
-constexpr int most_events_per_second = 500;
 constexpr double slowest_tempo = 30;
 
 int step_at(double seconds) {
@@ -168,10 +167,7 @@ public:
         for (std::size_t index = 0; index < job.count(); ++index) {
             const Lead& lead = leads[index % leads.size()];
             plan.settings.push_back(lead.setting);
-            plan.requests.push_back({.seed = job.seed(index),
-                                     .length = static_cast<std::size_t>(std::ceil(lead.seconds) *
-                                                                        most_events_per_second),
-                                     .guide = performance::guide(lead.seconds)});
+            plan.requests.push_back(performance::request_for(job.seed(index), {}, lead.seconds));
         }
         plan.emit = [job, leads = std::move(leads)](std::span<const Tokens> pieces) {
             const std::vector<Style> styles = load_styles(job.model().state()["styles"]);

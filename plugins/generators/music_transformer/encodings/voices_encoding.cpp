@@ -8,10 +8,35 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 namespace rostrum::generators::transformer {
 namespace {
+
+/// The first chords of up to a few thousand of the pieces.
+Value store_openings(std::span<const Sequence> pieces, std::size_t voices) {
+    Value openings = Value::list();
+    for (std::size_t index = 0; index < pieces.size(); index += pieces.size() / 2000 + 1) {
+        const Tokens& tokens = pieces[index].tokens;
+        const auto sound =
+            std::ranges::find_if(tokens, [](Token token) { return token != VoicesEncoding::rest; });
+        const std::size_t step = sound == tokens.end() ? 0 : (sound - tokens.begin()) / voices;
+        const auto chord = std::span(tokens).subspan(step * voices, voices);
+        openings.push_back(Tokens(chord.begin(), chord.end()));
+    }
+    return openings;
+}
+
+/// Training moves pieces to every key. A piece that starts on a real opening is in a real key.
+Tokens draw_opening(const Value& openings, int voices, Random& random) {
+    Tokens chord;
+    for (const double token : openings.items().at(random.below(openings.size())).numbers()) {
+        chord.push_back(static_cast<Token>(std::clamp<double>(token, 0, VoicesEncoding::rest)));
+    }
+    chord.resize(voices, VoicesEncoding::rest);
+    return chord;
+}
 
 /// The pitched tracks are the voices, in the file's order. A given melody is not one of them.
 class Polyphony final : public Encoding {
@@ -34,6 +59,7 @@ public:
         std::vector<Sequence> train = read_each(job.corpus(), usage, read_sequence);
         usage.report(job.host(), "training pieces", needed());
         Dataset dataset = start_dataset(train, usage);
+        dataset.trained.state["openings"] = store_openings(train, encoding_.voices);
         dataset.held_out = read_each(job.valid(), usage, read_sequence);
         draw_from_grid(dataset, std::move(train), static_cast<std::size_t>(encoding_.voices));
         dataset.draw = [draw = std::move(dataset.draw)](Random& random, std::size_t length) {
@@ -52,7 +78,8 @@ public:
     }
 
     Plan plan(const SampleJob& job, const Length& length) const override {
-        const std::vector<Style> styles = load_styles(job.model().state()["styles"]);
+        const Value state = job.model().state();
+        const std::vector<Style> styles = load_styles(state["styles"]);
         const auto primers = read_each_primer(
             job, given_ ? "a melody" : needed(), [&](const Piece& piece, Usage& usage) {
                 return given_ ? lay_on_bars(
@@ -68,6 +95,8 @@ public:
             const Style& drawn = styles[random.below(styles.size())];
             Sheet sheet = primers.empty() ? empty_sheet(drawn) : primers[index % primers.size()];
             Sequence start = encode(sheet);
+            if (primers.empty())
+                start.tokens = draw_opening(state["openings"], encoding_.voices, random);
             const int bars = sheet.style.bars + (length.bars > 0 ? length.bars : drawn.bars);
             const int steps = given_
                                   ? sheet.steps
