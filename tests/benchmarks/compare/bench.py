@@ -14,15 +14,15 @@ from typing import Any
 import numpy as np
 
 HERE = Path(__file__).parent
-LOAD_ONLY = """import glob, sys, time, symusic
+LOAD_ONLY = """import glob, json, sys, time, symusic
 paths, start = glob.glob(sys.argv[1]), time.perf_counter()
 for path in paths: symusic.Score(path)
-print(time.perf_counter() - start)"""
+print(json.dumps({"seconds": time.perf_counter() - start}))"""
 
 
-def run(*command: str | Path) -> Any:
+def run(*command: str | Path) -> dict[str, Any]:
     """What a program prints, as JSON."""
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout or "null")
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
 def best_seconds(repeats: int, *command: str | Path) -> float:
@@ -45,7 +45,7 @@ def agree(work: str, ours: float, theirs: float) -> None:
         sys.exit(f"{work}: we give {ours}, the peer {theirs}")
 
 
-def blended_features(results: Any, pieces: int) -> bytes:
+def blended_features(results: dict[str, Any], pieces: int) -> bytes:
     """More pieces than the corpus has: each lies between two real ones."""
     random = np.random.default_rng(0)
     count = sum(each["pieces"] for each in results["sets"])
@@ -59,7 +59,7 @@ def blended_features(results: Any, pieces: int) -> bytes:
     return np.hstack(columns).tobytes()
 
 
-def time_commands(build: Path, data: Path, out: Path) -> Any:
+def time_commands(build: Path, data: Path, out: Path) -> dict[str, Any]:
     """Returns the results of comparing the odd with the even songs."""
     compare = (build / "bin/rostrum", "compare", "--out", out)
     peer = (sys.executable, HERE / "compare_peer.py", "files")
@@ -70,7 +70,7 @@ def time_commands(build: Path, data: Path, out: Path) -> Any:
     work = "compare, POP909 odd against even"
     show(work, ours, "do-it-yourself Python", best_seconds(2, *peer, *halves))
     load = (sys.executable, "-c", LOAD_ONLY, data / "pop909/*.mid")
-    show(work, ours, "symusic's loading loop", min(run(*load) for _ in range(3)))
+    show(work, ours, "symusic's loading loop", min(run(*load)["seconds"] for _ in range(3)))
     show(work, ours, "symusic, whole process", best_seconds(3, *load))
     show(work, ours, "itself on one thread", best_seconds(5, *compare, *halves, "--threads", "1"))
     twenties = (data / "pop909/0[12]?.mid", data / "pop909/0[34]?.mid")

@@ -17,14 +17,15 @@ import multiprocessing
 import sys
 import time
 from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 import symusic
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Distances = NDArray[np.float32]
-Integers = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+Distances: TypeAlias = NDArray[np.float32]
+Integers: TypeAlias = NDArray[np.int64]
 
 WIDTHS = (1, 12, 144, 1, 1, 1, 1, 12, 144)
 LENGTHS = np.array([96, 48, 24, 12, 6, 72, 36, 18, 9, 32, 16, 8])
@@ -47,7 +48,7 @@ def shares(counts: Floats) -> Floats:
 
 
 def features(path: str) -> Floats:
-    score = symusic.Score(path)
+    score: Any = symusic.Score(path)  # its stubs lack most of its members
     tempos = score.tempos.numpy()
     tempo_ticks = np.append(0, tempos["time"])
     tick_seconds = np.append(500_000, tempos["mspq"]) / (1e6 * score.tpq)
@@ -79,8 +80,16 @@ def features(path: str) -> Floats:
     onsets = seconds[group_starts(seconds)]
     gap = (onsets[-1] - onsets[0]) / (len(onsets) - 1)
     scalars = [np.ptp(pitch), np.concatenate(steps).mean(), len(pitch), gap]
-    return np.hstack([np.count_nonzero(np.bincount(pitch)), shares(chroma), shares(moves), scalars,
-                      shares(lengths), shares(length_moves)])
+    return np.hstack(
+        [
+            np.count_nonzero(np.bincount(pitch)),
+            shares(chroma),
+            shares(moves),
+            scalars,
+            shares(lengths),
+            shares(length_moves),
+        ]
+    )
 
 
 def distances(a: Distances, b: Distances) -> Distances:

@@ -7,12 +7,13 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import scipy.linalg
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 
 WIDTHS = (1, 12, 144, 1, 1, 1, 1, 12, 144)
 

@@ -23,7 +23,7 @@ Gaussian fit(const Cloud& cloud) {
                                                   column_multiple * column_multiple);
     const Eigen::Map<const Matrix> points(cloud.values.data(), pieces, columns);
     Eigen::RowVectorXd mean = Eigen::RowVectorXd::Zero(columns);
-    for (const auto point : points.rowwise()) mean += point;
+    for (Eigen::Index piece = 0; piece < pieces; ++piece) mean += points.row(piece);
     mean /= static_cast<double>(pieces);
     Matrix scatter = Matrix::Zero(padded, padded);
     Matrix centred = Matrix::Zero(cached_rows, padded);
