@@ -105,12 +105,9 @@ torch::Tensor Network::embed(const Batch& batch, const Dropout& dropout) const {
         dropped(torch::ones(batch.symbols.sizes(), rows.options()), dropout.cues);
     torch::Tensor sum = (rows * kept.unsqueeze(-1)).sum(-2) * shape_.embedding_scale;
     if (shape_.sinusoid_scale > 0) {
-        std::vector<float> frequencies;
-        for (std::size_t index = 0; index < shape_.width / 2; ++index) {
-            frequencies.push_back(shape_.frequency(index));
-        }
+
         const torch::Tensor angles =
-            batch.positions.unsqueeze(-1) * torch::tensor(frequencies).to(sum.device());
+            batch.positions.unsqueeze(-1) * torch::tensor(shape_.frequencies()).to(sum.device());
         sum = sum + torch::cat({angles.sin(), angles.cos()}, -1) * shape_.sinusoid_scale;
     }
     return dropped(sum, dropout.residual);

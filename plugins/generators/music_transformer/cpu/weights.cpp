@@ -37,7 +37,7 @@ void Dense::backward(const Bf16* x, std::size_t rows, const float* dy, float* dx
 
 Weights::Weights(const Shape& dimensions, Parameters<float*> parameters, bool training)
     : shape(dimensions), raw(std::move(parameters)),
-      output(raw.output, shape.outputs(), shape.width, training) {
+      output(raw.output, shape.outputs(), shape.width, training), frequencies(shape.frequencies()) {
     for (const LayerParameters<float*>& layer : raw.layers) {
         layers.push_back(
             {.project = Dense(layer.project, shape.projected(), shape.width, training),
@@ -50,9 +50,6 @@ Weights::Weights(const Shape& dimensions, Parameters<float*> parameters, bool tr
                 layer.distances + (head * shape.distances * shape.key_size()),
                 shape.distances / tile, shape.key_size(), shape.key_size(), true, training);
         }
-    }
-    for (std::size_t index = 0; index < shape.width / 2 && shape.sinusoid_scale > 0; ++index) {
-        frequencies.push_back(shape.frequency(index));
     }
 }
 

@@ -51,7 +51,7 @@ struct Weights {
     Parameters<float*> raw;
     std::vector<Layer> layers;
     Dense output;
-    std::vector<float> frequencies; ///< Empty without sinusoids
+    std::vector<float> frequencies;
 };
 
 } // namespace rostrum::generators::transformer

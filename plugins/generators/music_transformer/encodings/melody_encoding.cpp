@@ -30,6 +30,7 @@ public:
     Dataset read(const TrainJob& job) const override {
         const auto sequences = [](std::vector<Melody>& melodies) {
             std::vector<Sequence> all;
+            all.reserve(melodies.size());
             for (Melody& melody : melodies) {
                 all.push_back({std::move(melody.tokens), {.style = melody.style}});
             }

@@ -189,6 +189,9 @@ private:
 } // namespace
 
 std::unique_ptr<Encoding> voices_encoding(int voices, int steps_per_quarter, bool given) {
+    if (voices < 1 || voices > VoicesEncoding::most_voices) {
+        throw Error("the model's number of voices is damaged");
+    }
     return std::make_unique<Polyphony>(
         VoicesEncoding{.voices = voices, .steps_per_quarter = steps_per_quarter}, given);
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <vector>
 
 namespace rostrum::generators::transformer {
 
@@ -42,9 +43,13 @@ struct Shape {
     std::size_t first_visible(std::size_t position) const {
         return position < block ? 0 : ((position / block) - 1) * block;
     }
-    /// Radians a position of sinusoid `index`, which is below half the width.
-    float frequency(std::size_t index) const {
-        return std::pow(1e-4F, 2 * static_cast<float>(index) / static_cast<float>(width - 2));
+    /// Of the sinusoids, in radians a position. None if there are no sinusoids.
+    std::vector<float> frequencies() const {
+        std::vector<float> all(sinusoid_scale > 0 ? width / 2 : 0);
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            all[i] = std::pow(1e-4F, static_cast<float>(i) / static_cast<float>(all.size() - 1));
+        }
+        return all;
     }
 };
 
