@@ -83,6 +83,7 @@ Value with_test(Value record, std::string_view name, const Estimate& estimate) {
 /// Gives each of one family of tests its `p_adjusted`.
 Value corrected(std::vector<Value> tests) {
     std::vector<double> p_values;
+    p_values.reserve(tests.size());
     for (const Value& test : tests)
         p_values.push_back(test["p_value"].is_null() ? stats::undefined : test["p_value"].number());
     const auto adjusted = stats::holm(p_values);

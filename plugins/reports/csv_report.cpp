@@ -15,7 +15,7 @@ namespace {
 /// bars.
 class Sheet {
 public:
-    Sheet(std::vector<std::string> labels, std::vector<std::string> fields)
+    Sheet(const std::vector<std::string>& labels, std::vector<std::string> fields)
         : fields_(std::move(fields)) {
         for (const auto& label : labels) add_text(label);
         for (const auto& field : fields_) {
@@ -130,7 +130,7 @@ Sheet pieces_sheet(const Results& results) {
         }
     }
     const std::size_t width = columns.size() - 2;
-    Sheet sheet(std::move(columns), {});
+    Sheet sheet(columns, {});
     for (const Value& set : results.sets) {
         const auto names = items(set["names"]);
         std::vector<double> rows(names.size() * width, undefined);
