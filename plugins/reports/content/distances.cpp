@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -99,25 +100,32 @@ Figure density_figure(const Results& results, const Value& comparison) {
     return figure;
 }
 
-Table set_metric_table(const Results& results) {
-    Table table{.id = "set-metrics",
-                .title = "Metrics of whole sets",
-                .caption = "Beside each, what real music of the same amount gives.",
-                .columns = {"Metric", "System", "Value", "Real music", "Other figures"},
-                .text_columns = 2};
-    for (const Value& metric : items(results.tree["set_metrics"])) {
-        for (const Value& comparison : results.comparisons) {
-            const Value& figures = comparison["set_metrics"][key(metric["name"])];
-            if (!figures.is_null()) {
-                table.rows.push_back({{text(metric["name"])},
-                                      {text(comparison["candidate"])},
-                                      {rounded(number(figures["value"]))},
-                                      {rounded(number(figures["baseline"]))},
-                                      {"", figures_text(figures, {"value", "baseline"})}});
-            }
+Table set_metric_table(const Results& results, const Value& metric) {
+    const auto figures_of = [&](const Value& comparison) -> const Value& {
+        return comparison["set_metrics"][key(metric["name"])];
+    };
+    Table table{.id = "metric-" + text(metric["name"]),
+                .title = heading(text(metric["name"])),
+                .caption = text(metric["summary"]),
+                .columns = {"Figure"}};
+    std::vector<std::string_view> names;
+    for (const Value& comparison : results.comparisons) {
+        table.columns.push_back(text(comparison["candidate"]));
+        for (const auto& [name, figure] : members(figures_of(comparison))) {
+            const bool is_figure = figure.is_number() || figure.is_null();
+            if (is_figure && std::ranges::count(names, name) == 0) names.push_back(name);
         }
     }
-    return table;
+    for (const std::string_view name : names) {
+        table.rows.push_back({{heading(name)}});
+        for (const Value& comparison : results.comparisons)
+            table.rows.back().push_back({figure_text(figures_of(comparison)[name])});
+        if (name == "matched") {
+            table.caption += " The baseline is real music’s value. Compare it with the matched "
+                             "value, for which the system has as many pieces.";
+        }
+    }
+    return fitted(std::move(table), "System");
 }
 
 } // namespace
@@ -128,7 +136,8 @@ void add_distances(Document& document, const Results& results) {
     }
     document.section("Distances");
     document.add(overlap_table(results));
-    document.add(set_metric_table(results));
+    for (const Value& metric : items(results.tree["set_metrics"]))
+        document.add(set_metric_table(results, metric));
     for (const Value& rank : items(results.tree["ranking"])) {
         const Value& comparison = results.comparison(rank["candidate"]);
         const Fold fold{.summary = text(rank["candidate"]), .open = number(rank["rank"]) == 1};

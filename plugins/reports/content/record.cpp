@@ -93,8 +93,8 @@ Table generators_table(const Results& results) {
                                   {text(made["generator"]), 'v' + setting_text(made["version"])},
                                   {setting_text(made["seed"])},
                                   {setting_text(made["params"])},
-                                  {setting_text(made["sample_params"])},
-                                  {figures_text(made["figures"], {})}});
+                                  {setting_text(made["sample_params"]), text(made["operation"])},
+                                  {figures_text(made["figures"])}});
         }
     }
     return table;

@@ -15,10 +15,8 @@ const Value& item_with(const Value& list, std::string_view field, std::string_vi
 } // namespace
 
 Feature::Feature(const Value& description)
-    : key(reports::key(description["name"])), name(text(description["name"])), title(name),
+    : key(reports::key(description["name"])), name(text(description["name"])), title(heading(name)),
       unit(text(description["unit"])), summary(text(description["summary"])) {
-    std::ranges::replace(title, '_', ' ');
-    if (!title.empty() && title[0] >= 'a' && title[0] <= 'z') title[0] += 'A' - 'a';
     const auto declared = items(description["axes"]);
     for (const double extent : numbers(description["shape"])) {
         const auto labels =

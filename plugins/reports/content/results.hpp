@@ -18,7 +18,6 @@ struct Feature {
 
     std::string key;
     std::string name;
-    /// The name as a heading: `note_count` is "Note count".
     std::string title;
     std::string unit;
     std::string summary;

@@ -68,15 +68,23 @@ std::string setting_text(const Value& value) {
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string figures_text(const Value& figures, std::initializer_list<std::string_view> except) {
+std::string figures_text(const Value& figures) {
     std::vector<std::string> parts;
     for (const auto& [name, figure] : members(figures)) {
-        if (!figure.is_number() || std::ranges::find(except, name) != except.end()) continue;
-        const bool whole = figure.type() == Value::Type::integer;
-        parts.push_back(
-            fmt::format("{} {}", name, whole ? setting_text(figure) : rounded(figure.number())));
+        if (figure.is_number()) parts.push_back(fmt::format("{} {}", name, figure_text(figure)));
     }
     return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string figure_text(const Value& figure) {
+    return figure.type() == Value::Type::integer ? setting_text(figure) : rounded(number(figure));
+}
+
+std::string heading(std::string_view name) {
+    std::string words(name);
+    std::ranges::replace(words, '_', ' ');
+    if (!words.empty() && words[0] >= 'a' && words[0] <= 'z') words[0] += 'A' - 'a';
+    return words;
 }
 
 std::string span_text(const Value& ends) {

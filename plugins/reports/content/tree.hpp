@@ -3,7 +3,6 @@
 
 #include <rostrum/value.hpp>
 
-#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,7 +29,11 @@ std::vector<std::pair<std::string_view, const Value&>> members(const Value& valu
 /// Any value in full, such as `order = 4, tracks = [1, 2]`.
 std::string setting_text(const Value& value);
 /// The numbers of an object, rounded, as `name value` pairs.
-std::string figures_text(const Value& figures, std::initializer_list<std::string_view> except);
+std::string figures_text(const Value& figures);
+/// A count in full, any other number rounded.
+std::string figure_text(const Value& figure);
+/// `note_count` as "Note count".
+std::string heading(std::string_view name);
 /// `[3, 8]` as "3–8".
 std::string span_text(const Value& ends);
 /// A figure and its interval.

@@ -66,6 +66,10 @@ void append_escaped(std::string& out, char32_t letter, Language language) {
         append(out, letter);
         return;
     }
+    // Doubled, these would join into a dash or a quotation mark.
+    if (language == Language::latex && (letter == U'-' || letter == U',' || letter == U'\'') &&
+        out.ends_with(static_cast<char>(letter)))
+        out += "{}";
     using Replacements = std::span<const Replacement>;
     const auto table = language == Language::xml ? Replacements(xml_replacements)
                                                  : Replacements(latex_replacements);

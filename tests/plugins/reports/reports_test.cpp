@@ -92,6 +92,7 @@ TEST(MarkdownReport, GivesTheAnswerFirstAndTheFiguresInTables) {
              "| Cube 2 → a\\|b → x | 3.00 ± 1.00 |",
              "| A\\|b scalar | **0.500** | – |",
              "| a\\|b.mid | 1–2 | a\\|b source | 3–4 | 48 | −2 |",
+             "| Baseline | 0.500 | – |",
              "cannot open 'lost.mid'",
              "9007199254740993",
          }) {

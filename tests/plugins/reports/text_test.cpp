@@ -16,6 +16,10 @@ TEST(ReportText, MarkupIsEscaped) {
               R"(\_\&\%\textbackslash{}x\{é\}\anychar{東}{6771})");
 }
 
+TEST(ReportText, LatexJoinsNoHyphens) {
+    EXPECT_EQ(escape("--bars a-b", Language::latex), "-{}-bars a-b");
+}
+
 TEST(ReportText, StrayBytesAndControlsCannotBreakAFile) {
     EXPECT_EQ(escape("a\xFF b\x01", Language::xml), "a\uFFFD b ");
     std::string json;
