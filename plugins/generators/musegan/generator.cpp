@@ -1,0 +1,151 @@
+#include "musegan/generator.hpp"
+
+#include "musegan/windows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace rostrum::generators::musegan {
+namespace {
+
+/// The encoder's channels at the input of a stage of the bar generator, or of the output layer
+/// after the last.
+std::int64_t map_channels(const Shape& shape, std::size_t stage) {
+    if (shape.given_track < 0) return 0;
+    return stage == 0 ? shape.encoder_channels
+                      : std::min(shape.encoder_channels, shape.generator[stage - 1].channels);
+}
+
+} // namespace
+
+StageImpl::StageImpl(std::int64_t inputs, const Layer& layer, Way way)
+    : layer_(layer), way_(way),
+      norm_(register_module("norm", torch::nn::BatchNorm1d(layer.channels))) {
+    const std::int64_t rows = way == up ? inputs : inputs * layer.kernel;
+    const std::int64_t columns = way == up ? layer.channels * layer.kernel : layer.channels;
+    matrix_ = register_parameter("matrix", torch::randn({rows, columns}) / std::sqrt(rows));
+}
+
+void StageImpl::freeze(torch::ScalarType type) {
+    if (way_ == down || layer_.stride > 0) return;
+    const torch::NoGradGuard no_gradients;
+    const torch::Tensor scale = norm_->weight * (norm_->running_var + norm_->options.eps()).rsqrt();
+    frozen_matrix_ = (matrix_ * scale.repeat(layer_.kernel)).to(type);
+    frozen_bias_ = (norm_->bias - norm_->running_mean * scale).repeat(layer_.kernel).to(type);
+}
+
+torch::Tensor StageImpl::forward(const torch::Tensor& rows) {
+    if (frozen_matrix_.defined())
+        return scatter_windows(torch::addmm(frozen_bias_, rows, frozen_matrix_).relu_(), layer_);
+    const torch::Tensor matrix = matrix_.to(rows.scalar_type());
+    if (way_ == down)
+        return torch::leaky_relu(norm_(gather_windows(rows, layer_).mm(matrix)), leak);
+    return norm_(scatter_windows(rows.mm(matrix), layer_)).relu_();
+}
+
+BarGeneratorImpl::BarGeneratorImpl(const Shape& shape, int tracks) {
+    std::int64_t channels = Shape::bar_latents + map_channels(shape, 0);
+    for (const Layer& layer : shape.generator) {
+        stages_.push_back(register_module("stage" + std::to_string(stages_.size()),
+                                          Stage(channels, layer, StageImpl::up)));
+        channels = layer.channels + map_channels(shape, stages_.size());
+    }
+    // Nearly all of a roll is silence, and the output starts there.
+    const std::int64_t outputs = std::int64_t{tracks} * shape.grid.patch_size();
+    matrix_ = register_parameter("matrix",
+                                 torch::randn({channels, outputs}) * (0.3 / std::sqrt(channels)));
+    bias_ = register_parameter("bias", torch::full({outputs}, -3.0));
+}
+
+torch::Tensor BarGeneratorImpl::forward(torch::Tensor rows,
+                                        const std::vector<torch::Tensor>& maps) {
+    const auto joined = [&](std::size_t stage) {
+        return maps.empty() ? rows : torch::cat({rows, maps[stage]}, 1);
+    };
+    for (std::size_t stage = 0; stage < stages_.size(); ++stage)
+        rows = stages_[stage](joined(stage));
+    return torch::addmm(bias_.to(rows.scalar_type()), joined(stages_.size()),
+                        matrix_.to(rows.scalar_type()));
+}
+
+GeneratorImpl::GeneratorImpl(const Shape& shape) : shape_(shape) {
+    const std::int64_t width = shape.latent_width();
+    const Layer to_bars =
+        shape.temporal_overlap ? Layer{width, 3, 1, phrase_bars} : Layer{width, 2};
+    for (int stream = 0; stream < shape.latent_streams(); ++stream) {
+        const Stage first(width, Layer{shape.temporal_channels, 2}, StageImpl::up);
+        const Stage second(shape.temporal_channels, to_bars, StageImpl::up);
+        temporal_.emplace_back(register_module("temporal" + std::to_string(stream),
+                                               torch::nn::Sequential(first, second)));
+    }
+    const int written = shape.written_tracks();
+    const int generators = shape.variant == Variant::composer ? 1 : written;
+    for (int index = 0; index < generators; ++index) {
+        bars_.emplace_back(register_module("bar" + std::to_string(index),
+                                           BarGenerator(shape, written / generators)));
+    }
+    if (shape.given_track < 0) return;
+    std::int64_t channels = shape.grid.patch_size();
+    for (std::size_t stage = shape.generator.size() + 1; stage-- > 0;) {
+        const Layer mirrored{map_channels(shape, stage),
+                             stage < shape.generator.size() ? shape.generator[stage].kernel : 1};
+        encoder_.emplace_back(register_module("encoder" + std::to_string(stage),
+                                              Stage(channels, mirrored, StageImpl::down)));
+        channels = mirrored.channels;
+    }
+}
+
+void GeneratorImpl::freeze(torch::ScalarType type) {
+    eval();
+    for (const auto& module : modules(/*include_self=*/false)) {
+        if (auto* stage = module->as<StageImpl>()) stage->freeze(type);
+    }
+}
+
+torch::Tensor GeneratorImpl::unroll(const torch::Tensor& latents, int stream) {
+    const torch::Tensor parts = latents.select(1, stream);
+    const torch::Tensor constant =
+        parts.narrow(1, 0, 1).expand({-1, phrase_bars, -1}).flatten(0, 1);
+    return torch::cat({constant, temporal_[stream]->forward(parts.select(1, 1).contiguous())}, 1);
+}
+
+std::vector<torch::Tensor> GeneratorImpl::encode(const torch::Tensor& given) {
+    std::vector<torch::Tensor> maps;
+    for (Stage& stage : encoder_)
+        maps.push_back(
+            stage(maps.empty() ? given.reshape({-1, shape_.grid.patch_size()}) : maps.back()));
+    std::ranges::reverse(maps);
+    return maps;
+}
+
+std::vector<torch::Tensor> GeneratorImpl::logits(const torch::Tensor& latents,
+                                                 const torch::Tensor& given) {
+    const std::vector<torch::Tensor> maps = encode(given);
+    std::vector<torch::Tensor> shared;
+    if (shape_.has_shared_latents()) shared.push_back(unroll(latents, 0));
+    std::vector<torch::Tensor> outputs;
+    for (BarGenerator& bar : bars_) {
+        std::vector<torch::Tensor> parts = shared;
+        if (shape_.has_private_latents())
+            parts.push_back(unroll(latents, static_cast<int>(shared.size() + outputs.size())));
+        outputs.push_back(bar(torch::cat(parts, 1), maps)
+                              .view({latents.size(0), shape_.grid.patches_per_phrase(), -1,
+                                     shape_.grid.patch_size()}));
+    }
+    return outputs;
+}
+
+torch::Tensor GeneratorImpl::forward(const torch::Tensor& latents, const torch::Tensor& given) {
+    torch::Tensor written = torch::cat(logits(latents, given), 2).sigmoid_();
+    if (shape_.given_track < 0) return written;
+    const std::vector<torch::Tensor> sides =
+        written.split_with_sizes({shape_.given_track, written.size(2) - shape_.given_track}, 2);
+    return torch::cat({sides[0], given, sides[1]}, 2);
+}
+
+torch::Tensor truncated_normal(const torch::Tensor& uniform) {
+    return std::numbers::sqrt2 * ((2 * uniform - 1) * std::erf(std::numbers::sqrt2)).erfinv();
+}
+
+} // namespace rostrum::generators::musegan

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "common/neural/torch.hpp"
+#include "musegan/shape.hpp"
+
+namespace rostrum::generators::musegan {
+
+/// A convolution with batch normalisation. Going up it is transposed, with ReLU; going down it has
+/// leaky ReLU.
+class StageImpl : public torch::nn::Module {
+public:
+    enum Way : std::uint8_t { up, down };
+    StageImpl(std::int64_t inputs, const Layer& layer, Way way);
+
+    /// From [positions, inputs] to [positions, channels], in the input's type.
+    torch::Tensor forward(const torch::Tensor& rows);
+    /// Folds the normalisation into the weights, for sampling alone.
+    void freeze(torch::ScalarType type);
+
+private:
+    Layer layer_;
+    Way way_;
+    torch::Tensor matrix_;
+    torch::nn::BatchNorm1d norm_;
+    torch::Tensor frozen_matrix_;
+    torch::Tensor frozen_bias_;
+};
+TORCH_MODULE(Stage);
+
+/// Turns each bar's latents into the logits of its patches, for one track or several.
+class BarGeneratorImpl : public torch::nn::Module {
+public:
+    BarGeneratorImpl(const Shape& shape, int tracks);
+
+    /// `maps` is empty, or has the encoder's map for the input of each stage and of the output
+    /// layer.
+    torch::Tensor forward(torch::Tensor rows, const std::vector<torch::Tensor>& maps);
+
+private:
+    std::vector<Stage> stages_;
+    torch::Tensor matrix_;
+    torch::Tensor bias_;
+};
+TORCH_MODULE(BarGenerator);
+
+/// The temporal generators, the bar generators and, where a track is given, its encoder.
+class GeneratorImpl : public torch::nn::Module {
+public:
+    explicit GeneratorImpl(const Shape& shape);
+
+    /// From latents of [phrases, streams, 2, width], and the given track's roll if the shape has
+    /// one, to the logits of the other tracks: tensors of [phrases, patches, some tracks, patch
+    /// size], in track order.
+    std::vector<torch::Tensor> logits(const torch::Tensor& latents, const torch::Tensor& given);
+    /// Rolls of [phrases, patches, tracks, patch size] between 0 and 1, with the given track in its
+    /// place.
+    torch::Tensor forward(const torch::Tensor& latents, const torch::Tensor& given);
+    void freeze(torch::ScalarType type);
+
+private:
+    /// [bars, 2 * width]: a stream's constant part beside its temporal one.
+    torch::Tensor unroll(const torch::Tensor& latents, int stream);
+    std::vector<torch::Tensor> encode(const torch::Tensor& given);
+
+    Shape shape_;
+    std::vector<torch::nn::Sequential> temporal_;
+    std::vector<BarGenerator> bars_;
+    std::vector<Stage> encoder_;
+};
+TORCH_MODULE(Generator);
+
+/// Turns uniform numbers in [0, 1) into normal ones, truncated at two deviations.
+torch::Tensor truncated_normal(const torch::Tensor& uniform);
+
+} // namespace rostrum::generators::musegan

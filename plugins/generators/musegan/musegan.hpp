@@ -1,0 +1,78 @@
+#pragma once
+
+#include "common/params.hpp"
+#include "musegan/ensemble.hpp"
+#include "musegan/shape.hpp"
+
+namespace rostrum::generators::musegan {
+
+struct MuseGan : NeuralParams {
+    static constexpr About about{
+        .name = "musegan",
+        .summary = "Writes multi-track phrases of four bars, or accompanies a track, with a "
+                   "Wasserstein GAN.",
+        .details = "Dong, Hsiao, Yang and Yang, MuseGAN (2018). A step is some updates of the "
+                   "critic and one of the generator. "
+                   "The training curve is the critic's estimate of the Wasserstein distance."};
+
+    std::string model = "hybrid";
+    std::vector<std::string> tracks{"drums", "piano", "guitar", "bass", "strings"};
+    std::string given;
+    int min_tracks = 3;
+    int transpose = 3;
+    int batch = 0;
+
+    static constexpr auto params = std::tuple_cat(
+        neural_params,
+        std::tuple{
+            param(&MuseGan::model, "model",
+                  "A generator and a critic for each track, one of each for all, or a generator "
+                  "for each under one critic")
+                .choices("jamming,composer,hybrid"),
+            param(&MuseGan::tracks, "tracks",
+                  "Some of the five default families, or the corpus's track names or positions"),
+            param(&MuseGan::given, "given",
+                  "One of `tracks`, which the model then learns to accompany"),
+            param(&MuseGan::min_tracks, "min_tracks",
+                  "Tracks that must play in a training phrase; all, if there are fewer")
+                .range(1, max_tracks),
+            param(&MuseGan::transpose, "transpose",
+                  "Training phrases move by up to this many semitones")
+                .range(0, 6),
+            param(&MuseGan::batch, "batch", "Phrases in a batch; 0 for the size's own number")
+                .range(0, 1024)});
+
+    struct Sampling {
+        std::string mode = "inference";
+        int grid = 5;
+        int bars = phrase_bars;
+
+        static constexpr std::tuple params{
+            param(&Sampling::mode, "mode",
+                  "Independent latents, or a grid spanned by three of them")
+                .choices("inference,interpolation"),
+            param(&Sampling::grid, "grid",
+                  "The side of an interpolation grid; further pieces start a new one")
+                .range(2, 100),
+            param(&Sampling::bars, "bars",
+                  "The length of a piece from scratch; every four bars get new temporal latents")
+                .range(1, 1024)};
+    };
+
+    static constexpr std::array operations{
+        Operation{"sample", "Writes new pieces.", ""},
+        Operation{"accompany",
+                  "Adds the other tracks to each primer's given track, which stays as it is.",
+                  "primers"},
+        Operation{"phrases",
+                  "Draws real phrases from the pieces, as the model would see them: a fair "
+                  "reference for its samples.",
+                  "primers"}};
+
+    void check() const;
+    [[nodiscard]] Shape shape() const;
+    [[nodiscard]] Trained train(const TrainJob& job) const;
+    void sample(const Sampling& sampling, const SampleJob& job) const;
+};
+
+} // namespace rostrum::generators::musegan

@@ -1,0 +1,101 @@
+#include "musegan/performer.hpp"
+
+namespace rostrum::generators::musegan {
+namespace {
+
+torch::Tensor draw_latents(const Shape& shape, std::uint64_t seed, std::int64_t phrases) {
+    Random random(seed);
+    torch::Tensor uniform =
+        torch::empty({phrases, shape.latent_streams(), 2, shape.latent_width()});
+    for (float& number : std::span(uniform.data_ptr<float>(), uniform.numel()))
+        number = static_cast<float>(random.uniform());
+    if (phrases > 1) uniform.slice(0, 1).select(2, 0).copy_(uniform[0].select(1, 0));
+    return truncated_normal(uniform);
+}
+
+/// `Performer::batch` rows from `first` on, filled up with zeros.
+torch::Tensor padded_batch(const torch::Tensor& all, std::int64_t first) {
+    const torch::Tensor some = all.slice(0, first, first + Performer::batch);
+    return torch::constant_pad_nd(some, {0, 0, 0, 0, 0, 0, 0, Performer::batch - some.size(0)});
+}
+
+/// A barely trained generator is unsure of every cell. Its best guesses then stand in for a silent
+/// phrase.
+torch::Tensor likeliest_cells(const torch::Tensor& logits) {
+    constexpr std::int64_t count = 32;
+    const torch::Tensor best = std::get<1>(logits.flatten().topk(count));
+    return torch::zeros(logits.numel(), logits.options())
+        .index_fill_(0, best, 1)
+        .view(logits.sizes());
+}
+
+} // namespace
+
+torch::Tensor latents_of(const Shape& shape, const MuseGan::Sampling& sampling, std::uint64_t seed,
+                         std::size_t index, std::int64_t phrases) {
+    if (sampling.mode == "inference") return draw_latents(shape, mix_seed(seed, index), phrases);
+    const auto side = static_cast<std::size_t>(sampling.grid);
+    const auto corner = [&](std::size_t which) {
+        return draw_latents(shape, mix_seed(seed, index / (side * side) * 3 + which), phrases);
+    };
+    const auto share = [&](std::size_t place) {
+        return static_cast<double>(place % side) / static_cast<double>(side - 1);
+    };
+    const torch::Tensor origin = corner(0);
+    return origin + share(index) * (corner(1) - origin) +
+           share(index / side) * (corner(2) - origin);
+}
+
+Performer::Performer(Gan& gan, const Runtime& runtime, const std::vector<Instrument>& instruments)
+    : gan_(&gan), options_(torch::device(runtime.device()).dtype(working_type(runtime))) {
+    gan.generator()->freeze(working_type(runtime));
+    for (int track = 0; track < gan.shape().tracks; ++track) {
+        if (track != gan.shape().given_track) written_.push_back(track);
+        is_drums_.push_back(instruments.at(track).is_drums);
+    }
+}
+
+std::vector<torch::Tensor> Performer::run(const torch::Tensor& latents,
+                                          const torch::Tensor& given) const {
+    std::vector<torch::Tensor> tracks;
+    for (const torch::Tensor& logits : gan_->generator()->logits(
+             latents.to(options_), given.defined() ? given.to(options_) : given)) {
+        std::ranges::move(logits.to(torch::kCPU, torch::kBFloat16).unbind(2),
+                          std::back_inserter(tracks));
+    }
+    return tracks;
+}
+
+std::vector<Parts> Performer::perform(const std::vector<torch::Tensor>& latents,
+                                      const std::vector<torch::Tensor>& given) const {
+    const torch::NoGradGuard no_gradients;
+    const Grid& grid = gan_->shape().grid;
+    const torch::Tensor all_latents = torch::cat(latents);
+    const torch::Tensor all_given = given.empty() ? torch::Tensor() : torch::cat(given);
+    std::vector<Parts> pieces;
+    std::vector<torch::Tensor> logits;
+    std::int64_t done = 0;
+    for (const torch::Tensor& piece : latents) {
+        std::vector<NoteReader> readers;
+        for (const bool is_drums : is_drums_) readers.emplace_back(grid, is_drums);
+        for (std::int64_t phrase = 0; phrase < piece.size(0); ++phrase, ++done) {
+            if (done % batch == 0)
+                logits = run(padded_batch(all_latents, done),
+                             given.empty() ? all_given : padded_batch(all_given, done));
+            bool sounds = false;
+            for (std::size_t track = 0; track < written_.size(); ++track) {
+                sounds =
+                    readers[written_[track]].read(logits[track][done % batch], phrase) || sounds;
+            }
+            for (std::size_t track = 0; track < written_.size() && !sounds && given.empty();
+                 ++track) {
+                readers[written_[track]].read(likeliest_cells(logits[track][done % batch]), phrase);
+            }
+        }
+        Parts& parts = pieces.emplace_back();
+        for (const NoteReader& reader : readers) parts.push_back(reader.notes());
+    }
+    return pieces;
+}
+
+} // namespace rostrum::generators::musegan

@@ -1,0 +1,3 @@
+#include "musegan/musegan.hpp"
+
+ROSTRUM_PLUGINS(rostrum::generators::musegan::MuseGan)

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace rostrum::generators::musegan {
+
+inline constexpr int phrase_bars = 4;
+inline constexpr int lowest_pitch = 24;
+inline constexpr int octaves = 7;
+
+/// A convolution along one axis, or its transpose. Positions are rows, ordered by bar, time and
+/// octave, so that a kernel always covers neighbouring rows and the layer is one matrix product.
+struct Layer {
+    std::int64_t channels = 0;
+    std::int64_t kernel = 1;
+    /// Only where kernels overlap: the rows from one to the next, and the rows that they move over.
+    std::int64_t stride = 0;
+    std::int64_t span = 0;
+};
+
+/// A piano roll is cut into patches of one octave by a few steps, which the outermost layers write
+/// and read.
+struct Grid {
+    int steps_per_bar = 48;
+    int patch_steps = 3;
+
+    [[nodiscard]] int steps_per_quarter() const { return steps_per_bar / 4; }
+    [[nodiscard]] int patch_size() const { return 12 * patch_steps; }
+    [[nodiscard]] int patches_per_phrase() const {
+        return phrase_bars * steps_per_bar / patch_steps * octaves;
+    }
+};
+
+enum class Variant : std::uint8_t { jamming, composer, hybrid };
+
+struct Shape {
+    Variant variant = Variant::hybrid;
+    int tracks = 5;
+    int given_track = -1; ///< The one that is accompanied, if any
+    Grid grid;
+    std::int64_t temporal_channels = 0;
+    bool temporal_overlap = false;
+    std::vector<Layer> generator;
+    std::int64_t encoder_channels = 0;
+    std::vector<Layer> critic; ///< The first reads patches
+    int batch = 0;
+    int critic_updates = 0;
+    double generator_rate = 0;
+    double critic_rate = 0;
+    std::int64_t steps = 0;
+
+    [[nodiscard]] int written_tracks() const { return given_track < 0 ? tracks : tracks - 1; }
+    [[nodiscard]] bool has_shared_latents() const { return variant != Variant::jamming; }
+    [[nodiscard]] bool has_private_latents() const { return variant != Variant::composer; }
+    /// Each stream has a constant and a temporal part. The shared one comes first.
+    [[nodiscard]] int latent_streams() const {
+        return (has_shared_latents() ? 1 : 0) + (has_private_latents() ? written_tracks() : 0);
+    }
+    /// Of one part. A bar generator receives `bar_latents` numbers in all.
+    [[nodiscard]] int latent_width() const {
+        return bar_latents / (variant == Variant::hybrid ? 4 : 2);
+    }
+    static constexpr int bar_latents = 128;
+};
+
+Shape small_shape(Variant variant, int tracks);
+/// Dong, Hsiao, Yang and Yang (AAAI 2018).
+Shape paper_shape(Variant variant, int tracks);
+
+} // namespace rostrum::generators::musegan

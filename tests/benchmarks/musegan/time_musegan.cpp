@@ -1,0 +1,58 @@
+// time_musegan THREADS: prints, as JSON, the default network's size and its best times for a
+// training step and for a phrase, from latents to notes.
+
+#include "musegan/performer.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+namespace {
+
+using namespace rostrum::generators;
+using namespace rostrum::generators::musegan;
+
+double best_seconds(int rounds, const std::function<void()>& work) {
+    double best = HUGE_VAL;
+    for (int round = 0; round < rounds; ++round) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        best = std::min(
+            best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+    return best;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    if (argc != 2) throw std::invalid_argument("usage: time_musegan THREADS");
+    const Runtime runtime("cpu", std::stoi(argv[1]), 1);
+    const Shape shape = MuseGan().shape();
+    Gan gan(shape);
+    std::int64_t parameters = 0;
+    for (const torch::Tensor& parameter : gan.parameters()) parameters += parameter.numel();
+
+    const torch::Tensor real = empty_rolls(shape.batch, shape.grid, shape.tracks)
+                                   .bernoulli_(0.015)
+                                   .to(working_type(runtime));
+    Contest contest(gan);
+    const double step =
+        best_seconds(20, [&] { contest.play_round([&] { return real.alias(); }, 1); });
+
+    constexpr std::size_t batches = 8;
+    const Performer performer(gan, runtime, std::vector<Instrument>(shape.tracks));
+    const double sampling = best_seconds(8, [&] {
+        in_parallel(batches, [&](std::size_t batch) {
+            std::vector<torch::Tensor> latents(Performer::batch);
+            for (std::size_t index = 0; index < latents.size(); ++index)
+                latents[index] = latents_of(shape, {}, batch, index, 1);
+            std::ignore = performer.perform(latents, {});
+        });
+    });
+    fmt::println(R"({{"parameters": {}, "step": {}, "phrase": {}}})", parameters, step,
+                 sampling / (batches * Performer::batch));
+} catch (const std::exception& error) {
+    std::puts(error.what());
+    return 1;
+}
