@@ -1,0 +1,5 @@
+if(ROSTRUM_WITH_TORCH)
+    rostrum_add_test(experiments_test experiments_test.cpp)
+    target_link_libraries(experiments_test PRIVATE rostrum_conformance)
+    add_dependencies(experiments_test rostrum plugins)
+endif()
