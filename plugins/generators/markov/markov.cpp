@@ -30,6 +30,14 @@ std::vector<Tokens> tokens_of(std::span<const Melody> melodies) {
     return sequences;
 }
 
+/// Each token adds at most one context of 32 bytes an order, so this keeps a chain within 1 GiB.
+int affordable_order(std::span<const Tokens> sequences) {
+    std::size_t tokens = 0;
+    for (const Tokens& sequence : sequences) tokens += sequence.size();
+    return static_cast<int>(
+        std::clamp<std::size_t>((std::size_t{1} << 25) / tokens, 4, highest_order));
+}
+
 void write_tokens(const std::filesystem::path& file, std::span<const Tokens> sequences) {
     std::ofstream out(file);
     for (const Tokens& tokens : sequences) {
@@ -120,7 +128,7 @@ struct Markov {
 
         int chosen = order.value_or(order_without_held_out_data);
         if (const std::vector<Tokens> held_out = tokens_of(data.valid); !held_out.empty()) {
-            const int deepest = order.value_or(highest_order);
+            const int deepest = order.value_or(affordable_order(sequences));
             const Chain chain(sequences, encoding.vocabulary(), deepest);
             std::vector<double> nlls(static_cast<std::size_t>(deepest) + 1);
             job.host().parallel_for(nlls.size(), [&](std::size_t i) {

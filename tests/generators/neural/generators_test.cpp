@@ -2,6 +2,7 @@
 #include "music_vae/objective.hpp"
 #include "music_vae/windows.hpp"
 
+#include <corpus/corpus.hpp>
 #include <rostrum/builder.hpp>
 
 #include <gtest/gtest.h>
@@ -33,6 +34,19 @@ TEST(BasicRnn, LearnsAndContinuesInAnyMetreAndRepeatsForASeed) {
     EXPECT_GT(std::get<0>(notes.back()), 15);
     notes.resize(20);
     EXPECT_EQ(notes, notes_of(primers[0]));
+}
+
+TEST(BasicRnn, BeatsTheBestMarkovOrderOnNottinghamByATenth) {
+    SKIP_WITHOUT_SHARED();
+    test::Scores train;
+    test::Scores valid;
+    corpus::Corpus::open(test::shared("data/nottingham-melody")).for_each([&](const Piece& piece) {
+        (train.size() > 9 * valid.size() ? valid : train).emplace_back(piece);
+    });
+    const double markov = GeneratorRig("markov").train(train, valid)["valid_nll"].number();
+    GeneratorRig rig("basic_rnn", Value::object({{"steps", 300}}));
+    rig.services.threads = 2;
+    EXPECT_LT(rig.train(train, valid)["valid_nll"].number(), 0.9 * markov);
 }
 
 TEST(BasicRnn, RefusesAGpuThatIsNotThere) {

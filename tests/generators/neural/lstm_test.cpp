@@ -74,6 +74,13 @@ TEST(Lstm, KernelMatchesAtenOnRaggedSequencesWithEveryInput) {
     }
 }
 
+TEST(Lstm, RunsFromItsStateAlone) {
+    const Runtime runtime("cpu", 1, 1);
+    Lstm lstm(LstmShape{.hidden = 16});
+    const LstmInput input{.lengths = {3, 3}, .state = torch::randn({2, 32}).requires_grad_()};
+    expect_kernels_match_aten({input.state}, [&] { return lstm(input); });
+}
+
 TEST(Lstm, EqualsTorchsOwnModule) {
     const Runtime runtime("cpu", 1, 1);
     const ForcedKernels plain(false);

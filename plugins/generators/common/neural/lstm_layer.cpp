@@ -140,15 +140,17 @@ std::pair<torch::Tensor, torch::Tensor> plain_lstm_layer(const LstmWeights& weig
     }
     const torch::Tensor places = torch::tensor(cells).to(options.device());
 
+    // Column 0 stands for no symbol. Its weights are zero, and it spares ATen an input of no width.
     const torch::Tensor hot = torch::zeros({places.size(0), weights.table.size(0) + 1}, options)
-                                  .scatter_(1, input.symbols.to(torch::kLong) + 1, 1)
-                                  .slice(1, 1);
+                                  .scatter_(1, input.symbols.to(torch::kLong) + 1, 1);
     const torch::Tensor rows = torch::cat(
         {hot, input.features, input.context.index_select(0, places.remainder(sequences))}, 1);
     const torch::Tensor padded =
         torch::zeros({steps * sequences, rows.size(1)}, options).index_copy(0, places, rows);
     const torch::Tensor from_input =
-        torch::cat({weights.table.t(), weights.features, weights.context}, 1);
+        torch::cat({torch::zeros({4 * hidden, 1}, options), weights.table.t(), weights.features,
+                    weights.context},
+                   1);
     const torch::Tensor state =
         input.state.reshape({sequences, 2, 1, hidden}).permute({1, 2, 0, 3}).contiguous();
 
