@@ -8,6 +8,8 @@
 namespace rostrum::generators {
 namespace {
 
+constexpr std::size_t most_drawn_bars = 256;
+
 std::vector<Melody> read_corpus(const Corpus& corpus, const MelodyEncoding& encoding,
                                 Usage& usage) {
     std::vector<Melody> all;
@@ -16,7 +18,15 @@ std::vector<Melody> read_corpus(const Corpus& corpus, const MelodyEncoding& enco
         if (!melodies.empty()) {
             usage.use();
         }
-        std::ranges::move(melodies, std::back_inserter(all));
+        // A new piece should be as long as a whole one, not as one of the parts that it was split
+        // into.
+        std::size_t steps = 0;
+        for (const Melody& melody : melodies) steps += melody.tokens.size();
+        for (Melody& melody : melodies) {
+            melody.style.bars = static_cast<int>(std::min(
+                steps / melody.style.steps_per_bar(encoding.steps_per_quarter), most_drawn_bars));
+            all.push_back(std::move(melody));
+        }
     });
     return all;
 }

@@ -41,10 +41,9 @@ struct MelodySampling : Sampling {
 
     static constexpr auto params = std::tuple_cat(
         sampling_params,
-        std::tuple{
-            param(&MelodySampling::bars, "bars",
-                  "New bars to write; 0 for as many as a training melody drawn at random has")
-                .range(0, 4096)});
+        std::tuple{param(&MelodySampling::bars, "bars",
+                         "New bars to write; 0 for as many as a training piece drawn at random has")
+                       .range(0, 4096)});
 };
 
 /// The job's primers, each as one line. Empty if it has none; throws if it has some and none is
@@ -58,7 +57,7 @@ struct MelodyPlans {
     std::vector<Request> requests;
 };
 
-/// `bars` is the number of new bars; 0 takes that of a training melody.
+/// `bars` is the number of new bars; 0 takes that of a training piece.
 MelodyPlans plan_melodies(const SampleJob& job, const MelodyState& state, int bars);
 
 /// The tokens in the key, tempo and metre of the primer, whose own notes stand for the first of

@@ -22,13 +22,16 @@ struct Latents {
     }
 };
 
-Latents draw_from_prior(const SampleJob& job, const MelodyState& state, std::int64_t width) {
+Latents draw_from_prior(const SampleJob& job, const MelodyState& state, const Vae& network) {
     Latents latents;
     for (std::size_t index = 0; index < job.count(); ++index) {
         Random random(mix_seed(job.seed(index), 0));
         const Style& style = state.styles[random.below(state.styles.size())];
-        latents.add(torch::randn({width}, at::detail::createCPUGenerator(random.next())), style);
+        latents.add(
+            torch::randn({network->shape().latent}, at::detail::createCPUGenerator(random.next())),
+            style);
     }
+    latents.points = network->from_prior(torch::stack(latents.points)).unbind();
     return latents;
 }
 
@@ -156,6 +159,10 @@ struct MusicVae : NeuralParams {
             return keep_rows(data.train, 1, step.batch(count, data.train.size()));
         };
         merge(data.trained.figures, train_vae(job, *this, recipe(), network, draw, data.valid));
+        if (!paper()) {
+            fit_prior(network, data.train);
+            save_weights(*network, job.model_folder());
+        }
         return data.trained;
     }
 
@@ -169,7 +176,7 @@ struct MusicVae : NeuralParams {
 
         Latents latents;
         if (job.operation() == "sample") {
-            latents = draw_from_prior(job, state, network->shape().latent);
+            latents = draw_from_prior(job, state, network);
         } else if (job.operation() == "reconstruct") {
             latents = repeat(encode_primers(job, state.encoding, network), job.count());
         } else {

@@ -33,7 +33,9 @@ torch::Tensor Posterior::kl() const {
     return (((mean.square() + deviation.square() - 1) / 2) - deviation.log()).sum(1);
 }
 
-VaeImpl::VaeImpl(const VaeShape& shape) : shape_(shape) {
+VaeImpl::VaeImpl(const VaeShape& shape)
+    : shape_(shape), prior_mean_(register_buffer("prior_mean", torch::zeros(shape.latent))),
+      prior_root_(register_buffer("prior_root", torch::eye(shape.latent))) {
     const std::int64_t symbols = shape.vocabulary + (shape.shortcuts ? shape.steps_per_bar : 0);
     const std::int64_t summary = 2 * shape.encoder_hidden;
     const std::int64_t share = shape.latent / shape.bars;
@@ -145,6 +147,19 @@ TokenBatch VaeImpl::teacher(std::span<const Tokens> windows) const {
 torch::Tensor VaeImpl::decode(const torch::Tensor& latents, const TokenBatch& teacher) {
     const auto [context, state] = conduct(latents);
     return decoder_(teacher, context, state);
+}
+
+void VaeImpl::fit_prior(const Posterior& posteriors) {
+    const torch::Tensor means = posteriors.mean.to(torch::kCPU, torch::kDouble);
+    const torch::Tensor variances = posteriors.deviation.to(torch::kCPU, torch::kDouble).square();
+    const torch::Tensor spread = means - means.mean(0);
+    prior_mean_.copy_(means.mean(0));
+    prior_root_.copy_(torch::linalg_cholesky(spread.t().mm(spread) / means.size(0) +
+                                             (variances.mean(0) + 1e-6).diag()));
+}
+
+torch::Tensor VaeImpl::from_prior(const torch::Tensor& noise) const {
+    return dense(noise.to(prior_mean_.device()), prior_root_, prior_mean_);
 }
 
 std::vector<Tokens> VaeImpl::write(const torch::Tensor& latents,

@@ -58,6 +58,14 @@ public:
     /// The logits of each token of `teacher`, given the true ones before it.
     torch::Tensor decode(const torch::Tensor& latents, const TokenBatch& teacher);
 
+    /// Replaces the standard normal prior by the normal distribution nearest to these posteriors
+    /// taken together. Free
+    /// bits leave the two apart, and only the fitted one knows that the bars of a tune resemble one
+    /// another.
+    void fit_prior(const Posterior& posteriors);
+    /// Turns standard normal rows into latents drawn from the prior.
+    [[nodiscard]] torch::Tensor from_prior(const torch::Tensor& noise) const;
+
     /// Samples a window from each latent, with the seed of the same index.
     std::vector<Tokens> write(const torch::Tensor& latents, std::span<const std::uint64_t> seeds,
                               const Sampling& sampling, const Batching& batching);
@@ -78,6 +86,8 @@ private:
     Lstm conductor_{nullptr};
     torch::nn::Linear to_decoder_state_{nullptr};
     TokenLstm decoder_{nullptr};
+    torch::Tensor prior_mean_;
+    torch::Tensor prior_root_; ///< The Cholesky factor of the covariance
 };
 TORCH_MODULE(Vae);
 

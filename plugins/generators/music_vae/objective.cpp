@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t tokens_in_a_pass = 8192;
 constexpr std::size_t tokens_in_a_check = 8 * tokens_in_a_pass;
 constexpr std::size_t tokens_in_the_figures = 32 * tokens_in_a_pass;
+constexpr std::size_t tokens_for_the_prior = 64 * tokens_in_a_pass;
 
 void for_each_pass(std::span<const Tokens> windows,
                    const std::function<void(std::span<const Tokens>)>& visit) {
@@ -114,6 +115,18 @@ VaePass::VaePass(Vae& network, std::span<const Tokens> windows)
 
 torch::Tensor VaePass::loss(double beta, double free_bits) const {
     return (nll / kl.size(0)) + (beta * (kl - (free_bits * std::numbers::ln2)).relu().mean());
+}
+
+void fit_prior(Vae& network, std::span<const Tokens> windows) {
+    const torch::NoGradGuard no_gradients;
+    std::vector<torch::Tensor> means;
+    std::vector<torch::Tensor> deviations;
+    for_each_pass(sample_of(windows, tokens_for_the_prior), [&](std::span<const Tokens> some) {
+        const Posterior posterior = network->encode(some);
+        means.push_back(posterior.mean);
+        deviations.push_back(posterior.deviation);
+    });
+    network->fit_prior({torch::cat(means), torch::cat(deviations)});
 }
 
 Value train_vae(const TrainJob& job, const NeuralParams& params, const VaeRecipe& recipe,

@@ -21,6 +21,9 @@ struct VaePass {
     torch::Tensor nll; ///< Summed over all
 };
 
+/// Fits the network's prior to a sample of these windows.
+void fit_prior(Vae& network, std::span<const Tokens> windows);
+
 /// Trains on the batches that `draw` makes. Returns the loop's figures and those of the held-out
 /// windows.
 Value train_vae(const TrainJob& job, const NeuralParams& params, const VaeRecipe& recipe,

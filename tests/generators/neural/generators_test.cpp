@@ -127,6 +127,16 @@ TEST(MusicVae, KnownKlFreeBitsAndSlerp) {
     EXPECT_TRUE(slerp(east, east, 0.3).allclose(east));
 }
 
+TEST(MusicVae, TheFittedPriorHasThePosteriorsMeanAndCovariance) {
+    const Runtime runtime("cpu", 1, 1);
+    Vae network(vae_recipe(false, 2, false).shape);
+    // Means of all 1 and all 3: each covariance is 1, and each variance 1 + 0.25.
+    network->fit_prior({torch::tensor({{1.F}, {3.F}}).expand({2, 32}), torch::full({2, 32}, 0.5)});
+    const torch::Tensor drawn = network->from_prior(torch::randn({20'000, 32}));
+    EXPECT_LT((drawn.mean(0) - 2).abs().max().item<double>(), 0.05);
+    EXPECT_LT((drawn.t().cov() - 1 - torch::eye(32) / 4).abs().max().item<double>(), 0.06);
+}
+
 TEST(MusicVae, WindowsHopByABarWithoutRepeatsOrTiedOverNotes) {
     const std::vector<Melody> melodies{{.tokens = {5, 0, 1, 6, 5, 0, 1, 6, 0, 0, 7, 0}}};
     EXPECT_EQ(cut_windows(melodies, 2, 2),
