@@ -3,8 +3,8 @@
 usage: fit.py FOLDER...
 
 The first track of each MIDI file is the melody. Fit is the share of its sixteenths, of those under
-which anything sounds, whose pitch class sounds in the other tracks too. Other pieces have the same
-metre and are given whichever transposition fits best, so key earns nothing.
+which anything sounds, whose pitch class sounds in the other tracks too, pedal included. Other pieces
+have the same metre and are given whichever transposition fits best, so key earns nothing.
 """
 
 import sys
@@ -32,8 +32,10 @@ def read(score: symusic.types.Score) -> Song:
     start = min(track.start() for track in score.tracks[1:])
     rolls = np.zeros((2, round((score.end() - start) / step) + 1, 12), dtype=np.bool_)
     for index, track in enumerate(score.tracks):
+        presses = [(pedal.start, pedal.end) for pedal in track.pedals]
         for note in track.notes:
-            first, last = (max(round((tick - start) / step), 0) for tick in (note.start, note.end))
+            end = next((up for down, up in presses if down <= note.end < up), note.end)
+            first, last = (max(round((tick - start) / step), 0) for tick in (note.start, end))
             rolls[min(index, 1), first:last, note.pitch % 12] = True
     metre = next(((m.numerator, m.denominator) for m in score.time_signatures), (4, 4))
     return Song(rolls[0], rolls[1], metre)
