@@ -21,7 +21,7 @@ struct Plan {
 };
 
 struct Song {
-    std::uint32_t model_tune = 0; ///< Lends its key, tempo, metre and instrument
+    std::uint32_t model_tune = 0; ///< Lends its key, tempo and instrument
     std::vector<SegmentId> segments;
 };
 

@@ -51,13 +51,15 @@ unsigned Structure::groups(int position, int segments) const {
     return bits;
 }
 
+Kind kind_of(int numerator, int denominator, bool is_minor) {
+    const bool is_duple = numerator == 2 && (denominator == 2 || denominator == 4);
+    return is_duple ? Kind{4, 4, is_minor} : Kind{numerator, denominator, is_minor};
+}
+
 Windows cut(const Strain& strain, bool is_minor) {
     const Kind written{strain.numerator, strain.denominator, is_minor};
-    const Kind common{4, 4, is_minor};
-    const bool is_common = strain.numerator % 2 == 0 && common.pulses() % written.pulses() == 0 &&
-                           strain.denominator <= 4;
-    const Kind kind = is_common ? common : written;
-    Windows windows{.segments = {}, .stride = is_common ? 2 : 1};
+    const Kind kind = kind_of(strain.numerator, strain.denominator, is_minor);
+    Windows windows{.segments = {}, .stride = kind == Kind{4, 4, is_minor} ? 2 : 1};
     const int hop = kind.pulses() / windows.stride;
     const int end = (strain.melody.back().start / written.pulses() + 1) * written.pulses();
     for (int from = 0; from + kind.pulses() <= end; from += hop) {

@@ -37,6 +37,8 @@ struct Kind {
     auto operator<=>(const Kind&) const = default;
 };
 
+Kind kind_of(int numerator, int denominator, bool is_minor);
+
 /// Four beats, or one bar. A note that is held from before starts at -1.
 struct Segment {
     Kind kind;

@@ -34,6 +34,19 @@ void add_chords(Score& score, const Segment& segment, Tick at, const Style& styl
     }
 }
 
+/// Four beats may be written as 4/4, 2/4 or 2/2. The song takes the way of most of its sources.
+Metre commonest_metre(const Song& song, const Database& database, const Kind& kind) {
+    std::map<std::pair<int, int>, int> votes{{{kind.numerator, kind.denominator}, 0}};
+    for (const SegmentId id : song.segments) {
+        const Style& source = database.tunes()[database.entries()[id].source].style;
+        if (kind_of(source.numerator, source.denominator, kind.is_minor) == kind)
+            ++votes[{source.numerator, source.denominator}];
+    }
+    const auto [numerator, denominator] =
+        std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
+    return {0, numerator, denominator};
+}
+
 } // namespace
 
 Score write_song(const Song& song, const Database& database) {
@@ -41,10 +54,7 @@ Score write_song(const Song& song, const Database& database) {
     const Kind kind = database.entries()[song.segments.front()].segment.kind;
     const Tick length = kind.pulses() * ticks_per_pulse;
     Score score = start_score(model.style, pulses_per_quarter * ticks_per_pulse, "Melody");
-    // A tune of several metres may have lent a segment that is not in its first.
-    if (kind.pulses() % model.style.steps_per_bar(pulses_per_quarter) != 0 || kind.numerator != 4) {
-        score.metres = {{0, kind.numerator, kind.denominator}};
-    }
+    score.metres = {commonest_metre(song, database, kind)};
     score.keys = {{0, 0, model.is_minor ? 1 : 0}};
     for (Tick at = 0; const SegmentId id : song.segments) {
         const Entry& entry = database.entries()[id];

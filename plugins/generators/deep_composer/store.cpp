@@ -20,7 +20,8 @@ torch::Tensor as_table(const std::vector<Record>& records, torch::ScalarType typ
 
 template <class Record> std::vector<Record> as_records(const torch::Tensor& table) {
     const auto* first = static_cast<const Record*>(table.const_data_ptr());
-    return {first, first + table.nbytes() / sizeof(Record)};
+    const std::span records(first, table.nbytes() / sizeof(Record));
+    return {records.begin(), records.end()};
 }
 
 } // namespace
@@ -44,6 +45,7 @@ Value save_database(const Database& database, const Codes& codes,
                                        {"strains", strains}}));
     }
     std::vector<torch::Tensor> networks;
+    networks.reserve(codes.networks.size());
     for (const SectionCodes& section : codes.networks) {
         networks.push_back(torch::stack(
             {as_table(section.forward, torch::kLong), as_table(section.backward, torch::kLong)}));

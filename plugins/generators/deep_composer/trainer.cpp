@@ -97,6 +97,7 @@ Value train_networks(const TrainJob& job, const NeuralParams& budget, const Lear
     const Trainer trainer(learning, train, networks);
     const Lesson everything{train.pairs(), {}};
     std::vector<Lesson> lessons;
+    lessons.reserve(sections.size());
     for (const Section section : sections) lessons.push_back(lesson_for(train, section));
     Optimiser optimiser(networks.parameters(), {.rate = 1e-2, .weight_decay = 0.15});
     const auto held_out_error = [&](int count) -> std::function<double()> {

@@ -40,6 +40,7 @@ torch::Tensor Gan::imitate(const torch::Tensor& real) {
 
 torch::Tensor Gan::score(const torch::Tensor& rolls) const {
     std::vector<torch::Tensor> scores;
+    scores.reserve(critics_.size());
     for (const Critic& critic : critics_)
         scores.push_back(critic->forward(view_of(rolls, scores.size())).mean());
     return torch::stack(scores).sum();

@@ -112,6 +112,7 @@ torch::Tensor GeneratorImpl::unroll(const torch::Tensor& latents, int stream) {
 
 std::vector<torch::Tensor> GeneratorImpl::encode(const torch::Tensor& given) {
     std::vector<torch::Tensor> maps;
+    maps.reserve(encoder_.size());
     for (Stage& stage : encoder_)
         maps.push_back(
             stage(maps.empty() ? given.reshape({-1, shape_.grid.patch_size()}) : maps.back()));

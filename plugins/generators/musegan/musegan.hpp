@@ -56,7 +56,7 @@ struct MuseGan : NeuralParams {
                 .range(2, 100),
             param(&Sampling::bars, "bars",
                   "The length of a piece from scratch; every four bars get new temporal latents")
-                .range(1, 1024)};
+                .range(1, longest_sample_bars)};
     };
 
     static constexpr std::array operations{

@@ -77,6 +77,7 @@ std::vector<Parts> Performer::perform(const std::vector<torch::Tensor>& latents,
     std::int64_t done = 0;
     for (const torch::Tensor& piece : latents) {
         std::vector<NoteReader> readers;
+        readers.reserve(is_drums_.size());
         for (const bool is_drums : is_drums_) readers.emplace_back(grid, is_drums);
         for (std::int64_t phrase = 0; phrase < piece.size(0); ++phrase, ++done) {
             if (done % batch == 0)

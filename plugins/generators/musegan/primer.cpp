@@ -47,7 +47,7 @@ std::vector<Primer> read_primers(const Corpus& corpus, const Ensemble& ensemble,
     std::vector<Primer> primers;
     Usage usage;
     corpus.for_each([&](const Piece& piece) {
-        if (skip_if_endless(piece, usage)) return;
+        if (skip_if_longer(piece, longest_sample_bars, usage)) return;
         const PartOf part_of = [&](const Track& track) {
             const bool stands_in =
                 piece.all_tracks().size() == 1 && (track.is_drums != 0) == given.is_drums;

@@ -6,6 +6,7 @@
 namespace rostrum::generators::musegan {
 
 inline constexpr int phrase_bars = 4;
+inline constexpr int longest_sample_bars = 1024;
 inline constexpr int lowest_pitch = 24;
 inline constexpr int octaves = 7;
 

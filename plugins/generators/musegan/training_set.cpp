@@ -6,10 +6,10 @@
 
 namespace rostrum::generators::musegan {
 
-bool skip_if_endless(const Piece& piece, Usage& usage) {
-    const bool is_endless = Bars(piece).count() > max_bars;
-    if (is_endless) usage.skip(fmt::format("over {} bars long", max_bars));
-    return is_endless;
+bool skip_if_longer(const Piece& piece, std::int64_t bars, Usage& usage) {
+    const bool is_longer = Bars(piece).count() > bars;
+    if (is_longer) usage.skip(fmt::format("over {} bars long", bars));
+    return is_longer;
 }
 
 void TrainingSet::report(const Host& host, const std::string& what) const {
@@ -26,7 +26,7 @@ TrainingSet read_training_set(const Corpus& corpus, const MuseGan& settings) {
     TrainingSet set{Census(ensemble), fewest_tracks};
     corpus.for_each([&](const Piece& piece) {
         set.census.count(piece);
-        if (skip_if_endless(piece, set.usage)) return;
+        if (skip_if_longer(piece, max_bars, set.usage)) return;
         Score score = on_roll_grid(piece, grid, set.usage);
         const Piece quantised = score.view();
         std::size_t bars = 0;

@@ -22,7 +22,7 @@ struct TrainingSet {
 
 TrainingSet read_training_set(const Corpus& corpus, const MuseGan& settings);
 
-/// Whether the piece is too long to lay out in bars; `usage` is then told.
-bool skip_if_endless(const Piece& piece, Usage& usage);
+/// Whether the piece has more than so many bars; `usage` is then told.
+bool skip_if_longer(const Piece& piece, std::int64_t bars, Usage& usage);
 
 } // namespace rostrum::generators::musegan

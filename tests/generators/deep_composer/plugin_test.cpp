@@ -98,6 +98,14 @@ TEST(Dshl, KeepsEachSongInOneMetre) {
     EXPECT_EQ(numerators, (std::set{4, 6}));
 }
 
+TEST(DeepComposer, WritesFourBeatsInTheMetreOfItsSources) {
+    Scores reels = chained_tunes(3, 1);
+    for (Score& reel : reels) reel.metres = {{0, 2, 4}};
+    GeneratorRig rig("deep_composer", Value::object({{"steps", 1}}));
+    rig.train(reels);
+    EXPECT_EQ(rig.sample(1).at(0).metres.at(0).numerator, 2);
+}
+
 TEST(DeepComposer, SaysWhatItFoundAndWhatItNeeds) {
     const auto refusal = [](const Value& params) {
         return error_of(

@@ -22,6 +22,7 @@ TEST(Retrieval, DistanceCountsDigitsAndNotBits) {
 std::vector<Match> nearest_by_sorting(const std::vector<Code>& codes, const Code& query,
                                       std::size_t count) {
     std::vector<Match> all;
+    all.reserve(codes.size());
     for (std::uint32_t index = 0; index < codes.size(); ++index)
         all.push_back({distance(codes[index], query), index});
     std::ranges::sort(all);
