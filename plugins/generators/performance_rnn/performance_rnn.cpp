@@ -3,6 +3,7 @@
 #include "common/performance_io.hpp"
 #include "common/usage.hpp"
 #include "performance_rnn/recipe.hpp"
+#include "performance_rnn/reminder.hpp"
 
 #include <rostrum/generator.hpp>
 
@@ -35,18 +36,22 @@ struct PerformanceRnn : NeuralParams {
         const Runtime runtime(device, job.host().threads(), job.seed());
         performance::Data data = performance::read_data(job);
         const TokenRecipe recipe = performance_rnn_recipe(*this);
-        TokenLstm network = make_token_lstm(recipe, performance::vocabulary, 0, runtime);
+        TokenLstm network = make_token_lstm(recipe, performance::vocabulary,
+                                            paper() ? 0 : reminder_symbols, runtime);
 
+        const auto add = [&](TokenBatch& batch, const Tokens& events) {
+            paper() ? batch.add(events) : add_with_reminders(batch, events);
+        };
         std::vector<TokenBatch> held_out;
         for (const Tokens& window : performance::windows(data.valid, held_out_window)) {
-            open_batch(held_out).add(window);
+            add(open_batch(held_out), window);
         }
         const performance::Examples examples(data.train);
         const auto draw = [&](const Step& step) {
             Random random(step.seed);
             TokenBatch batch;
             while (batch.lengths.size() < recipe.batch) {
-                batch.add(examples.draw(random, recipe.length));
+                add(batch, examples.draw(random, recipe.length));
             }
             return batch;
         };
@@ -56,13 +61,14 @@ struct PerformanceRnn : NeuralParams {
 
     void sample(const Sampling& sampling, const SampleJob& job) const {
         const Runtime runtime(sampling_device(), job.host().threads(), job.seed());
-        TokenLstm network =
-            make_token_lstm(performance_rnn_recipe(*this), performance::vocabulary, 0, runtime);
+        TokenLstm network = make_token_lstm(performance_rnn_recipe(*this), performance::vocabulary,
+                                            paper() ? 0 : reminder_symbols, runtime);
         load_weights(*network, job.model().folder());
         const performance::Plans plans = performance::plan(job, sampling.seconds);
         performance::emit(job,
-                          sample_lstm(network->lstm, network->head, {}, plans.requests, sampling,
-                                      batching_for(job.host())),
+                          sample_lstm(network->lstm, network->head,
+                                      {.reminder = paper() ? nullptr : oldest_sounding},
+                                      plans.requests, sampling, batching_for(job.host())),
                           plans, sampling.seconds);
     }
 };

@@ -96,6 +96,7 @@ class TokenLstm(nn.Module):
         """
         weights = dict(self.lstm.named_parameters())
         table = weights["weight_ih_l0"].T[: self.symbols].contiguous()
+        # Stands for the second symbol: the same look-up, spared the work of choosing it.
         places = table[self.head.out_features :][:BAR]
         lower, upper = weights["weight_hh_l0"].T.contiguous(), weights["weight_hh_l1"].T.contiguous()
         between = weights["weight_ih_l1"].T.contiguous()

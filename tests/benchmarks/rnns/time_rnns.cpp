@@ -11,6 +11,7 @@
 #include "music_vae/objective.hpp"
 #include "music_vae/windows.hpp"
 #include "performance_rnn/recipe.hpp"
+#include "performance_rnn/reminder.hpp"
 
 #include <corpus/corpus.hpp>
 
@@ -174,10 +175,11 @@ struct Bench {
             const performance::Examples examples(pieces[held_out]);
             TokenBatch batch;
             while (batch.lengths.size() < recipe.batch)
-                batch.add(examples.draw(random, recipe.length));
+                add_with_reminders(batch, examples.draw(random, recipe.length));
             return batch;
         });
-        time_rnn(run, recipe, performance::vocabulary, 0, {});
+        time_rnn(run, recipe, performance::vocabulary, reminder_symbols,
+                 {.reminder = oldest_sounding});
     }
 
     void music_vae(std::array<std::vector<Melody>, 2> melodies) {

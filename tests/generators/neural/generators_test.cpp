@@ -1,6 +1,7 @@
 #include "generators/rig/generator_rig.hpp"
 #include "music_vae/objective.hpp"
 #include "music_vae/windows.hpp"
+#include "performance_rnn/reminder.hpp"
 
 #include <corpus/corpus.hpp>
 #include <rostrum/builder.hpp>
@@ -71,6 +72,14 @@ TEST(PerformanceRnn, ContinuesAPrimerForTheTimeAskedWithNoHangingNote) {
     auto notes = notes_of(piece);
     notes.resize(3);
     EXPECT_EQ(notes, notes_of(primer));
+}
+
+TEST(PerformanceRnn, IsRemindedOfTheNoteThatHasSoundedLongest) {
+    TokenBatch batch;
+    add_with_reminders(batch, Tokens{64, 60, 300, 128 + 50, 128 + 64, 128 + 60, 300});
+    Tokens reminders;
+    for (std::size_t i = 1; i < batch.symbols.size(); i += 2) reminders.push_back(batch.symbols[i]);
+    EXPECT_EQ(reminders, (Tokens{no_token, 452, 452, 452, 452, 448, no_token}));
 }
 
 TEST(PaperSize, TheRnnsHaveThePublishedSizeAndTakeAStep) {

@@ -20,7 +20,8 @@ std::span<const float> floats_of(const torch::Tensor& tensor) {
 class ConditionedDecoder : public Decoder {
 public:
     ConditionedDecoder(const LstmConditions& conditions, std::span<const std::size_t> requests)
-        : conditions_(&conditions), requests_(requests.begin(), requests.end()) {}
+        : conditions_(&conditions), requests_(requests.begin(), requests.end()),
+          memories_(requests.size()) {}
 
     std::span<float> step(std::span<const Token> latest) final {
         if (conditions_->period > 0 && position_ % conditions_->period == 0) {
@@ -31,8 +32,11 @@ public:
         symbols_.clear();
         for (std::size_t row = 0; row < latest.size(); ++row) {
             symbols_.push_back(latest[row]);
-            symbols_.push_back(conditions_->symbol ? conditions_->symbol(requests_[row], position_)
-                                                   : no_token);
+            symbols_.push_back(no_token);
+            if (conditions_->symbol)
+                symbols_.back() = conditions_->symbol(requests_[row], position_);
+            if (conditions_->reminder)
+                symbols_.back() = conditions_->reminder(memories_[row], latest[row]);
         }
         ++position_;
         return advance(symbols_);
@@ -40,6 +44,7 @@ public:
 
     void keep(std::span<const std::size_t> rows) final {
         requests_ = keep_rows(requests_, 1, rows);
+        memories_ = keep_rows(memories_, 1, rows);
         keep_state(rows);
     }
 
@@ -53,6 +58,7 @@ private:
 
     const LstmConditions* conditions_;
     std::vector<std::size_t> requests_;
+    std::vector<Tokens> memories_;
     std::vector<std::int32_t> symbols_;
     std::size_t position_ = 0;
 };
