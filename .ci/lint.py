@@ -23,10 +23,10 @@ def units() -> list[Unit]:
     built = json.loads((ROOT / "build/compile_commands.json").read_text())
     found = [(e["file"], flags_for_clang(e["command"])) for e in built if "cmake_pch" not in e["file"]]
     sdk = f"-I{ROOT}/sdk/include"
-    for pattern in ("sdk/templates/*/*_test.cpp", "examples/plugins/*.c*", "tests/fuzz/*.cpp"):
+    for pattern in ("sdk/templates/*/*_test.cpp", "examples/plugins/*.c*"):
         for file in ROOT.glob(pattern):
             language = "-std=c17" if file.suffix == ".c" else "-std=c++20"
-            found.append((str(file), [language, sdk, f"-I{ROOT}/framework", f"-isystem{TOOLCHAIN}/include"]))
+            found.append((str(file), [language, sdk]))
     # The slow ones first, so that no core waits at the end.
     return sorted(found, key=lambda unit: not any("torch" in flag for flag in unit[1]))
 

@@ -138,4 +138,22 @@ Value check_params(const ParamSpecs& specs, const Value& given, const ParamConte
     return checked;
 }
 
+Value map_paths(const ParamSpecs& specs, const Value& values,
+                const std::function<std::string(const ParamSpec&, const std::string&)>& replace) {
+    Value own = Value::object();
+    for (const ParamSpec& spec : specs) {
+        Value& value = own[spec.name] = values[spec.name];
+        if (!spec.is_path) continue;
+        if (value.is_text() && !value.text().empty()) value = replace(spec, value.text());
+        for (Value& item : value.mutable_items()) item = replace(spec, item.text());
+    }
+    return own;
+}
+
+Value published_params(const ParamSpecs& specs, const Value& values) {
+    return map_paths(specs, values, [](const ParamSpec&, const std::string& path) {
+        return std::filesystem::path(path).filename();
+    });
+}
+
 } // namespace rostrum::registry

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "graph/services.hpp"
 #include "runtime/cancel.hpp"
 #include "runtime/log.hpp"
+#include "runtime/parallel.hpp"
 
 #include <registry/activity.hpp>
 
@@ -21,7 +21,7 @@ int dispatch(std::span<char*> arguments) {
     const Command* command = parse_arguments(commands, arguments, call);
     if (!command) return 0;
     if (call.is_quiet) log::be_quiet();
-    const auto limit = call.threads > 0 ? graph::limit_threads(call.threads) : nullptr;
+    const auto limit = call.threads > 0 ? runtime::limit_threads(call.threads) : nullptr;
     const int status = command->run(call);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
         throw Error("cannot write to standard output");

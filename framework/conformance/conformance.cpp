@@ -3,8 +3,8 @@
 #include "conformance/specimens.hpp"
 #include "formats/formats.hpp"
 #include "graph/executor.hpp"
-#include "graph/services.hpp"
 #include "runtime/cancel.hpp"
+#include "runtime/parallel.hpp"
 
 #include <registry/digest.hpp>
 #include <registry/json_text.hpp>
@@ -205,7 +205,7 @@ std::vector<Finding> verify(const Manifest& plugin, const Value& params,
     // Training may sum in another order on other threads, and files state their resolution.
     if (plugin.kind == Kind::generator && plugin.trains) return findings.all;
     findings.check("the same answer on one thread", [&] {
-        const auto limit = graph::limit_threads(1);
+        const auto limit = runtime::limit_threads(1);
         expect_same(first, trial.answer(usual_resolution, false));
     });
     if (plugin.kind == Kind::set_metric) {

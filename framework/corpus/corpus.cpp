@@ -3,14 +3,12 @@
 #include "corpus/source.hpp"
 #include "runtime/cancel.hpp"
 #include "runtime/log.hpp"
+#include "runtime/parallel.hpp"
 
 #include <registry/digest.hpp>
 #include <registry/files.hpp>
 
 #include <fmt/format.h>
-#include <tbb/concurrent_queue.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <set>
 
@@ -51,28 +49,17 @@ public:
           cursor_(*corpus.source_, std::move(wanted)) {}
 
     Tally run() {
-        using tbb::filter_mode;
-        using Token = std::shared_ptr<Batch>;
-        const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+        const std::size_t threads = runtime::thread_count();
         const std::size_t files = corpus_.source_->file_count();
         const std::size_t batch_size =
             files == 1 ? 8 : std::clamp<std::size_t>(files / threads / 32, 1, 32);
-        tbb::parallel_pipeline(
-            4 * threads,
-            tbb::make_filter<void, Token>(filter_mode::serial_in_order,
-                                          [&](tbb::flow_control& flow) {
-                                              auto batch =
-                                                  std::make_shared<Batch>(gather(batch_size));
-                                              if (batch->documents.empty()) flow.stop();
-                                              return batch;
-                                          }) &
-                tbb::make_filter<Token, Token>(filter_mode::parallel,
-                                               [&](Token batch) {
-                                                   process(*batch);
-                                                   return batch;
-                                               }) &
-                tbb::make_filter<Token, void>(filter_mode::serial_in_order,
-                                              [&](const Token& batch) { commit(*batch); }));
+        std::vector<Batch> batches(4 * threads);
+        runtime::run({batches.size(),
+                      [&](std::size_t slot) {
+                          return !(batches[slot] = gather(batch_size)).documents.empty();
+                      },
+                      [&](std::size_t slot) { process(batches[slot]); },
+                      [&](std::size_t slot) { commit(batches[slot]); }});
         if (is_whole_) conclude();
         return std::move(tally_);
     }
@@ -92,8 +79,7 @@ private:
     }
 
     void process(Batch& batch) {
-        std::unique_ptr<Workspace> space;
-        if (!spare_.try_pop(space)) space = std::make_unique<Workspace>();
+        std::unique_ptr<Workspace> space = borrow_workspace();
         for (const Document& document : batch.documents) {
             if (!load(document, *space, batch)) continue;
             ++batch.readable;
@@ -103,7 +89,16 @@ private:
                 batch.tally.skipped.push_back({document.name, error.what()});
             }
         }
-        spare_.push(std::move(space));
+        const std::scoped_lock lock(spare_mutex_);
+        spare_.push_back(std::move(space));
+    }
+
+    std::unique_ptr<Workspace> borrow_workspace() {
+        const std::scoped_lock lock(spare_mutex_);
+        if (spare_.empty()) return std::make_unique<Workspace>();
+        std::unique_ptr<Workspace> space = std::move(spare_.back());
+        spare_.pop_back();
+        return space;
     }
 
     bool load(const Document& document, Workspace& space, Batch& batch) const {
@@ -169,7 +164,8 @@ private:
     Work work_;
     bool is_whole_;
     Source::Cursor cursor_;
-    tbb::concurrent_queue<std::unique_ptr<Workspace>> spare_;
+    std::mutex spare_mutex_;
+    std::vector<std::unique_ptr<Workspace>> spare_;
     Tally tally_;
     std::size_t readable_ = 0;
     std::string digests_;

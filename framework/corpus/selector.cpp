@@ -1,6 +1,7 @@
 #include "corpus/selector.hpp"
 
 #include <registry/names.hpp>
+#include <rostrum/music/edit.hpp>
 #include <rostrum/music/instruments.hpp>
 #include <rostrum/music/top_line.hpp>
 
@@ -72,8 +73,7 @@ void Selector::apply(Score& score) const {
     const Piece piece = score.view();
     std::vector<bool> chosen(score.tracks.size());
     for (const std::string& term : terms_) choose(term, piece, chosen);
-    std::erase_if(score.notes, [&](const Note& note) { return !chosen[note.track]; });
-    score.measures_drums = !score.notes.empty() && score.tracks[score.notes.back().track].is_drums;
+    keep_tracks(score, chosen);
 }
 
 } // namespace rostrum::corpus

@@ -32,25 +32,15 @@ void check_evaluation(const Evaluation& evaluation) {
     }
 }
 
-/// Results are published, so of a path they keep the last part only.
-Value without_folders(const Value& paths) {
-    if (paths.is_text()) return std::filesystem::path(paths.text()).filename().string();
-    Value names = paths;
-    for (Value& name : names.mutable_items()) name = without_folders(name);
-    return names;
-}
-
-Value describe_plugin(const std::string& label, const registry::Manifest& manifest, Value params) {
-    for (const registry::ParamSpec& spec : manifest.params) {
-        if (spec.is_path) params[spec.name] = without_folders(params[spec.name]);
-    }
+Value describe_plugin(const std::string& label, const registry::Manifest& manifest,
+                      const Value& params) {
     return Value::object({{"name", label},
                           {"metric", manifest.name},
                           {"version", manifest.version},
                           {"summary", manifest.summary},
                           {"unit", manifest.unit},
                           {"groups", manifest.groups},
-                          {"params", params}});
+                          {"params", published_params(manifest.params, params)}});
 }
 
 Value describe_feature(const Feature& feature) {

@@ -35,15 +35,4 @@ void keep_measured(Score& score, const corpus::Selector& tracks) {
     score = std::move(continuation);
 }
 
-corpus::Tally for_each_row(const corpus::Corpus& pieces, const Features& features,
-                           const corpus::Selector& tracks, bool with_units,
-                           const std::function<void(const Row&)>& visit) {
-    return pieces.map([&](Score& score) -> corpus::Commit {
-        keep_measured(score, tracks);
-        Row row{.name = score.name};
-        row.values = features.measure(score.view(), with_units ? &row.units : nullptr);
-        return [&visit, row = std::move(row)] { visit(row); };
-    });
-}
-
 } // namespace rostrum::evaluate

@@ -41,16 +41,4 @@ private:
 /// Leaves what is to be measured: the selected tracks, without the primer.
 void keep_measured(Score& score, const corpus::Selector& tracks);
 
-struct Row {
-    std::string name;
-    std::vector<double> values;
-    /// Empty unless asked for.
-    std::vector<std::vector<double>> units;
-};
-
-/// Measures on all threads and visits the rows in order, holding only a few at a time.
-corpus::Tally for_each_row(const corpus::Corpus& pieces, const Features& features,
-                           const corpus::Selector& tracks, bool with_units,
-                           const std::function<void(const Row&)>& visit);
-
 } // namespace rostrum::evaluate

@@ -4,4 +4,4 @@ rostrum_add_module(graph
     metric_list.cpp plan.cpp schema.cpp services.cpp)
 target_link_libraries(rostrum_graph
     PUBLIC rostrum_evaluate rostrum_store
-    PRIVATE Boost::headers TBB::tbb)
+    PRIVATE Boost::headers)

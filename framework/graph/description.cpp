@@ -51,7 +51,7 @@ Description parse_description(const Value& written) {
     }
     Description graph;
     if (const Value* seed = written.find("seed")) {
-        if (seed->type() != Value::Type::integer || seed->integer() < 0)
+        if (!seed->is_number() || *seed != seed->integer() || seed->integer() < 0)
             throw UsageError("'seed' must be an integer from 0");
         graph.seed = static_cast<std::uint64_t>(seed->integer());
     }

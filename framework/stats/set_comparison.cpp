@@ -1,5 +1,7 @@
 #include "stats/set_comparison.hpp"
 
+#include "runtime/parallel.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -8,8 +10,6 @@
 #include <stdexcept>
 
 #include <rostrum/random.hpp>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 namespace rostrum::stats {
 namespace {
@@ -27,7 +27,7 @@ struct Job {
 void run_jobs(std::vector<Job>& jobs) {
     std::ranges::sort(jobs, std::greater{}, &Job::cost);
     std::atomic<std::size_t> next = 0;
-    tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), [&](int) {
+    runtime::parallel_for(runtime::thread_count(), [&](std::size_t) {
         for (std::size_t job = next++; job < jobs.size(); job = next++) {
             jobs[job].run();
         }

@@ -1,4 +1,5 @@
 #include "contents.hpp"
+#include "corpus/selector.hpp"
 #include "corpus/subsets.hpp"
 #include "corpus/transforms.hpp"
 #include "support/errors.hpp"
@@ -6,6 +7,7 @@
 
 #include <registry/json_text.hpp>
 #include <rostrum/builder.hpp>
+#include <rostrum/music/bars.hpp>
 #include <rostrum/music/edit.hpp>
 
 namespace rostrum::test {
@@ -64,6 +66,12 @@ TEST(Select, ChoosesTracksEveryWay) {
     EXPECT_EQ(chosen("chords"), Names{"Chords"});
     EXPECT_EQ(chosen("drums"), Names{"Drums"});
     EXPECT_TRUE(holds(message_of([&] { chosen("family:gitar"); }), {"did you mean 'guitar'"}));
+}
+
+TEST(Select, KeepsTheLengthOfThePiece) {
+    Score score = PieceBuilder().track("short").note(72, 4).track("long").note(48, 16).build();
+    corpus::Selector("short").apply(score);
+    EXPECT_EQ(Bars(score.view()).count(), 4);
 }
 
 TEST(Excerpt, StartsAfterTheUpbeatAndThePrimerAndCountsShortPieces) {

@@ -1,11 +1,11 @@
 #include "evaluate/fixtures.hpp"
 #include "evaluate/rows.hpp"
+#include "runtime/parallel.hpp"
 
 #include <registry/json_text.hpp>
 #include <rostrum/music/edit.hpp>
 
 #include <gtest/gtest.h>
-#include <tbb/global_control.h>
 
 namespace rostrum::test {
 namespace {
@@ -139,7 +139,7 @@ TEST_F(Evaluate, PastThePairLimitMeansStillUseEveryPiece) {
     EXPECT_EQ(set(0)["features"], whole["features"]);
     EXPECT_FALSE(set(0).contains("values"));
     EXPECT_TRUE(set(1).contains("values"));
-    const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+    const auto one_thread = runtime::limit_threads(1);
     EXPECT_EQ(to_json(run()), results);
 }
 
@@ -194,11 +194,12 @@ TEST_F(Evaluate, StreamsRowsInOrder) {
     const evaluate::Features features(evaluation_.metrics);
     const Scores scores = random_tunes(60, 1);
     std::size_t index = 0;
-    for_each_row(evaluation_.reference->pieces, features, corpus::Selector("all"), false,
-                 [&](const evaluate::Row& row) {
-                     EXPECT_EQ(row.name, scores[index].name);
-                     EXPECT_EQ(features.all()[5].in(row.values)[0], scores[index++].notes.size());
-                 });
+    evaluation_.reference->pieces.map([&](Score& score) -> corpus::Commit {
+        return [&, name = score.name, row = features.measure(score.view())] {
+            EXPECT_EQ(name, scores[index].name);
+            EXPECT_EQ(features.all()[5].in(row)[0], scores[index++].notes.size());
+        };
+    });
     EXPECT_EQ(index, scores.size());
 }
 

@@ -6,6 +6,7 @@
 #include <hwy/targets.h>
 #include <tbb/task_arena.h>
 
+#include "runtime/parallel.hpp"
 #include "stats/density.hpp"
 #include "tables.hpp"
 

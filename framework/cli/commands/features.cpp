@@ -13,7 +13,13 @@ namespace rostrum::cli {
 namespace {
 
 using evaluate::Feature;
-using evaluate::Row;
+
+struct Row {
+    std::string name;
+    std::vector<double> values;
+    /// Empty unless asked for.
+    std::vector<std::vector<double>> units;
+};
 
 /// Turns rows into lines, one at a time, so that a million pieces need no memory.
 class RowFormat {

@@ -20,33 +20,14 @@ namespace {
 using registry::Manifest;
 using registry::ParamSpecs;
 
-/// The parameters of `specs` alone, with `replace` applied to each path.
-template <class Replace>
-Value params_of(const ParamSpecs& specs, const Value& values, Replace replace) {
-    Value own = Value::object();
-    for (const auto& spec : specs) {
-        Value& value = own[spec.name] = values[spec.name];
-        if (!spec.is_path) continue;
-        if (value.is_text() && !value.text().empty()) value = replace(spec, value.text());
-        for (Value& item : value.mutable_items()) item = replace(spec, item.text());
-    }
-    return own;
-}
-
 Value own_params(const ParamSpecs& specs, const Value& values) {
-    return params_of(specs, values, [](const auto&, const std::string& path) { return path; });
+    return registry::map_paths(specs, values,
+                               [](const auto&, const std::string& path) { return path; });
 }
 
 Value keyed_params(const ParamSpecs& specs, const Value& values) {
-    return params_of(specs, values, [](const auto& spec, const std::string& path) {
+    return registry::map_paths(specs, values, [](const auto& spec, const std::string& path) {
         return spec.is_input ? digest_of_path(path) : path;
-    });
-}
-
-/// Results are shared, so they do not say where the author keeps things.
-Value shown_params(const ParamSpecs& specs, const Value& values) {
-    return params_of(specs, values, [](const auto&, const std::string& path) {
-        return fs::path(path).filename().string();
     });
 }
 
@@ -79,11 +60,12 @@ Artifacts load_model(const Job& job, const fs::path& folder,
                      std::optional<corpus::Corpus> trained_on = {}) {
     const auto model = std::make_shared<store::Model>(store::read_model(folder));
     const Manifest& generator = *job.vertex.generator;
-    Value provenance = Value::object({{"generator", generator.name},
-                                      {"version", model->version},
-                                      {"role", generator.role},
-                                      {"params", shown_params(generator.params, model->params)},
-                                      {"figures", Value::object()}});
+    Value provenance =
+        Value::object({{"generator", generator.name},
+                       {"version", model->version},
+                       {"role", generator.role},
+                       {"params", registry::published_params(generator.params, model->params)},
+                       {"figures", Value::object()}});
     for (const std::string& key : model->figures.keys()) {
         (key == "curve" ? provenance["training_curve"] : provenance["figures"][key]) =
             model->figures[key];
@@ -186,7 +168,8 @@ Artifacts sample(const Job& job) {
                      .provenance = source.provenance,
                      .trained_on = source.trained_on};
     samples.provenance["operation"] = request.operation;
-    samples.provenance["sample_params"] = shown_params(generator.sample_params, request.params);
+    samples.provenance["sample_params"] =
+        registry::published_params(generator.sample_params, request.params);
     samples.provenance["seed"] = request.seed;
     return {{"corpus", samples}};
 }

@@ -3,6 +3,7 @@
 #include <rostrum/value.hpp>
 
 #include <filesystem>
+#include <functional>
 
 namespace rostrum::registry {
 
@@ -41,5 +42,12 @@ struct ParamContext {
 /// Checks `given`, an object or null, and returns every parameter in the order declared.
 /// Throws `UsageError`.
 Value check_params(const ParamSpecs& specs, const Value& given, const ParamContext& context = {});
+
+/// The values of `specs` alone, with `replace` applied to each path.
+Value map_paths(const ParamSpecs& specs, const Value& values,
+                const std::function<std::string(const ParamSpec&, const std::string&)>& replace);
+
+/// Results are shared, so of a path they keep the last part only.
+Value published_params(const ParamSpecs& specs, const Value& values);
 
 } // namespace rostrum::registry

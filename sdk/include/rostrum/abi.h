@@ -112,7 +112,7 @@ typedef struct rostrum_piece {
     size_t size;
     const char* name;
     int64_t ticks_per_quarter;
-    int64_t end;        /* Of the last note of any track. */
+    int64_t end;        /* Of the last note of any track, selected or not. */
     int64_t primer_end; /* Notes that start before it were given, not generated. */
     /* The tracks to measure come first, then the drums that lie outside them. None is empty. */
     const rostrum_track* tracks;

@@ -51,7 +51,7 @@ public:
 
     std::string_view name() const { return raw_->name; }
     Tick ticks_per_quarter() const { return raw_->ticks_per_quarter; }
-    /// Where the last note of any track ends.
+    /// Where the last note of any track ends, selected or not.
     Tick end() const { return raw_->end; }
     /// Notes that start before this were given to the generator. Zero without a primer.
     Tick primer_end() const { return raw_->primer_end; }

@@ -37,6 +37,8 @@ public:
     std::vector<KeySignature> keys;
     std::vector<Pedal> pedal;
     std::vector<Marker> markers;
+    /// The piece lasts at least this long, so that selected tracks keep their closing rests.
+    Tick least_end = 0;
     /// Set by the `drums` selector: metrics then see the drums in `tracks()`.
     bool measures_drums = false;
 
@@ -65,6 +67,7 @@ public:
         name.clear();
         ticks_per_quarter = 480;
         primer_end = 0;
+        least_end = 0;
         measures_drums = false;
         tracks.clear();
         notes.clear();
@@ -123,7 +126,7 @@ public:
         const auto pitched =
             static_cast<std::size_t>(std::ranges::count(tracks, false, &Part::is_drums));
         const std::size_t measured = measures_drums ? tracks.size() : pitched;
-        Tick end = 0;
+        Tick end = notes.empty() ? 0 : least_end;
         for (const Note& note : notes) end = std::max(end, note.end);
         index_.markers.clear();
         for (const Marker& marker : markers)

@@ -1,6 +1,7 @@
 // Times the statistics alone, for bench.py. The argument is a file of float64 rows of the nine
 // features: the reference, then as many candidates.
 #include "evaluate/set_metrics.hpp"
+#include "runtime/parallel.hpp"
 #include "stats/set_comparison.hpp"
 #include "support/plugins.hpp"
 

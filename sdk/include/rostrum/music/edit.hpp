@@ -17,7 +17,16 @@ template <class Move> void move_events(Score& score, Move move) {
     for (KeySignature& event : score.keys) event.tick = event.tick == 0 ? 0 : move(event.tick);
     for (Pedal& event : score.pedal) event.tick = move(event.tick);
     for (Score::Marker& event : score.markers) event.tick = move(event.tick);
+    if (score.least_end > 0) score.least_end = move(score.least_end);
     if (score.primer_end > 0) score.primer_end = move(score.primer_end);
+}
+
+/// Removes the tracks of a normalised score that are not marked, and keeps its length. If drums
+/// remain, metrics then measure them.
+inline void keep_tracks(Score& score, const std::vector<bool>& kept) {
+    for (const Note& note : score.notes) score.least_end = std::max(score.least_end, note.end);
+    std::erase_if(score.notes, [&](const Note& note) { return !kept[note.track]; });
+    score.measures_drums = !score.notes.empty() && score.tracks[score.notes.back().track].is_drums;
 }
 
 /// Moves the pitched tracks and the key signatures. A note that leaves MIDI's range moves by

@@ -1,0 +1,118 @@
+#include "runtime/parallel.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+
+#include <atomic>
+#include <exception>
+#include <vector>
+
+namespace rostrum::runtime {
+namespace {
+
+using Control = tbb::global_control;
+
+/// Restates an ordering that TBB guarantees. ThreadSanitizer cannot see inside its library, and
+/// would otherwise take every hand-over for a race.
+class Handover {
+public:
+    void give() { count_.fetch_add(1, std::memory_order_release); }
+    void take() const { std::ignore = count_.load(std::memory_order_acquire); }
+
+private:
+    std::atomic<unsigned> count_ = 0;
+};
+
+/// Not a member of `Team`, since a worker must take it before it reads anything of the team's.
+Handover team_start;
+
+/// The threads that run one call's tasks. The first exception stops the rest, and is thrown again.
+class Team {
+public:
+    template <class Task> void attempt(Task task) {
+        try {
+            if (!has_failed_.load(std::memory_order_relaxed)) task();
+        } catch (...) {
+            if (!has_failed_.exchange(true)) failure_ = std::current_exception();
+        }
+        end_.give();
+    }
+    void finish() const {
+        end_.take();
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+private:
+    Handover end_;
+    std::atomic<bool> has_failed_ = false;
+    std::exception_ptr failure_;
+};
+
+} // namespace
+
+std::size_t thread_count() {
+    return Control::active_value(Control::max_allowed_parallelism);
+}
+
+std::shared_ptr<void> limit_threads(int count) {
+    return std::make_shared<Control>(Control::max_allowed_parallelism, count);
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+    Team team;
+    team_start.give();
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+        team_start.take();
+        team.attempt([&] { body(index); });
+    });
+    team.finish();
+}
+
+void run(const Pipeline& pipeline) {
+    using tbb::filter_mode;
+    Team team;
+    std::vector<Handover> slots(pipeline.slots);
+    Handover filling;
+    Handover draining;
+    std::size_t filled = 0;
+    const auto step = [&](std::size_t slot, Handover& turn, const auto& action) {
+        team.attempt([&] {
+            slots[slot].take();
+            action(slot);
+            slots[slot].give();
+            turn.give();
+        });
+    };
+    team_start.give();
+    // Items leave in order and at most `slots` are under way, so the next slot is always free.
+    tbb::parallel_pipeline(
+        pipeline.slots,
+        tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order,
+                                            [&](tbb::flow_control& flow) {
+                                                team_start.take();
+                                                filling.take();
+                                                const std::size_t slot = filled++ % pipeline.slots;
+                                                bool has_more = false;
+                                                step(slot, filling, [&](std::size_t) {
+                                                    has_more = pipeline.fill(slot);
+                                                });
+                                                if (!has_more) flow.stop();
+                                                return slot;
+                                            }) &
+            tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel,
+                                                       [&](std::size_t slot) {
+                                                           team_start.take();
+                                                           step(slot, slots[slot], pipeline.work);
+                                                           return slot;
+                                                       }) &
+            tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order,
+                                                [&](std::size_t slot) {
+                                                    team_start.take();
+                                                    draining.take();
+                                                    step(slot, draining, pipeline.drain);
+                                                }));
+    team.finish();
+}
+
+} // namespace rostrum::runtime
