@@ -43,6 +43,9 @@ Value check_item(const ParamSpec& spec, const Value& given, const ParamContext& 
 Value check_value(const ParamSpec& spec, const Value& given, const ParamContext& context) {
     if (given.is_null() && spec.fallback.is_null()) return given;
     if (!spec.is_list) return check_item(spec, given, context);
+    // People type A,B for a list of names. A path or an assignment may hold commas of its own.
+    if (given.is_text() && !spec.is_path && given.text().find('=') == std::string::npos)
+        return check_value(spec, split_commas(given.text()), context);
     Value items = Value::list();
     if (!given.is_list()) items.push_back(check_item(spec, given, context));
     if (!given.is_list()) return items;

@@ -13,7 +13,6 @@
 #include <set>
 
 namespace rostrum::corpus {
-namespace {
 
 using Work = std::function<Commit(Score&)>;
 
@@ -31,6 +30,8 @@ struct Workspace {
     std::string bytes;
     Score score;
 };
+
+namespace {
 
 /// Copies the piece, since the visit comes after its worker has moved on.
 Commit deferred_visit(const Score& score, const registry::Visit& visit) {

@@ -12,10 +12,12 @@ struct Declared {
     std::string weight = "length";
     std::optional<double> minutes;
     std::vector<std::string> files;
+    std::vector<std::string> tracks;
     static constexpr std::tuple params{
         param(&Declared::order, "order", "").range(1, 8),
         param(&Declared::weight, "weight", "").choices("length,velocity").preset("old", "velocity"),
-        param(&Declared::minutes, "minutes", ""), param(&Declared::files, "files", "").path()};
+        param(&Declared::minutes, "minutes", ""), param(&Declared::files, "files", "").path(),
+        param(&Declared::tracks, "tracks", "")};
 };
 
 /// Through the C interface and a manifest's text, as a real plugin's declarations travel.
@@ -39,6 +41,12 @@ TEST(Params, ReachTheStructWithDefaultsPresetsAndPaths) {
     EXPECT_EQ(made.minutes, std::nullopt);
     EXPECT_EQ(made.files, std::vector<std::string>{"/graphs/a"});
     EXPECT_EQ(checked(R"({"weight": "length"})", {"old"})["weight"], "length");
+}
+
+TEST(Params, TakeNamesButNotPathsWithCommasAsAList) {
+    const Value values = checked(R"({"tracks": "MELODY, PIANO", "files": "/a,b"})");
+    EXPECT_EQ(values["tracks"], Value::list({"MELODY", "PIANO"}));
+    EXPECT_EQ(values["files"], Value::list({"/a,b"}));
 }
 
 TEST(Params, AreRefusedWithWhatWouldDo) {

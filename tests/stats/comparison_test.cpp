@@ -4,7 +4,6 @@
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
-#include <tbb/task_arena.h>
 
 #include "runtime/parallel.hpp"
 #include "stats/density.hpp"
@@ -221,8 +220,8 @@ TEST(Comparison, ThreadsAndOtherCandidatesChangeNothing) {
     const Table second = music_like(80, random, 0.3);
     const std::array both{&first, &second};
     const SetComparison together = compare_sets(reference, both, {})[1];
-    const SetComparison alone =
-        tbb::task_arena(1).execute([&] { return compared(reference, second); });
+    const auto one_thread = runtime::limit_threads(1);
+    const SetComparison alone = compared(reference, second);
     EXPECT_EQ(alone.score.value, together.score.value);
     EXPECT_EQ(alone.score.replicates, together.score.replicates);
     EXPECT_EQ(alone.ceiling.score, together.ceiling.score);

@@ -9,7 +9,6 @@
 #include <registry/json_text.hpp>
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
 
 #include <chrono>
 #include <cstring>
@@ -54,9 +53,7 @@ Value time_all(const std::string& bytes) {
                                        .reference = {.features = real},
                                        .candidates = {{.features = made}},
                                        .distances = evaluate::lend_distances};
-    const registry::Services services{.parallel_for = [](std::size_t count, const auto& body) {
-        tbb::parallel_for(std::size_t{0}, count, body);
-    }};
+    const registry::Services services{.parallel_for = runtime::parallel_for};
     for (const char* name : {"frechet_distance", "kernel_distance", "precision_recall"}) {
         const registry::SetMetric metric(test::configured(name));
         times[name] = timed([&] { return metric.measure(request, services).front()["value"]; });
