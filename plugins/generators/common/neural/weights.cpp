@@ -1,5 +1,7 @@
 #include "common/neural/weights.hpp"
 
+#include "common/neural/tensor_index.hpp"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -40,38 +42,16 @@ template <class Key> const NumberType& number_type(const Key& key, Key NumberTyp
 }
 
 NamedTensors read_tensors(const std::filesystem::path& file) {
-    const std::uint64_t file_size = std::filesystem::file_size(file);
     std::ifstream in(file, std::ios::binary);
-    std::uint64_t header_size = 0;
-    if (!in.read(reinterpret_cast<char*>(&header_size), sizeof header_size) ||
-        header_size > file_size - sizeof header_size) {
-        throw std::runtime_error("its header is cut short");
-    }
-    std::string text(header_size, '\0');
-    in.read(text.data(), std::ssize(text));
-    nlohmann::json header = nlohmann::json::parse(text);
-    header.erase("__metadata__");
-
-    const std::uint64_t data_start = sizeof header_size + header_size;
-    std::uint64_t unclaimed = file_size - data_start;
     NamedTensors tensors;
-    for (const auto& [name, entry] : header.items()) {
-        const auto type =
-            number_type(entry.at("dtype").get<std::string_view>(), &NumberType::name).type;
-        const auto shape = entry.at("shape").get<std::vector<std::int64_t>>();
-        const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
-        // A tensor without storage tells its size before anything is allocated.
-        const std::uint64_t bytes =
-            torch::empty(shape, torch::dtype(type).device(torch::kMeta)).nbytes();
-        if (end - begin != bytes || bytes > unclaimed) {
-            throw std::runtime_error(fmt::format("the data of '{}' do not fit its shape", name));
-        }
-        unclaimed -= bytes;
-        const torch::Tensor tensor = torch::empty(shape, type);
-        if (!in.seekg(static_cast<std::streamoff>(data_start + begin))
+    for (const auto& [name, type, shape, offset, bytes] :
+         read_tensor_index(in, std::filesystem::file_size(file))) {
+        const torch::Tensor tensor =
+            torch::empty(shape, number_type(std::string_view(type), &NumberType::name).type);
+        if (!in.seekg(static_cast<std::streamoff>(offset))
                  .read(static_cast<char*>(tensor.data_ptr()),
                        static_cast<std::streamsize>(bytes))) {
-            throw std::runtime_error(fmt::format("the data of '{}' are cut short", name));
+            throw std::runtime_error(fmt::format("the data of '{}' cannot be read", name));
         }
         tensors.emplace(name, tensor);
     }
