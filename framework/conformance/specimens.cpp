@@ -34,6 +34,8 @@ Score ordinary_piece(std::uint64_t seed, int bars, Tick ticks_per_quarter) {
     }
     piece.track("Bass", 33);
     for (int bar = 0; bar < bars; ++bar) piece.note(pitch_of(roots.at(bar % 4)) - 12, 2).rest(2);
+    piece.track("Pad", 48);
+    for (int bar = 0; bar < bars; bar += 2) piece.note(pitch_of(4), 8);
     piece.drums();
     for (int beat = 0; beat < 4 * bars; ++beat)
         piece.note(beat % 2 == 0 ? 36 : 38, 0.25).rest(0.75);

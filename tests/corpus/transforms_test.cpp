@@ -59,7 +59,7 @@ TEST(Select, ChoosesTracksEveryWay) {
         for (const Track& track : score.view().tracks()) names.emplace_back(track.name());
         return names;
     };
-    EXPECT_EQ(chosen("all"), (Names{"Melody", "Chords", "Bass"}));
+    EXPECT_EQ(chosen("all"), (Names{"Melody", "Chords", "Bass", "Pad"}));
     EXPECT_EQ(chosen("first"), Names{"Melody"});
     EXPECT_EQ(chosen("melody,2"), (Names{"Melody", "Bass"}));
     EXPECT_EQ(chosen("guitar"), Names{"Chords"});
