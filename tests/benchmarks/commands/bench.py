@@ -63,7 +63,7 @@ def print_commands() -> None:
 
 def print_transforms() -> None:
     """One performance repeated end to end, so that only the length changes."""
-    piece = symusic.Score(sorted((DATA / "piano").glob("*.mid"))[0])
+    piece = symusic.Score(min((DATA / "piano").glob("*.mid")))
     for name, times in (("short", 30), ("long", 300)):
         joined = piece.copy()
         for index in range(1, times):
