@@ -14,7 +14,8 @@
 namespace rostrum::corpus {
 namespace {
 
-template <class Keeps> Corpus keep_if(const Corpus& corpus, std::string_view recipe, Keeps keeps) {
+template <class Keeps>
+Corpus keep_if(const Corpus& corpus, std::string_view recipe, const Keeps& keeps) {
     return corpus.then(recipe, [keeps](Score& score, const Emit& emit) {
         if (keeps(score)) emit(score);
     });

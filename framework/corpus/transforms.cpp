@@ -14,7 +14,7 @@ namespace rostrum::corpus {
 namespace {
 
 template <class Change>
-Corpus change_each(const Corpus& corpus, std::string_view recipe, Change change) {
+Corpus change_each(const Corpus& corpus, std::string_view recipe, const Change& change) {
     return corpus.then(recipe, [change](Score& score, const Emit& emit) {
         change(score);
         emit(score);

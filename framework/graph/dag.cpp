@@ -40,12 +40,12 @@ struct Ordering : boost::default_dfs_visitor {
 
 Dag::Dag() : graph_(std::make_shared<Graph>()) {}
 
-std::size_t Dag::add_vertex(std::string name) {
-    return boost::add_vertex(std::move(name), *graph_);
+std::size_t Dag::add_vertex(const std::string& name) {
+    return boost::add_vertex(name, *graph_);
 }
 
-void Dag::add_edge(std::size_t from, std::size_t to, std::string label) {
-    boost::add_edge(to, from, std::move(label), *graph_);
+void Dag::add_edge(std::size_t from, std::size_t to, const std::string& label) {
+    boost::add_edge(to, from, label, *graph_);
 }
 
 std::vector<std::size_t> Dag::order_for(const std::vector<std::size_t>& targets) const {

@@ -11,8 +11,8 @@ class Dag {
 public:
     Dag();
 
-    std::size_t add_vertex(std::string name);
-    void add_edge(std::size_t from, std::size_t to, std::string label = {});
+    std::size_t add_vertex(const std::string& name);
+    void add_edge(std::size_t from, std::size_t to, const std::string& label = {});
 
     /// `targets` and all that they need, each after its inputs and otherwise in the order given.
     /// Throws `UsageError`, naming the vertices, on a cycle.

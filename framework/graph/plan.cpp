@@ -127,7 +127,8 @@ void Plan::place_results(const Description& description) {
 }
 
 void Plan::add_default_reports(const Value& names) {
-    for (std::size_t index = 0, count = vertices_.size(); index < count; ++index) {
+    // By index, since adding vertices invalidates iterators.
+    for (const std::size_t index : all_below(vertices_.size())) {
         const Vertex& results = vertices_[index];
         if (!gives_results(results)) continue;
         for (const std::string& name : texts_of(names)) {

@@ -199,8 +199,7 @@ TEST(Abc, AsPeopleSaveAndTypeIt) {
              "  X: 1\n\tM: 3 / 4 % waltz\n  K: G \n  \"G\" F2 c'4 |\n  G6 |\n",
              "X:1\n\nM:3/4\n\nK:G\n\n\"G\"F2c'4|\n\nG6|\n\n",
              "X:1\nT:Caf\xE9\nM:3/4\nK:G\n“G”F2\u00A0c’4|\nG6|\n",
-             "Here is a waltz:\n```abc\nM:3/4\nK:G\n\"G\"F2c'4|\nG6|\n```\nA fine dance | enjoy "
-             "it!\n",
+             "Here is a waltz:\n```abc\nM:3/4\nK:G\n\"G\"F2c'4|\nG6|\n```\nA fine | dance!\n",
          }) {
         EXPECT_EQ(describe(read_piece(Format::abc, text)), clean) << text;
     }

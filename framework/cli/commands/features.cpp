@@ -128,6 +128,7 @@ private:
     Format format_;
     std::vector<std::string> keys_ = [this] {
         std::vector<std::string> keys;
+        keys.reserve(features_.size());
         for (const Feature& feature : features_)
             keys.push_back((keys.empty() ? "" : ", ") + to_json(feature.label) + ": ");
         return keys;

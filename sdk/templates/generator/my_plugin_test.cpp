@@ -2,7 +2,7 @@
 
 #include <rostrum/expect.hpp>
 
-int main() {
+ROSTRUM_TEST {
     std::vector<double> only_middle_c(128);
     only_middle_c[60] = 5;
     rostrum::Random random(1);

@@ -3,7 +3,7 @@
 #include <rostrum/builder.hpp>
 #include <rostrum/expect.hpp>
 
-int main() {
+ROSTRUM_TEST {
     auto tune = rostrum::PieceBuilder().melody({60, 62, 67}).build();
     ROSTRUM_EXPECT(MyPlugin{}(tune.view()) == 0.5);
 

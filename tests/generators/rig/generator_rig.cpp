@@ -76,6 +76,7 @@ Scores scale_tunes(std::size_t count, std::uint64_t seed, int bars, Metre metre,
 std::vector<std::tuple<double, double, int>> notes_of(const Score& score) {
     const auto quarter = static_cast<double>(score.ticks_per_quarter);
     std::vector<std::tuple<double, double, int>> notes;
+    notes.reserve(score.notes.size());
     for (const Note& note : score.notes)
         notes.emplace_back(note.start / quarter, note.end / quarter, note.pitch);
     return notes;
