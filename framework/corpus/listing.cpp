@@ -51,15 +51,15 @@ Listing expand_glob(const fs::path& path) {
     std::string escaped;
     for (const char letter : start) escaped += letter == '/' ? "/" : std::string{'\\', letter};
     glob_t matches{};
-    glob((escaped + pattern).c_str(), GLOB_BRACE | GLOB_MARK | GLOB_NOSORT, nullptr, &matches);
+    glob((escaped + pattern).c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &matches);
     const std::unique_ptr<glob_t, void (*)(glob_t*)> release(&matches, globfree);
     for (const std::string match : std::span(matches.gl_pathv, matches.gl_pathc)) {
         std::string name = match.substr(start.size());
         if (is_hidden(name)) continue;
-        if (name.ends_with('/')) {
-            walk(match, name, {}, listing.names);
-        } else if (formats::format_of(name)) {
+        if (formats::format_of(name)) {
             listing.names.push_back(std::move(name));
+        } else if (fs::is_directory(match)) {
+            walk(match, fs::path(name) / "", {}, listing.names);
         }
     }
     return listing;

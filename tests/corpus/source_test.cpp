@@ -22,6 +22,8 @@ TEST(Source, ListsMusicInOrderAndPassesOverTheRest) {
               (Names{"a/z.mid", "b.MID", "tunes.abc#1", "tunes.abc#7"}));
     EXPECT_EQ(names_of(Corpus::open(scratch / "set[1]/*.MID")), Names{"b.MID"});
     EXPECT_EQ(names_of(Corpus::open(scratch / "set[1]/**/*.mid")), Names{"a/z.mid"});
+    EXPECT_EQ(names_of(Corpus::open(scratch / "set[1]/t*")), (Names{"tunes.abc#1", "tunes.abc#7"}));
+    EXPECT_EQ(names_of(Corpus::open(scratch / "set[1]/[a]")).front(), "a/loop/b.MID");
     Names fetched;
     Corpus::open(scratch / "set[1]").for_each_named({"tunes.abc#7"}, [&](const Piece& piece) {
         fetched.emplace_back(piece.name());
