@@ -16,10 +16,13 @@ std::string option_name(const registry::ParamSpec& spec) {
     return name;
 }
 
-/// A folder's or file's name, or a glob's last part.
+/// A folder's or file's name, or a glob's last part, with its folder if it starts with a star.
 std::string name_for(const std::string& path) {
     const fs::path whole = fs::absolute(path).lexically_normal();
-    return whole.has_filename() ? whole.filename() : whole.parent_path().filename();
+    const fs::path folder = whole.parent_path().filename();
+    if (!whole.has_filename()) return folder;
+    return whole.filename().string().starts_with('*') ? folder / whole.filename()
+                                                      : whole.filename();
 }
 
 } // namespace

@@ -27,7 +27,8 @@ const Value& item_with(const Value& list, const char* key, const Value& wanted) 
 std::string mean_and_deviation(const Value& set, const std::string& feature) {
     const Value& figures = set["features"][feature];
     if (figures["mean"].is_list()) return fmt::format("({} values)", figures["mean"].size());
-    return figures["mean"].is_null() ? "-" : shown(figures["mean"]) + " ± " + shown(figures["sd"]);
+    return figures["sd"].is_null() ? shown(figures["mean"])
+                                   : shown(figures["mean"]) + " ± " + shown(figures["sd"]);
 }
 
 std::string count_of(const Value& set) {
@@ -129,7 +130,7 @@ void print_means(const Value& tree) {
 void print_results(const Value& tree) {
     if (tree["comparisons"].size() == 0) return print_means(tree);
     const Value& reference = tree["sets"].items().front();
-    fmt::println("Reference: {}, {} pieces\n", shown(reference["name"]), count_of(reference));
+    fmt::println("Reference: {}. Pieces: {}\n", shown(reference["name"]), count_of(reference));
     print_ranking(tree);
     if (tree["comparisons"].size() == 1) print_features(tree);
     print_set_metrics(tree);

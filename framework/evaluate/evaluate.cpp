@@ -32,6 +32,26 @@ void check_evaluation(const Evaluation& evaluation) {
     }
 }
 
+bool has_no_note(const MeasuredSet& set) {
+    return set.layers.front().empty == set.tally.pieces;
+}
+
+void check_measured(const MeasuredSet& set, const Evaluation& evaluation) {
+    const auto& skipped = set.tally.skipped;
+    if (set.sampled.empty()) {
+        throw Error(fmt::format(
+            "the set '{}' has no piece{}", set.source->name,
+            skipped.empty() ? "" : fmt::format(" ({}: {})", skipped[0].name, skipped[0].reason)));
+    }
+    // A mistyped selector would otherwise compare silence with silence, and score 1.
+    const bool is_reference = evaluation.reference && set.source == &*evaluation.reference;
+    if (is_reference && evaluation.tracks != "all" && has_no_note(set)) {
+        throw Error(
+            fmt::format("the selector '{}' matches no track in any piece of the reference '{}'",
+                        evaluation.tracks, set.source->name));
+    }
+}
+
 Value describe_plugin(const std::string& label, const registry::Manifest& manifest,
                       const Value& params) {
     return Value::object({{"name", label},
@@ -142,6 +162,9 @@ struct Judging {
         tree["departures"] =
             departures(features, reference.layers[layer], candidate.layers[layer], figures);
         if (layer > 0) return tree;
+        if (has_no_note(reference))
+            tree["notes"].push_back("The reference has no pitched note, so the score says nothing "
+                                    "of pitch or rhythm. To compare drums, use --tracks drums.");
         tree["warnings"] = like_for_like_warnings(reference.character(), candidate.character());
         tree["set_metrics"] = extras.others;
         for (const std::string& label : extras.audits.keys())
@@ -189,8 +212,7 @@ Value evaluate(const Evaluation& evaluation, const registry::Services& services)
     sets.reserve(inputs.size());
     for (const LabelledSet* input : inputs) {
         sets.push_back(measure_set(*input, evaluation, features, parts));
-        if (sets.back().sampled.empty())
-            throw Error(fmt::format("the set '{}' has no piece", input->name));
+        check_measured(sets.back(), evaluation);
     }
 
     const Judging judging{evaluation, features, sets};

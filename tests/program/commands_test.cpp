@@ -68,6 +68,13 @@ TEST_F(Program, CountsAnUnreadablePieceAndLabelsSets) {
                       {"name,pitch_count\n", "\n\"'=1+1.mid\","}));
 }
 
+TEST_F(Program, RefusesASelectorThatMatchesNothing) {
+    EXPECT_TRUE(holds(fails(1, {"compare", "folk", "folk", "--tracks", "melodie"}),
+                      {"'melodie' matches no track"}));
+    EXPECT_TRUE(
+        holds(fails(1, {"compare", "folk", "folk", "--bars", "99"}), {"shorter than 99 bars"}));
+}
+
 TEST_F(Program, GatesOnThresholdsAfterWritingTheReport) {
     write_tunes(here, "other", 40, 500);
     ok({"compare", "folk", "other", "--min-score", "0.5", "--train", "folk", "--max-copying",
