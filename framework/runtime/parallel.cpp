@@ -61,11 +61,12 @@ std::shared_ptr<void> limit_threads(int count) {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
     Team team;
-    team_start.give();
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+    const auto task = [&](std::size_t index) {
         team_start.take();
         team.attempt([&] { body(index); });
-    });
+    };
+    team_start.give();
+    tbb::parallel_for(std::size_t{0}, count, task);
     team.finish();
 }
 
@@ -84,34 +85,32 @@ void run(const Pipeline& pipeline) {
             turn.give();
         });
     };
-    team_start.give();
     // Items leave in order and at most `slots` are under way, so the next slot is always free.
-    tbb::parallel_pipeline(
-        pipeline.slots,
-        tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order,
-                                            [&](tbb::flow_control& flow) {
-                                                team_start.take();
-                                                filling.take();
-                                                const std::size_t slot = filled++ % pipeline.slots;
-                                                bool has_more = false;
-                                                step(slot, filling, [&](std::size_t) {
-                                                    has_more = pipeline.fill(slot);
-                                                });
-                                                if (!has_more) flow.stop();
-                                                return slot;
-                                            }) &
-            tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel,
-                                                       [&](std::size_t slot) {
-                                                           team_start.take();
-                                                           step(slot, slots[slot], pipeline.work);
-                                                           return slot;
-                                                       }) &
-            tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order,
-                                                [&](std::size_t slot) {
-                                                    team_start.take();
-                                                    draining.take();
-                                                    step(slot, draining, pipeline.drain);
-                                                }));
+    const auto steps =
+        tbb::make_filter<void, std::size_t>(
+            filter_mode::serial_in_order,
+            [&](tbb::flow_control& flow) {
+                team_start.take();
+                filling.take();
+                const std::size_t slot = filled++ % pipeline.slots;
+                bool has_more = false;
+                step(slot, filling, [&](std::size_t) { has_more = pipeline.fill(slot); });
+                if (!has_more) flow.stop();
+                return slot;
+            }) &
+        tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel,
+                                                   [&](std::size_t slot) {
+                                                       team_start.take();
+                                                       step(slot, slots[slot], pipeline.work);
+                                                       return slot;
+                                                   }) &
+        tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, [&](std::size_t slot) {
+            team_start.take();
+            draining.take();
+            step(slot, draining, pipeline.drain);
+        });
+    team_start.give();
+    tbb::parallel_pipeline(pipeline.slots, steps);
     team.finish();
 }
 
