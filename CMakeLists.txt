@@ -21,6 +21,8 @@ set(ROSTRUM_DATA_DIR share/rostrum)
 # Installed, libraries are looked for beside the program first, and then where they were at build time.
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# Otherwise CMake pads the built program's path with empty entries, which mean the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 find_package(fmt 12 REQUIRED)
 

@@ -8,7 +8,7 @@ function(rostrum_add_builtin name)
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ROSTRUM_PLUGIN_DIR})
     add_dependencies(plugins ${name})
     install(TARGETS ${name} DESTINATION ${ROSTRUM_PLUGIN_DIR})
-    # Installing rewrites the library's search path, and so its digest.
+    # The installed folder may be read-only, and so needs its manifests now.
     install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[$<TARGET_FILE:rostrum-manifest>]]
         \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${ROSTRUM_PLUGIN_DIR}/${name}.so\")")
 endfunction()
