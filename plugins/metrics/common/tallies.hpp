@@ -2,6 +2,7 @@
 
 #include <rostrum/metric.hpp>
 #include <rostrum/music/key.hpp>
+#include <rostrum/music/tally.hpp>
 
 #include <algorithm>
 #include <array>
@@ -13,9 +14,6 @@
 
 /// Counting notes, and turning counts into shares.
 namespace rostrum::metrics {
-
-using PitchTally = std::array<std::int64_t, 128>;
-using PitchClassTally = std::array<double, 12>;
 
 /// A note's pitch class. The table is faster than a division.
 inline std::size_t class_of(const auto& note) {
@@ -67,29 +65,19 @@ template <class Item> std::optional<double> distinct_share(std::vector<Item> ite
     return ratio(std::ranges::unique(items).begin() - items.begin(), items.size());
 }
 
-inline int distinct_pitches(std::span<const Note> notes) {
+/// 1 for each pitch that is played.
+inline std::array<std::uint8_t, 128> used_pitches(std::span<const Note> notes) {
     std::array<std::uint8_t, 128> used{};
     for (const Note& note : notes) used[note.pitch] = 1;
+    return used;
+}
+
+inline int distinct_pitches(std::span<const Note> notes) {
+    const auto used = used_pitches(notes);
     return std::accumulate(used.begin(), used.end(), 0);
 }
 
 inline constexpr auto once = [](const Note& /*note*/) { return 1; };
-
-template <class Weigh> PitchTally tally_pitches(std::span<const Note> notes, Weigh weigh) {
-    PitchTally tally{};
-    for (const Note& note : notes) tally[note.pitch] += weigh(note);
-    return tally;
-}
-
-/// Folds the octaves once at the end, which spares each note a division.
-template <class Weigh>
-PitchClassTally tally_pitch_classes(std::span<const Note> notes, Weigh weigh) {
-    const PitchTally pitches = tally_pitches(notes, weigh);
-    PitchClassTally tally{};
-    for (std::size_t pitch = 0; pitch < pitches.size(); ++pitch)
-        tally[pitch % 12] += static_cast<double>(pitches[pitch]);
-    return tally;
-}
 
 inline std::vector<std::string> pitch_class_labels() {
     return {pitch_class_names.begin(), pitch_class_names.end()};

@@ -2,6 +2,7 @@
 #include "options.hpp"
 
 #include <rostrum/metric.hpp>
+#include <rostrum/music/onset_clock.hpp>
 
 #include <bit>
 
@@ -49,25 +50,14 @@ private:
         const auto first_tick_in = [&](std::size_t word) {
             return static_cast<Tick>(word * 64) + std::countr_zero(starts[word]);
         };
-        const double first = piece.seconds(first_tick_in(used[0]));
-        const double quarters_per_tick = piece.quarters(1);
-        const Tempo* tempo = piece.tempos().data();
-        const Tempo* last_tempo = &piece.tempos().back();
-        double latest = first;
-        std::size_t gaps = 0;
+        const Tick first = first_tick_in(used[0]);
+        OnsetClock clock(piece, first);
+        std::size_t groups = 0;
         for (const std::size_t word : std::span(used).first(used_count)) {
-            for (; starts[word] != 0; starts[word] &= starts[word] - 1) {
-                const Tick tick = first_tick_in(word);
-                while (tempo != last_tempo && tempo[1].tick <= tick) ++tempo;
-                const double seconds = tempo->seconds + static_cast<double>(tick - tempo->tick) *
-                                                            quarters_per_tick *
-                                                            tempo->seconds_per_quarter;
-                const bool is_new = seconds - latest >= onset_window_seconds;
-                latest = is_new ? seconds : latest;
-                gaps += is_new ? 1 : 0;
-            }
+            for (; starts[word] != 0; starts[word] &= starts[word] - 1)
+                groups += clock.opens_group(first_tick_in(word)) ? 1 : 0;
         }
-        return ratio(latest - first, gaps);
+        return ratio(clock.group_seconds() - piece.seconds(first), groups - 1);
     }
 };
 

@@ -1,4 +1,5 @@
 #include "../common/citations.hpp"
+#include "../common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
 
@@ -15,13 +16,9 @@ struct PitchRange {
 
     std::optional<double> operator()(const Piece& piece) const {
         if (piece.notes().empty()) return std::nullopt;
-        int lowest = 127;
-        int highest = 0;
-        for (const Note& note : piece.notes()) {
-            lowest = std::min<int>(lowest, note.pitch);
-            highest = std::max<int>(highest, note.pitch);
-        }
-        return highest - lowest;
+        const auto used = used_pitches(piece.notes());
+        const auto highest = std::find(used.rbegin(), used.rend(), 1).base() - 1;
+        return highest - std::ranges::find(used, 1);
     }
 };
 

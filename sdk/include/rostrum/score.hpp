@@ -5,6 +5,7 @@
 #include <rostrum/piece.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -126,8 +127,10 @@ public:
         const auto pitched =
             static_cast<std::size_t>(std::ranges::count(tracks, false, &Part::is_drums));
         const std::size_t measured = measures_drums ? tracks.size() : pitched;
-        Tick end = notes.empty() ? 0 : least_end;
-        for (const Note& note : notes) end = std::max(end, note.end);
+        const Tick end = std::transform_reduce(
+            notes.begin(), notes.end(), notes.empty() ? 0 : least_end,
+            [](Tick a, Tick b) { return std::max(a, b); },
+            [](const Note& note) { return note.end; });
         index_.markers.clear();
         for (const Marker& marker : markers)
             index_.markers.push_back({marker.tick, marker.text.c_str()});
@@ -223,7 +226,8 @@ private:
     static void sort_notes(Note* first, Note* last) {
         constexpr std::ptrdiff_t longest_move = 32;
         for (Note* next = first + 1; next < last; ++next) {
-            if (!precedes(*next, next[-1])) continue;
+            // One test passes over a later start and a higher pitch alike.
+            if (next->start - next[-1].start + (next->pitch > next[-1].pitch ? 1 : 0) > 0) continue;
             const Note note = *next;
             Note* place = next;
             for (; place != first && precedes(note, place[-1]); --place) *place = place[-1];

@@ -89,6 +89,32 @@ TEST(YangLerch, ALengthTieGoesToTheFirstListed) {
     EXPECT_EQ(class_of(1e9), whole);
 }
 
+TEST(YangLerch, LengthsTakeTheNearestClassAtAnyResolutionAndInChangingMetres) {
+    constexpr std::array<Tick, 12> ninety_sixths{96, 48, 24, 12, 6, 72, 36, 18, 9, 32, 16, 8};
+    for (const Tick resolution : {1, 24, 100, 9600}) {
+        PieceBuilder piece(resolution);
+        Score score = piece.metre(6, 8).note(60, 0).rest(3).metre(4, 4).build();
+        score.notes.clear();
+        std::vector<double> of_whole_note(12);
+        std::vector<double> of_bar(12);
+        const Tick count = 5 * resolution;
+        for (Tick ticks = 0; ticks < count; ++ticks) {
+            score.add_note(0, 0, ticks, 60);
+            const auto nearest = [&](Tick quarters) {
+                const auto gap = [&](Tick own) {
+                    return std::abs(own * quarters * resolution - 96 * ticks);
+                };
+                return std::ranges::min_element(ninety_sixths, {}, gap) - ninety_sixths.begin();
+            };
+            of_whole_note[nearest(4)] += 1 / static_cast<double>(count);
+            of_bar[nearest(3)] += 1 / static_cast<double>(count);
+        }
+        EXPECT_TRUE(agree(measure("note_length_histogram", score), of_whole_note));
+        EXPECT_TRUE(
+            agree(measure("note_length_histogram", score, with("fractions_of", "bar")), of_bar));
+    }
+}
+
 TEST(YangLerch, RestsAreTwelveMoreClasses) {
     // The gap of a 64th is articulation, and the last gap lies under a held note.
     const Score piece = PieceBuilder()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rostrum/piece.hpp>
+#include <rostrum/music/onset_clock.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -11,28 +11,31 @@ inline bool sounds_before(const Note& a, const Note& b) {
     return a.start != b.start ? a.start < b.start : a.pitch < b.pitch;
 }
 
-/// Writes the onset groups of sorted notes to `out`, which has room for one a note.
+/// Above zero, and greater for the note that tops a chord.
+inline std::uint64_t height_then_length(const Note& note) {
+    return (std::uint64_t{note.pitch + 1U} << 56U) + static_cast<std::uint64_t>(length(note));
+}
+
+/// Writes the onset groups of sorted notes to `out`, which has room for one a note. Each note
+/// writes the group that it would open, since whether it does is too hard to predict.
 inline std::size_t group_onsets(const Piece& piece, std::span<const Note> notes, Onset* out) {
-    const auto tempos = piece.tempos();
-    const auto ticks_per_quarter = static_cast<double>(piece.ticks_per_quarter());
-    const Tempo* tempo = notes.empty() ? nullptr : &in_force(tempos, notes[0].start);
+    if (notes.empty()) return 0;
+    OnsetClock clock(piece, notes[0].start);
     std::size_t count = 0;
-    for (std::uint32_t first = 0, next = 0; first < notes.size(); first = next) {
-        const auto seconds_at = [&](Tick tick) {
-            while (tempo != &tempos.back() && tempo[1].tick <= tick) ++tempo;
-            return tempo->seconds + static_cast<double>(tick - tempo->tick) *
-                                        (tempo->seconds_per_quarter / ticks_per_quarter);
-        };
-        const double seconds = seconds_at(notes[first].start);
-        std::uint32_t top = first;
-        for (next = first + 1; next < notes.size(); ++next) {
-            const Note& note = notes[next];
-            if (seconds_at(note.start) - seconds >= onset_window_seconds) break;
-            const Note& best = notes[top];
-            const bool higher = note.pitch > best.pitch;
-            top = higher || (note.pitch == best.pitch && length(note) > length(best)) ? next : top;
-        }
-        out[count++] = {seconds, first, next - first, top};
+    std::uint64_t top_rank = 0;
+    std::uint32_t top = 0;
+    for (std::uint32_t index = 0; index < notes.size(); ++index) {
+        const bool is_new = clock.opens_group(notes[index].start);
+        out[count].seconds = clock.seconds(notes[index].start);
+        out[count].first = index;
+        count += is_new ? 1 : 0;
+        const std::uint64_t rank = height_then_length(notes[index]);
+        top_rank &= static_cast<std::uint64_t>(is_new) - 1;
+        top = std::max(top, index & -static_cast<std::uint32_t>(rank > top_rank));
+        top_rank = std::max(top_rank, rank);
+        Onset& open = out[count - 1];
+        open.count = index + 1 - open.first;
+        open.top = top;
     }
     return count;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rostrum/piece.hpp>
+#include <rostrum/music/tally.hpp>
 
 #include <array>
 #include <cmath>
@@ -38,8 +38,7 @@ inline std::optional<Key> find_key(std::span<const Note> notes) {
         {{.748, .060, .488, .082, .670, .460, .096, .715, .104, .366, .057, .400},
          {.712, .084, .474, .618, .049, .460, .105, .747, .404, .067, .133, .330}}};
     if (notes.empty()) return std::nullopt;
-    std::array<double, 12> weights{};
-    for (const Note& note : notes) weights[note.pitch % 12] += static_cast<double>(length(note));
+    const PitchClassTally weights = tally_pitch_classes(notes, length);
     Key best;
     double best_fit = -HUGE_VAL;
     for (const bool is_minor : {false, true}) {
