@@ -22,8 +22,9 @@ std::uint32_t size_key(float distance) {
 } // namespace
 
 Distances::Distances(Pairs pairs, float zero_below)
-    : pairs_(pairs), zero_below_(zero_below), row_sums_(pairs.rows()),
-      column_sums_(pairs.columns()) {
+    : pairs_(std::move(pairs)), zero_below_(zero_below), row_sums_(pairs_.rows()),
+      column_sums_(pairs_.columns()) {
+    pairs_.keep_if_worthwhile();
     pairs_.for_each_run([this](std::size_t row, std::size_t column, std::span<const float> run) {
         const double sum = kernels::accumulate(run, totals_, &column_sums_[column]);
         row_sums_[row] += sum;

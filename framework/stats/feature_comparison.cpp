@@ -46,7 +46,7 @@ FeatureComparison compare_samples(const Sample& reference, const Sample& candida
     const Points candidate_points(frame, candidate.rows);
     // A tight set far from the reference keeps its own small distances only around its own centre.
     const Points candidate_alone(frame.around(candidate.rows), candidate.rows);
-    const auto measure = [&](Pairs pairs, const Sample& rows, const Sample& columns) {
+    const auto measure = [&](const Pairs& pairs, const Sample& rows, const Sample& columns) {
         const PairGroups groups{&rows.row_groups, &columns.row_groups};
         return GroupedDistances{Distances(pairs, frame.zero_below),
                                 test_seed ? std::optional(groups) : std::nullopt};

@@ -72,6 +72,16 @@ std::span<const float> Points::blocks(std::size_t first, std::size_t end) const 
     return {point(first), whole_blocks(end - first) * dimensions_};
 }
 
+void Pairs::keep_if_worthwhile() {
+    constexpr std::size_t fewest_dimensions = 48;
+    constexpr std::size_t most_pairs = std::size_t{1} << 20U;
+    if (rows_->dimensions() < fewest_dimensions || count() > most_pairs) return;
+    kept_ = std::make_shared_for_overwrite<float[]>(count()); // NOLINT(*-avoid-c-arrays)
+    compute_runs(0, rows(), [&](std::size_t row, std::size_t column, std::span<const float> run) {
+        std::ranges::copy(run, kept_run(row).last(columns() - column).begin());
+    });
+}
+
 void Pairs::fill(std::size_t top, std::size_t first, std::size_t end, Tile& tile) const {
     std::array<const float*, kernels::rows_at_once> points{};
     for (std::size_t i = 0; i < points.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -56,8 +57,8 @@ private:
     std::vector<float, boost::alignment::aligned_allocator<float, 64>> data_;
 };
 
-/// The distances within one set (each unordered pair once) or between two. They are computed
-/// afresh on each visit, a cache-sized tile at a time: that is faster than storing them.
+/// The distances within one set (each unordered pair once) or between two. Unless they are kept,
+/// they are computed afresh on each visit, a cache-sized tile at a time.
 class Pairs {
 public:
     explicit Pairs(const Points& set) : rows_(&set), columns_(&set) {}
@@ -68,10 +69,29 @@ public:
     std::size_t columns() const { return columns_->size(); }
     std::size_t count() const { return within() ? rows() * (rows() - 1) / 2 : rows() * columns(); }
 
+    /// For several visits: keeps the distances if they are dear and few enough to stay in the
+    /// cache.
+    void keep_if_worthwhile();
+
     /// Calls `visit(row, first_column, distances)` until the rows from `first_row` to `end_row`
     /// have met all their columns.
     template <class Visit>
     void for_each_run(std::size_t first_row, std::size_t end_row, Visit visit) const {
+        if (!kept_) return compute_runs(first_row, end_row, visit);
+        for (std::size_t row = first_row; row < end_row; ++row) {
+            if (const auto run = kept_run(row); !run.empty())
+                visit(row, columns() - run.size(), run);
+        }
+    }
+
+    template <class Visit> void for_each_run(Visit visit) const { for_each_run(0, rows(), visit); }
+
+private:
+    static constexpr std::size_t panel_points = 512;
+    using Tile = std::array<float, kernels::rows_at_once * panel_points>;
+
+    template <class Visit>
+    void compute_runs(std::size_t first_row, std::size_t end_row, Visit visit) const {
         alignas(64) Tile tile; // NOLINT(*-member-init): filled before it is read
         const std::size_t start = within() ? block_start(first_row + 1) : 0;
         for (std::size_t panel = start; panel < columns(); panel += panel_points) {
@@ -90,12 +110,10 @@ public:
         }
     }
 
-    template <class Visit> void for_each_run(Visit visit) const { for_each_run(0, rows(), visit); }
-
-private:
-    static constexpr std::size_t panel_points = 512;
-    using Tile = std::array<float, kernels::rows_at_once * panel_points>;
-
+    std::span<float> kept_run(std::size_t row) const {
+        if (!within()) return {kept_.get() + (row * columns()), columns()};
+        return {kept_.get() + (row * (2 * rows() - row - 1) / 2), rows() - row - 1};
+    }
     static std::size_t block_start(std::size_t point) {
         return point - (point % kernels::block_points);
     }
@@ -103,6 +121,7 @@ private:
 
     const Points* rows_;
     const Points* columns_;
+    std::shared_ptr<float[]> kept_; // NOLINT(*-avoid-c-arrays): the form that is not zeroed
 };
 
 } // namespace rostrum::stats
