@@ -8,4 +8,7 @@ rostrum_add_module(formats
     midi/chunks.cpp midi/note_pairing.cpp midi/reader.cpp midi/track_decoder.cpp midi/writer.cpp
     musicxml/part.cpp musicxml/reader.cpp musicxml/values.cpp
     notation/chord_symbols.cpp notation/perform.cpp notation/repeats.cpp notation/sheet.cpp)
-target_link_libraries(rostrum_formats PRIVATE Boost::headers LibArchive::LibArchive pugixml::pugixml)
+target_compile_definitions(rostrum_formats PRIVATE BOOST_DLL_USE_STD_FS)
+target_include_directories(rostrum_formats SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
+target_link_libraries(rostrum_formats PRIVATE
+    Boost::headers pugixml::pugixml ${CMAKE_DL_LIBS})

@@ -1,10 +1,8 @@
 #include "formats/archive.hpp"
 
+#include "formats/libarchive.hpp"
 #include "formats/limits.hpp"
 #include "formats/text.hpp"
-
-#include <archive.h>
-#include <archive_entry.h>
 
 #include <algorithm>
 #include <clocale>
@@ -42,7 +40,7 @@ std::uintmax_t size_on_disk(const std::string& path) {
 } // namespace
 
 void Archive::Closer::operator()(archive* handle) const {
-    archive_read_free(handle);
+    libarchive().read_free(handle);
 }
 
 Archive::Archive(std::uintmax_t packed_size, std::function<int(archive*)> open_source)
@@ -52,23 +50,24 @@ Archive::Archive(std::uintmax_t packed_size, std::function<int(archive*)> open_s
 
 Archive::Archive(const std::string& path)
     : Archive(size_on_disk(path), [path](archive* handle) {
-          return archive_read_open_filename(handle, path.c_str(), block_size);
+          return libarchive().read_open_filename(handle, path.c_str(), block_size);
       }) {}
 
 Archive Archive::in_memory(std::string_view bytes) {
     return {bytes.size(), [bytes](archive* handle) {
-                return archive_read_open_memory(handle, bytes.data(), bytes.size());
+                return libarchive().read_open_memory(handle, bytes.data(), bytes.size());
             }};
 }
 
 void Archive::open() {
     const Utf8Locale locale;
-    handle_.reset(archive_read_new());
+    handle_.reset(libarchive().read_new());
     // Not `support_filter_all`: some of its filters start other programs.
-    for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-                               archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                               archive_read_support_format_zip, archive_read_support_format_tar,
-                               archive_read_support_format_7zip}) {
+    const Libarchive& library = libarchive();
+    for (const auto support : {library.read_support_filter_gzip, library.read_support_filter_bzip2,
+                               library.read_support_filter_xz, library.read_support_filter_zstd,
+                               library.read_support_format_zip, library.read_support_format_tar,
+                               library.read_support_format_7zip}) {
         support(handle_.get());
     }
     if (open_source_(handle_.get()) != ARCHIVE_OK) fail();
@@ -80,7 +79,7 @@ void Archive::reopen_after_damage() {
     open();
     archive_entry* entry = nullptr;
     for (std::size_t skipped = 0; skipped < headers_read_; ++skipped) {
-        if (archive_read_next_header(handle_.get(), &entry) < ARCHIVE_WARN) fail();
+        if (libarchive().read_next_header(handle_.get(), &entry) < ARCHIVE_WARN) fail();
     }
 }
 
@@ -92,17 +91,17 @@ std::optional<std::string> Archive::next() {
         check_expansion();
         unpacked_before_ += std::exchange(file_size_, 0);
         archive_entry* entry = nullptr;
-        const int status = archive_read_next_header(handle_.get(), &entry);
+        const int status = libarchive().read_next_header(handle_.get(), &entry);
         at_end_ = status == ARCHIVE_EOF;
         if (at_end_) break;
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
         file_size_ =
-            static_cast<std::uintmax_t>(std::max<la_int64_t>(archive_entry_size(entry), 0));
+            static_cast<std::uintmax_t>(std::max<la_int64_t>(libarchive().entry_size(entry), 0));
         ++headers_read_;
-        const char* const path = archive_entry_pathname(entry);
-        is_link_ =
-            archive_entry_hardlink(entry) != nullptr || archive_entry_filetype(entry) == AE_IFLNK;
-        if (path != nullptr && (is_link_ || archive_entry_filetype(entry) == AE_IFREG)) {
+        const char* const path = libarchive().entry_pathname(entry);
+        is_link_ = libarchive().entry_hardlink(entry) != nullptr ||
+                   libarchive().entry_filetype(entry) == AE_IFLNK;
+        if (path != nullptr && (is_link_ || libarchive().entry_filetype(entry) == AE_IFREG)) {
             const std::string_view name = path;
             return valid_utf8(name.substr(name.starts_with("./") ? 2 : 0));
         }
@@ -118,10 +117,10 @@ std::string Archive::read() {
     std::string bytes(file_size_ + 1, '\0');
     while (true) {
         const la_ssize_t count =
-            archive_read_data(handle_.get(), &bytes[filled], bytes.size() - filled);
+            libarchive().read_data(handle_.get(), &bytes[filled], bytes.size() - filled);
         if (count < 0) {
             must_reopen_ =
-                count == ARCHIVE_FATAL && archive_format(handle_.get()) == ARCHIVE_FORMAT_ZIP;
+                count == ARCHIVE_FATAL && libarchive().format(handle_.get()) == ARCHIVE_FORMAT_ZIP;
             fail();
         }
         if (count == 0) break;
@@ -145,7 +144,7 @@ void Archive::check_expansion() const {
 }
 
 void Archive::fail() const {
-    const char* const reason = archive_error_string(handle_.get());
+    const char* const reason = libarchive().error_string(handle_.get());
     throw FormatError("unreadable archive: " +
                       valid_utf8(reason != nullptr ? reason : "it is damaged"));
 }

@@ -8,7 +8,7 @@ namespace rostrum::formats::midi {
 namespace {
 
 /// The fast loop runs over this many bytes between checks for room and limits.
-constexpr std::size_t stride = 1U << 15U;
+constexpr std::size_t stride = 1U << 12U;
 constexpr std::size_t shortest_event = 3;
 
 /// Field by field: a copy of the whole would wait for these stores to finish.
