@@ -45,6 +45,13 @@ struct LentModel {
     rostrum_model raw;
 };
 
+template <WriteMode mode>
+rostrum_status take_report_file(void* request, const char* name, const char* bytes,
+                                std::size_t count) {
+    return to_status(
+        [&] { static_cast<const ReportRequest*>(request)->write(name, {bytes, count}, mode); });
+}
+
 } // namespace
 
 Handle::Handle(Configured plugin) : plugin_(std::move(plugin)) {
@@ -209,22 +216,19 @@ void Generator::sample(const SampleRequest& request, const Services& services) c
 void Report::write(const ReportRequest& request, const Services& services) const {
     const rostrum_host host = lend(services);
     const AbiValue results(*request.results);
-    const rostrum_report_job job{
-        sizeof(rostrum_report_job),
-        &host,
-        results.get(),
-        const_cast<ReportRequest*>(&request),
-        [](void* self, const char* name, const char* bytes, std::size_t count) {
-            return to_status(
-                [&] { static_cast<const ReportRequest*>(self)->write(name, {bytes, count}); });
-        },
-        [](void* self, const char* set, const char* const* names, std::size_t count,
-           rostrum_visitor visitor) {
-            return to_status([&] {
-                static_cast<const ReportRequest*>(self)->pieces(set, {names, names + count},
-                                                                as_function(visitor));
-            });
-        }};
+    const rostrum_report_job job{sizeof(rostrum_report_job),
+                                 &host,
+                                 results.get(),
+                                 const_cast<ReportRequest*>(&request),
+                                 take_report_file<WriteMode::replace>,
+                                 [](void* self, const char* set, const char* const* names,
+                                    std::size_t count, rostrum_visitor visitor) {
+                                     return to_status([&] {
+                                         static_cast<const ReportRequest*>(self)->pieces(
+                                             set, {names, names + count}, as_function(visitor));
+                                     });
+                                 },
+                                 take_report_file<WriteMode::append>};
     const Activity activity(manifest().name.c_str());
     check(table<rostrum_report>().write(instance(), &job));
 }

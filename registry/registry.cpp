@@ -10,7 +10,7 @@
 namespace rostrum::registry {
 namespace {
 
-std::set<fs::path> libraries_in(const std::vector<fs::path>& search_path) {
+std::vector<fs::path> libraries_in(const std::vector<fs::path>& search_path) {
     std::set<fs::path> libraries;
     for (const fs::path& place : search_path) {
         if (!fs::exists(place))
@@ -25,18 +25,23 @@ std::set<fs::path> libraries_in(const std::vector<fs::path>& search_path) {
             if (entry.path().extension() == ".so" && !is_hidden) libraries.insert(entry.path());
         }
     }
-    return libraries;
+    return {libraries.begin(), libraries.end()};
 }
 
 } // namespace
 
-Registry::Registry(const std::vector<fs::path>& search_path) {
-    for (const fs::path& library : libraries_in(search_path)) {
-        for (Manifest& manifest : manifests_of(library)) {
+Registry::Registry(const std::vector<fs::path>& search_path, const Services& services) {
+    const std::vector<fs::path> libraries = libraries_in(search_path);
+    std::vector<std::vector<Manifest>> by_library(libraries.size());
+    services.parallel_for(libraries.size(), [&](std::size_t index) {
+        by_library[index] = manifests_of(libraries[index]);
+    });
+    for (std::vector<Manifest>& manifests : by_library) {
+        for (Manifest& manifest : manifests) {
             if (const Manifest* earlier = find(manifest.name)) {
                 throw UsageError(fmt::format("two plugins are named '{}': in {} and in {}",
                                              manifest.name, earlier->library.string(),
-                                             library.string()));
+                                             manifest.library.string()));
             }
             manifests_.push_back(std::move(manifest));
         }

@@ -19,12 +19,10 @@ requirements:
   run:
     - libstdcxx >=15
     - libtorch 2.14.* cpu_mkl*
-    - spdlog 1.17.*
     - fmt 12.1.*
     - tbb 2023.1.*
     - libhwy 1.4.*
     - libarchive 3.8.*
-    - xxhash 0.8.*
     - pugixml 1.15.*
 
 about:

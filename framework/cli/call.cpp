@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "graph/services.hpp"
 
 #include <registry/json_text.hpp>
 #include <registry/names.hpp>
@@ -52,7 +53,7 @@ const graph::Installation& Call::installation() const {
         // An empty entry would mean the working folder.
         if (!place.empty()) places.emplace_back(place);
     }
-    return installation_.emplace(registry::Registry(places),
+    return installation_.emplace(registry::Registry(places, graph::services_for("plugins")),
                                  read_json(prefix / ROSTRUM_DATA_DIR / "defaults.json"));
 }
 

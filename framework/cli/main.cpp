@@ -5,6 +5,8 @@
 
 #include <registry/activity.hpp>
 
+#include <malloc.h>
+
 #include <csignal>
 #include <cstdio>
 
@@ -36,6 +38,9 @@ int main(int count, char** arguments) {
     registry::report_crashes();
     runtime::catch_interrupts();
     std::signal(SIGXFSZ, SIG_IGN); // a file past the quota is then an error with a message
+    // Each stage then reuses the pages of the last, where glibc would return them and fault anew.
+    mallopt(M_TOP_PAD, 16 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
     int status = 0;
     const rostrum_status outcome =
         to_status([&] { status = cli::dispatch(std::span(arguments, count)); });

@@ -211,6 +211,10 @@ void Corpus::for_each_named(const std::vector<std::string>& names,
         .run();
 }
 
+std::size_t Corpus::file_count() const {
+    return source_->file_count();
+}
+
 std::string Corpus::digest() const {
     if (source_->digest().empty()) Pass(*this, {}).run();
     return recipe_.empty() ? source_->digest()

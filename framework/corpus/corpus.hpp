@@ -54,6 +54,9 @@ public:
     /// Visits the named pieces, reading only the files that hold them.
     void for_each_named(const std::vector<std::string>& names, const registry::Visit& visit) const;
 
+    /// A guess at the number of pieces that needs no pass. An archive is one file.
+    std::size_t file_count() const;
+
     /// Of the files' content and relative names, and the stages. Free after a pass.
     std::string digest() const;
 

@@ -5,6 +5,7 @@
 #include "evaluate/ranking.hpp"
 #include "evaluate/set_metrics.hpp"
 #include "evaluate/set_tree.hpp"
+#include "runtime/parallel.hpp"
 
 #include <registry/digest.hpp>
 #include <registry/json_text.hpp>
@@ -187,15 +188,16 @@ struct Judging {
         tree["verdicts"] = std::move(standings.verdicts);
         tree["comparisons"] = std::move(comparisons);
 
-        Value& described = tree["sets"] = Value::list();
-        for (const MeasuredSet& set : sets) {
-            const bool is_reference = evaluation.reference && &set == &sets.front();
-            Value one =
-                describe_layer(set, layer, features, is_reference ? "reference" : "candidate");
+        const std::span described =
+            (tree["sets"] = std::vector<Value>(sets.size())).mutable_items();
+        runtime::parallel_for(sets.size(), [&](std::size_t i) {
+            const bool is_reference = evaluation.reference && i == 0;
+            described[i] =
+                describe_layer(sets[i], layer, features, is_reference ? "reference" : "candidate");
             if (layer == 0)
-                add_set_details(one, set, evaluation.reference ? sets.front() : set, features);
-            described.push_back(std::move(one));
-        }
+                add_set_details(described[i], sets[i], sets[evaluation.reference ? 0 : i],
+                                features);
+        });
     }
 };
 
@@ -229,6 +231,8 @@ Value evaluate(const Evaluation& evaluation, const registry::Services& services)
         judging.add_layer(part, i + 1, extras);
         apart.push_back(std::move(part));
     }
+    for (std::size_t i = 0; i < sets.size(); ++i)
+        move_values(results["sets"].mutable_items()[i], sets[i], features);
     return results;
 }
 

@@ -93,6 +93,8 @@ MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
                         const Features& features, std::span<const Part> parts) {
     const corpus::Selector tracks(evaluation.tracks);
     MeasuredSet result{.source = &set, .layers = {parts.size() + 1, Measurements(features)}};
+    for (auto& [width, values] : result.layers.front().table)
+        values.reserve(width * std::min(set.pieces.file_count(), evaluation.pair_limit));
     Random random(evaluation.seed);
     std::size_t seen = 0;
     const auto commit = [&](MeasuredPiece& piece) {

@@ -13,7 +13,7 @@ Features::Features(const std::vector<LabelledMetric>& metrics) {
     for (const auto& [label, plugin] : metrics) {
         features_.push_back({label, registry::Metric(plugin), width_});
         width_ += features_.back().metric.size();
-        count_bars_ |= plugin.manifest->counts_bars || plugin.manifest->scope == "bar";
+        count_bars_ |= plugin.manifest->counts_bars;
     }
 }
 

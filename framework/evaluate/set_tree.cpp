@@ -44,12 +44,15 @@ void add_set_details(Value& tree, const MeasuredSet& set, const MeasuredSet& ref
     tree["character"] = set.character().to_value();
     tree["typical"] = typical_pieces(set);
     tree["outlying"] = outlying_pieces(set, reference);
+}
+
+void move_values(Value& tree, MeasuredSet& set, const Features& features) {
     if (set.sampled.size() < set.tally.pieces) return;
     Value& names = tree["names"] = Value::list();
     for (const SampledPiece& piece : set.sampled) names.push_back(piece.name);
     Value& values = tree["values"] = Value::object();
     for (std::size_t i = 0; i < features.all().size(); ++i)
-        values[features.all()[i].label] = set.whole().table[i].values;
+        values[features.all()[i].label] = std::move(set.layers.front().table[i].values);
 }
 
 } // namespace rostrum::evaluate

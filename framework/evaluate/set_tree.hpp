@@ -15,4 +15,7 @@ Value describe_layer(const MeasuredSet& set, std::size_t layer, const Features& 
 void add_set_details(Value& tree, const MeasuredSet& set, const MeasuredSet& reference,
                      const Features& features);
 
+/// Adds each piece's name and values, unless the set was sampled. Its table is then empty.
+void move_values(Value& tree, MeasuredSet& set, const Features& features);
+
 } // namespace rostrum::evaluate

@@ -1,6 +1,7 @@
 #include "graph/executor.hpp"
 
 #include "runtime/cancel.hpp"
+#include "runtime/parallel.hpp"
 
 #include <registry/names.hpp>
 
@@ -23,26 +24,63 @@ void refuse_commands(const Vertex& vertex) {
     }
 }
 
+/// The vertices at the front that can run at once: one, some corpora, or one result's reports.
+std::span<const Vertex* const> next_together(std::span<const Vertex* const> waiting) {
+    const auto can_join = [&](const Vertex* vertex) {
+        return vertex->type->runs_alongside && vertex->inputs == waiting.front()->inputs;
+    };
+    const auto count = std::ranges::find_if_not(waiting, can_join) - waiting.begin();
+    return waiting.first(std::max<std::size_t>(count, 1));
+}
+
+/// If several fail, the first one's error is thrown, whatever the threads did.
+void visit_together(std::span<const Vertex* const> vertices,
+                    const std::function<void(const Vertex*)>& visit) {
+    // A lone vertex stays on this thread, where LibTorch has its settings.
+    if (vertices.size() == 1) return visit(vertices.front());
+    std::vector<std::exception_ptr> failures(vertices.size());
+    runtime::parallel_for(vertices.size(), [&](std::size_t index) {
+        try {
+            visit(vertices[index]);
+        } catch (...) {
+            failures[index] = std::current_exception();
+        }
+    });
+    for (const std::exception_ptr& failure : failures) {
+        if (failure) std::rethrow_exception(failure);
+    }
+}
+
 } // namespace
 
 Outcome execute(const Plan& plan, store::Cache& cache, const RunOptions& options) {
     const std::vector<const Vertex*> order = plan.schedule(options.only);
     const RunSettings settings{plan.seed(), options.out, options.uses_cache};
     Outcome outcome{.artifacts = std::vector<Artifacts>(plan.vertices().size())};
-    const auto for_each_job = [&](auto step) {
-        for (const Vertex* vertex : order) {
-            runtime::throw_if_cancelled();
-            with_context(fmt::format("node '{}'", vertex->id),
-                         [&] { step(Job{*vertex, settings, cache, outcome}); });
-        }
+    const auto take = [&](const Vertex* vertex, const std::function<void(const Job&)>& step) {
+        runtime::throw_if_cancelled();
+        with_context(fmt::format("node '{}'", vertex->id),
+                     [&] { step({*vertex, settings, cache, outcome}); });
     };
-    if (!options.allows_commands) for_each_job([](const Job& job) { refuse_commands(job.vertex); });
-    for_each_job([](const Job& job) {
-        if (job.vertex.type->prepare) job.vertex.type->prepare(job);
-    });
-    for_each_job([](const Job& job) {
+    for (const Vertex* vertex : order) {
+        if (!options.allows_commands)
+            take(vertex, [](const Job& job) { refuse_commands(job.vertex); });
+    }
+    for (const Vertex* vertex : order) {
+        if (vertex->type->prepare) take(vertex, vertex->type->prepare);
+    }
+    const auto run = [](const Job& job) {
         job.outcome.artifacts[job.vertex.index] = job.vertex.type->run(job);
-    });
+    };
+    for (std::span waiting = order; !waiting.empty();) {
+        const auto together = next_together(waiting);
+        visit_together(together, [&](const Vertex* vertex) { take(vertex, run); });
+        waiting = waiting.subspan(together.size());
+    }
+    for (const Vertex* vertex : order) {
+        for (const auto& [port, artifact] : outcome.artifacts[vertex->index])
+            std::ranges::copy(artifact.written, std::back_inserter(outcome.written));
+    }
     return outcome;
 }
 

@@ -29,10 +29,16 @@ struct Artifact {
     /// Of a model and its samples: how they were made, and what the model saw.
     Value provenance = Value::object();
     std::optional<corpus::Corpus> trained_on;
+    /// Of a vertex that writes: reports, or a folder of pieces or of a model.
+    std::vector<fs::path> written;
 };
 
 /// By output port.
 using Artifacts = std::map<std::string, Artifact>;
+
+inline Artifacts wrote(std::vector<fs::path> paths) {
+    return {{"written", {.written = std::move(paths)}}};
+}
 
 struct RunSettings {
     std::uint64_t seed = 0;
@@ -44,7 +50,7 @@ struct RunSettings {
 struct Outcome {
     /// By vertex index; empty for those that did not run.
     std::vector<Artifacts> artifacts;
-    /// Reports, and folders of pieces and models.
+    /// By all vertices, in the order of the run.
     std::vector<fs::path> written;
     /// The thresholds that were not met.
     std::vector<std::string> breaches;
@@ -97,6 +103,8 @@ struct NodeType {
     /// It also takes the sampling parameters of its model's generator.
     bool takes_sample_params = false;
     const registry::Manifest* plugin = nullptr;
+    /// It works mostly on one thread, so it runs beside others of its like that have its inputs.
+    bool runs_alongside = false;
 };
 
 /// Short ways to declare the parameters of the host's own nodes.

@@ -3,11 +3,10 @@
 #include "corpus/listing.hpp"
 #include "formats/formats.hpp"
 
-#include <registry/digest.hpp>
-
 #include <fmt/format.h>
 
 #include <fstream>
+#include <mutex>
 
 namespace rostrum::store {
 namespace {
@@ -16,6 +15,17 @@ bool stays_inside(const std::string& name) {
     const fs::path path(name);
     return path.has_filename() && path.is_relative() && std::ranges::count(path, "..") == 0 &&
            name.find('\n') == std::string::npos;
+}
+
+/// Keeps other processes out of a folder while any output of this one is there.
+std::shared_ptr<FileLock> share_lock(const fs::path& folder) {
+    static std::mutex mutex;
+    static std::map<fs::path, std::weak_ptr<FileLock>> locks;
+    const std::scoped_lock one_at_a_time(mutex);
+    std::weak_ptr<FileLock>& known = locks[fs::canonical(folder)];
+    std::shared_ptr<FileLock> lock = known.lock();
+    if (!lock) known = lock = std::make_shared<FileLock>(folder, FileLock::Mode::exclusive);
+    return lock;
 }
 
 } // namespace
@@ -28,7 +38,7 @@ Output::Output(const fs::path& folder, const std::string& owner, bool keeps_musi
     if (failure)
         throw Error(
             fmt::format("cannot make the folder {}: {}", folder_.string(), failure.message()));
-    lock_.emplace(folder_, FileLock::Mode::exclusive);
+    lock_ = share_lock(folder_);
     std::ifstream ledger(ledger_);
     for (std::string digest, name;
          std::getline(ledger, digest, ' ') && std::getline(ledger, name);) {
@@ -59,9 +69,17 @@ fs::path Output::stage(const std::string& name) {
     return file;
 }
 
-void Output::write(const std::string& name, std::string_view bytes) {
-    write_file(stage(name), bytes);
-    digests_[name] = digest(bytes);
+void Output::write(const std::string& name, std::string_view bytes, WriteMode mode) {
+    if (mode == WriteMode::replace || !has(name)) {
+        write_file(stage(name), bytes);
+        digests_[name] = digest(bytes);
+        growing_.erase(name);
+        return;
+    }
+    const auto [growing, is_new] = growing_.try_emplace(name);
+    if (is_new) growing->second.add_file(staging_ / name);
+    write_file(staging_ / name, bytes, mode);
+    digests_[name] = growing->second.add(bytes).so_far();
 }
 
 void Output::copy(const fs::path& source, const std::string& name) {
@@ -73,7 +91,7 @@ void Output::copy(const fs::path& source, const std::string& name) {
 bool Output::is_ours(const std::string& name) const {
     const auto [first, last] = earlier_.equal_range(name);
     if (first == last || !fs::is_regular_file(fs::symlink_status(folder_ / name))) return false;
-    const std::string found = digest(read_file(folder_ / name));
+    const std::string found = RunningDigest().add_file(folder_ / name).so_far();
     return std::any_of(first, last, [&](const auto& entry) { return entry.second == found; });
 }
 
@@ -84,6 +102,9 @@ void Output::save_ledger(const std::multimap<std::string, std::string>& entries)
 }
 
 std::vector<fs::path> Output::publish() {
+    // Or two owners could both find one name free.
+    static std::mutex publishing;
+    const std::scoped_lock one_at_a_time(publishing);
     for (const auto& [name, digest] : digests_) {
         if (fs::exists(fs::symlink_status(folder_ / name)) && !is_ours(name)) {
             throw Error(

@@ -2,16 +2,18 @@
 
 #include "store/file_lock.hpp"
 
+#include <registry/digest.hpp>
 #include <registry/files.hpp>
 
 #include <map>
-#include <optional>
+#include <memory>
 
 namespace rostrum::store {
 
 /// A set of files for a folder of the user's. They take the place of the set that the same
 /// `owner` left there, together and only when all are written. A hidden ledger of digests tells
-/// our files from the user's, which are never replaced.
+/// our files from the user's, which are never replaced. Outputs of different owners may be
+/// filled at once.
 class Output {
 public:
     /// With `keeps_music_apart`, refuses a folder that holds someone else's music files.
@@ -21,7 +23,8 @@ public:
     Output& operator=(const Output&) = delete;
 
     bool has(const std::string& name) const { return digests_.contains(name); }
-    void write(const std::string& name, std::string_view bytes);
+    void write(const std::string& name, std::string_view bytes,
+               WriteMode mode = WriteMode::replace);
     /// Adds a file, or a folder with all below it.
     void copy(const fs::path& source, const std::string& name);
     /// Returns the paths of the files.
@@ -36,9 +39,11 @@ private:
     fs::path ledger_;
     fs::path staging_;
     bool keeps_music_apart_;
-    std::optional<FileLock> lock_;
+    std::shared_ptr<FileLock> lock_;
     std::multimap<std::string, std::string> earlier_;
     std::map<std::string, std::string> digests_;
+    /// Of the files that are being appended to.
+    std::map<std::string, RunningDigest> growing_;
 };
 
 } // namespace rostrum::store

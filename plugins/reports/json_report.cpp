@@ -17,26 +17,24 @@ namespace {
 /// general JSON library would make a node of each, and take longer than the comparison itself.
 class JsonWriter {
 public:
-    std::string finish(const Value& root) && {
-        text_.reserve(bytes_for(root));
-        write(root, 0);
-        text_ += '\n';
-        return std::move(text_);
+    explicit JsonWriter(const ReportJob& job) : job_(&job) { text_.reserve(2 * part_size); }
+
+    void write_file() {
+        write(job_->results(), 0);
+        job_->append(file_name, text_ += '\n');
     }
 
 private:
+    static constexpr const char* file_name = "results.json";
+    /// The text goes to the host in parts that stay in the processor's cache.
+    static constexpr std::size_t part_size = std::size_t{1} << 17U;
+
     /// A number and its digits, followed by a comma.
     struct Spelling {
         std::uint64_t bits = 0;
         std::array<char, 31> digits{'0', ','};
         std::uint8_t length = 2;
     };
-
-    static std::size_t bytes_for(const Value& value) {
-        std::size_t bytes = 48 + (16 * value.packed().size());
-        for (const Value& item : value.items()) bytes += bytes_for(item);
-        return bytes;
-    }
 
     const Spelling& spell(double number) {
         const auto bits = std::bit_cast<std::uint64_t>(number);
@@ -57,6 +55,10 @@ private:
         constexpr std::size_t batch = 256;
         std::array<char, batch * sizeof(Spelling::digits)> buffer;
         for (std::size_t first = 0; first < numbers.size(); first += batch) {
+            if (text_.size() >= part_size) {
+                job_->append(file_name, text_);
+                text_.clear();
+            }
             char* end = buffer.data();
             for (const double number :
                  numbers.subspan(first, std::min(batch, numbers.size() - first))) {
@@ -104,6 +106,7 @@ private:
         }
     }
 
+    const ReportJob* job_;
     static constexpr unsigned recent_bits = 12;
     std::vector<Spelling> recent_{std::size_t{1} << recent_bits};
     std::string text_;
@@ -115,9 +118,7 @@ struct JsonReport {
     static constexpr About about{
         .name = "json_report", .version = 1, .summary = "Every result in full, as JSON."};
 
-    void write(const ReportJob& job) const {
-        job.write("results.json", JsonWriter().finish(job.results()));
-    }
+    void write(const ReportJob& job) const { JsonWriter(job).write_file(); }
 };
 
 } // namespace rostrum::reports

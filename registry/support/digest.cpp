@@ -3,24 +3,35 @@
 #include <rostrum/error.hpp>
 
 #include <fmt/format.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <array>
 #include <fstream>
+#include <memory>
 #include <set>
 
 namespace rostrum {
 namespace {
 
 /// In blocks, since weights can be larger than memory should grow.
-std::string digest_of_file(const fs::path& path) {
+template <class Visit> void for_each_block(const fs::path& path, Visit visit) {
+    constexpr std::streamsize block_size = 1 << 18;
     std::ifstream file(path, std::ios::binary);
     if (!file) throw Error("cannot read " + path.string());
-    std::string block(std::size_t{1} << 18U, '\0');
+    const auto block = std::make_unique_for_overwrite<std::array<char, block_size>>();
+    while (file.read(block->data(), block_size).gcount() > 0)
+        visit(std::string_view(block->data(), static_cast<std::size_t>(file.gcount())));
+}
+
+std::string digest_of_file(const fs::path& path) {
     std::string digests;
-    while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
-        digests += digest({block.data(), static_cast<std::size_t>(file.gcount())});
-    }
+    for_each_block(path, [&](std::string_view block) { digests += digest(block); });
     return digest(digests);
+}
+
+std::string hexadecimal(XXH128_hash_t hash) {
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 } // namespace
@@ -30,8 +41,29 @@ std::uint64_t hash_bytes(std::string_view bytes, std::uint64_t seed) {
 }
 
 std::string digest(std::string_view bytes) {
-    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+    return hexadecimal(XXH3_128bits(bytes.data(), bytes.size()));
+}
+
+struct RunningDigest::State : XXH3_state_t {};
+
+RunningDigest::RunningDigest() : state_(std::make_unique<State>()) {
+    XXH3_128bits_reset(state_.get());
+}
+
+RunningDigest::~RunningDigest() = default;
+
+RunningDigest& RunningDigest::add(std::string_view bytes) {
+    XXH3_128bits_update(state_.get(), bytes.data(), bytes.size());
+    return *this;
+}
+
+RunningDigest& RunningDigest::add_file(const fs::path& file) {
+    for_each_block(file, [&](std::string_view block) { add(block); });
+    return *this;
+}
+
+std::string RunningDigest::so_far() const {
+    return hexadecimal(XXH3_128bits_digest(state_.get()));
 }
 
 std::string digest_of_path(const fs::path& path) {

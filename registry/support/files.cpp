@@ -27,8 +27,9 @@ struct OpenFile {
     int descriptor;
 };
 
-void write_all(const fs::path& path, std::string_view bytes) {
-    const OpenFile file(path, O_WRONLY | O_CREAT | O_TRUNC);
+void write_all(const fs::path& path, std::string_view bytes, WriteMode mode) {
+    const OpenFile file(path,
+                        O_WRONLY | O_CREAT | (mode == WriteMode::append ? O_APPEND : O_TRUNC));
     while (!bytes.empty()) {
         const ssize_t count = write(file.descriptor, bytes.data(), bytes.size());
         if (count < 0) throw_errno();
@@ -66,14 +67,14 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     return bytes;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-    with_context("cannot write " + path.string(), [&] { write_all(path, bytes); });
+void write_file(const fs::path& path, std::string_view bytes, WriteMode mode) {
+    with_context("cannot write " + path.string(), [&] { write_all(path, bytes, mode); });
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {
     const fs::path hidden = path.parent_path() / (".rostrum-partial" + random_suffix());
     try {
-        write_all(hidden, bytes);
+        write_all(hidden, bytes, WriteMode::replace);
         fs::rename(hidden, path);
     } catch (const std::exception& error) {
         unlink(hidden.c_str());

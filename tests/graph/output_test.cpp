@@ -30,6 +30,29 @@ TEST(Output, ReplacesItsOwnSetAndNothingElse) {
     EXPECT_THROW(publish(folder, {"../outside"}, ""), Error);
 }
 
+TEST(Output, KnowsAFileThatGrewAsItsOwn) {
+    const Scratch folder;
+    for (int run = 0; run < 2; ++run) {
+        store::Output output(folder.path(), "test");
+        for (const char* part : {"lost", " too"}) output.write("a", part, WriteMode::append);
+        output.write("a", "one");
+        for (const char* part : {", two", ", three"}) output.write("a", part, WriteMode::append);
+        output.publish();
+        EXPECT_EQ(read_file(folder / "a"), "one, two, three");
+    }
+}
+
+TEST(Output, OwnersShareAFolderButNoFile) {
+    const Scratch folder;
+    store::Output first(folder.path(), "first");
+    store::Output second(folder.path(), "second");
+    first.write("a", "the first's");
+    second.write("a", "the second's");
+    first.publish();
+    EXPECT_TRUE(holds(message_of([&] { second.publish(); }), {"will not replace"}));
+    EXPECT_EQ(read_file(folder / "a"), "the first's");
+}
+
 TEST(Cache, BuildsOnceRebuildsDamageAndKeepsCheckpointsForARetry) {
     const Scratch folder;
     int builds = 0;

@@ -1,4 +1,5 @@
 #include <rostrum/builder.hpp>
+#include <rostrum/random.hpp>
 #include <rostrum/value.hpp>
 
 #include <gtest/gtest.h>
@@ -40,6 +41,48 @@ TEST(Score, PoolsTracksInTimeOrder) {
     ASSERT_EQ(notes.size(), 3);
     EXPECT_EQ((std::vector<int>{notes[0].pitch, notes[1].pitch, notes[2].pitch}),
               (std::vector{61, 62, 60}));
+}
+
+TEST(Score, GroupsOnsetsByTheirSecondsThroughAnyChangesOfTempo) {
+    Random random(1);
+    for (int trial = 0; trial < 200; ++trial) {
+        Score score;
+        score.add_track();
+        for (int change = 0; change < trial % 40; ++change)
+            score.add_tempo(random.between(0, 900), random.between(20, 400));
+        for (int note = 0; note < 40; ++note) {
+            const Tick start = random.between(0, 1000);
+            score.add_note(0, start, start + random.between(0, 3), random.between(0, 3));
+        }
+        const Piece piece = score.view();
+        const Track& track = piece.tracks()[0];
+        std::span<const Note> rest = track.notes();
+        for (const Onset& onset : track.onsets()) {
+            ASSERT_EQ(track.notes(onset).data(), rest.data());
+            const double seconds = piece.seconds(rest[0].start);
+            const auto is_within = [&](const Note& note) {
+                return piece.seconds(note.start) - seconds < onset_window_seconds;
+            };
+            const auto rank = [](const Note& note) { return std::pair(note.pitch, length(note)); };
+            EXPECT_NEAR(onset.seconds, seconds, 1e-12);
+            ASSERT_EQ(onset.count, std::ranges::count_if(rest, is_within));
+            EXPECT_EQ(&track.top(onset), &*std::ranges::max_element(track.notes(onset), {}, rank));
+            rest = rest.subspan(onset.count);
+        }
+        EXPECT_TRUE(rest.empty());
+    }
+}
+
+TEST(Value, BorrowsNumbersButItsCopiesOwnThem) {
+    const Value original = Value::list({std::vector{1.0, 2.0}});
+    const AbiValue lent(original);
+    const Value borrowed = Value::from_abi(*lent.get(), /*borrows=*/true);
+    Value copy;
+    copy = borrowed;
+    const auto numbers_of = [](const Value& list) { return list.items()[0].packed().data(); };
+    EXPECT_EQ(numbers_of(borrowed), numbers_of(original));
+    EXPECT_NE(numbers_of(copy), numbers_of(original));
+    EXPECT_EQ(copy, original);
 }
 
 TEST(Value, CrossesTheBoundaryUnchanged) {

@@ -32,8 +32,8 @@ void write_survey_report(const Call& call, const char* purpose, const Value& tre
         installation.plugins.get(installation.defaults[purpose].text(), registry::Kind::report);
     registry::Report({&plugin, registry::check_params(plugin.params, {})})
         .write({.results = &tree,
-                .write = [&](const std::string& name,
-                             std::string_view bytes) { output.write(name, bytes); },
+                .write = [&](const std::string& name, std::string_view bytes,
+                             WriteMode mode) { output.write(name, bytes, mode); },
                 .pieces =
                     [&](const auto&, const auto&, const registry::Visit& visit) {
                         for (Score& song : songs) visit(song.view());

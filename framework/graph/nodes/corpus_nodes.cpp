@@ -45,15 +45,16 @@ std::optional<Metre> metre_param(const Value& metre) {
 }
 
 NodeType corpus_node() {
-    return {"corpus",
-            "The pieces of a file, folder, glob or archive.",
-            {},
-            {{"corpus"}},
-            {path("path", "Where they are.")},
-            [](const Job& job) {
-                return Artifacts{{"corpus", {Corpus::open(job.param("path").text())}}};
-            },
-            [](const Vertex& vertex, const auto&...) { one_of(vertex, {"path"}); }};
+    return {.name = "corpus",
+            .summary = "The pieces of a file, folder, glob or archive.",
+            .outputs = {{"corpus"}},
+            .params = {path("path", "Where they are.")},
+            .run =
+                [](const Job& job) {
+                    return Artifacts{{"corpus", {Corpus::open(job.param("path").text())}}};
+                },
+            .check = [](const Vertex& vertex, const auto&...) { one_of(vertex, {"path"}); },
+            .runs_alongside = true};
 }
 
 NodeType split_node() {
@@ -165,8 +166,7 @@ Artifacts write_pieces(const Job& job) {
         };
     });
     output.publish();
-    job.outcome.written.push_back(folder);
-    return {};
+    return wrote({folder});
 }
 
 } // namespace

@@ -259,8 +259,7 @@ Artifacts write_model(const Job& job) {
     output.copy(model.folder / "model.json", "model.json");
     for (const std::string& name : model.files.keys()) output.copy(model.folder / name, name);
     output.publish();
-    job.outcome.written.push_back(job.target_folder());
-    return {};
+    return wrote({job.target_folder()});
 }
 
 } // namespace

@@ -173,9 +173,9 @@ Artifacts write_report(const Job& job) {
     std::mutex writing;
     registry::Report({&plugin, job.vertex.params})
         .write({&results.tree,
-                [&](const std::string& name, std::string_view bytes) {
+                [&](const std::string& name, std::string_view bytes, WriteMode mode) {
                     const std::scoped_lock lock(writing);
-                    output.write(name, bytes);
+                    output.write(name, bytes, mode);
                 },
                 [&](const std::string& set, const auto& names, const registry::Visit& visit) {
                     if (!results.sets.contains(set))
@@ -183,8 +183,7 @@ Artifacts write_report(const Job& job) {
                     results.sets.at(set).for_each_named(names, visit);
                 }},
                services_for(job.vertex.id));
-    std::ranges::move(output.publish(), std::back_inserter(job.outcome.written));
-    return {};
+    return wrote(output.publish());
 }
 
 /// A metric as a node is `measure` or `compare` with that metric alone.
@@ -240,7 +239,8 @@ std::vector<NodeType> result_nodes(const Installation& installation) {
                              .inputs = {results_port},
                              .params = plugin.params,
                              .run = write_report,
-                             .plugin = &plugin});
+                             .plugin = &plugin,
+                             .runs_alongside = true});
         }
     }
     return types;

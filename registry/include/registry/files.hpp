@@ -15,7 +15,9 @@ void read_file(const fs::path& path, std::string& bytes, std::size_t limit);
 /// Errors name the file.
 std::string read_file(const fs::path& path, std::size_t limit = std::string::npos);
 
-void write_file(const fs::path& path, std::string_view bytes);
+enum class WriteMode { replace, append };
+
+void write_file(const fs::path& path, std::string_view bytes, WriteMode mode = WriteMode::replace);
 
 /// Writes under a hidden name and renames, so that a reader finds the old file or all of the new.
 void replace_file(const fs::path& path, std::string_view bytes);

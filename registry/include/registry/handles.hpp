@@ -1,5 +1,6 @@
 #pragma once
 
+#include <registry/files.hpp>
 #include <registry/manifest.hpp>
 #include <registry/services.hpp>
 
@@ -117,7 +118,7 @@ public:
 
 struct ReportRequest {
     const Value* results = nullptr;
-    std::function<void(const std::string& name, std::string_view bytes)> write;
+    std::function<void(const std::string& name, std::string_view bytes, WriteMode)> write;
     std::function<void(const std::string& set, const std::vector<std::string>& names, const Visit&)>
         pieces;
 };

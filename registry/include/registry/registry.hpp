@@ -1,14 +1,16 @@
 #pragma once
 
 #include <registry/manifest.hpp>
+#include <registry/services.hpp>
 
 namespace rostrum::registry {
 
 /// The plugins on a search path, known by their manifests.
 class Registry {
 public:
-    /// Each entry is a library or a folder of them.
-    explicit Registry(const std::vector<std::filesystem::path>& search_path);
+    /// Each entry is a library or a folder of them. Manifests are read on the services' threads.
+    explicit Registry(const std::vector<std::filesystem::path>& search_path,
+                      const Services& services = {});
 
     /// By kind, then position, then name.
     const std::vector<Manifest>& all() const { return manifests_; }

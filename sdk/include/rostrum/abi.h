@@ -340,6 +340,8 @@ typedef struct rostrum_report_job {
     /* Visits the named pieces of a set, in the set's order. */
     rostrum_status (*pieces)(void* context, const char* set, const char* const* names,
                              size_t name_count, rostrum_visitor visitor);
+    /* Adds to a file that was written, or else writes it. */
+    rostrum_status (*append)(void* context, const char* name, const char* bytes, size_t count);
 } rostrum_report_job;
 
 typedef struct rostrum_report {

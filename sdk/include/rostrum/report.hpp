@@ -11,7 +11,7 @@ namespace rostrum {
 class ReportJob {
 public:
     explicit ReportJob(const rostrum_report_job& raw)
-        : raw_(&raw), results_(Value::from_abi(*raw.results)) {}
+        : raw_(&raw), results_(Value::from_abi(*raw.results, /*borrows=*/true)) {}
 
     Host host() const { return Host(*raw_->host); }
     /// The tree of results.json, with densities and training curves.
@@ -19,6 +19,10 @@ public:
     /// Hands a file to the host. `name` may hold folders, and stays inside the output folder.
     void write(const std::string& name, std::string_view bytes) const {
         throw_if_failed(raw_->write(raw_->context, name.c_str(), bytes.data(), bytes.size()));
+    }
+    /// Adds to a file that was written, so that a large one need not be held whole.
+    void append(const std::string& name, std::string_view bytes) const {
+        throw_if_failed(raw_->append(raw_->context, name.c_str(), bytes.data(), bytes.size()));
     }
     /// Calls `visit(const Piece&)` for the named pieces of a set, in the set's order.
     template <class Visit>

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <rostrum/abi.h>
+#include <rostrum/detail/packed_numbers.hpp>
 #include <rostrum/error.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -66,7 +68,8 @@ public:
     const std::string& text() const { return expect(is_text(), "text").text_; }
     /// A list of either form as numbers, with NaN for null.
     std::vector<double> numbers() const {
-        std::vector<double> all = expect(is_list(), "a list").numbers_;
+        expect(is_list(), "a list");
+        std::vector<double> all(packed().begin(), packed().end());
         for (const Value& item : items_) {
             all.push_back(item.is_null() ? std::numeric_limits<double>::quiet_NaN()
                                          : item.number());
@@ -74,12 +77,12 @@ public:
         return all;
     }
 
-    std::size_t size() const { return items_.size() + numbers_.size(); }
+    std::size_t size() const { return items_.size() + packed().size(); }
     /// The items of a list that is not packed, or the values of an object; otherwise empty.
     const std::vector<Value>& items() const { return items_; }
     std::span<Value> mutable_items() { return items_; }
     const std::vector<std::string>& keys() const { return keys_; }
-    std::span<const double> packed() const { return numbers_; }
+    std::span<const double> packed() const { return numbers_.all(); }
 
     const Value* find(std::string_view key) const {
         for (std::size_t i = 0; i < keys_.size(); ++i) {
@@ -113,10 +116,12 @@ public:
     bool operator==(const Value& other) const {
         if (is_number() && other.is_number()) return number() == other.number();
         return type_ == other.type_ && integer_ == other.integer_ && text_ == other.text_ &&
-               keys_ == other.keys_ && items_ == other.items_ && numbers_ == other.numbers_;
+               keys_ == other.keys_ && items_ == other.items_ &&
+               std::ranges::equal(packed(), other.packed());
     }
 
-    static Value from_abi(const rostrum_value& raw);
+    /// If it `borrows` the packed lists, they must outlive the result, though not its copies.
+    static Value from_abi(const rostrum_value& raw, bool borrows = false);
 
 private:
     const Value& expect(bool holds, const char* wanted) const {
@@ -130,7 +135,7 @@ private:
     std::string text_;
     std::vector<std::string> keys_;
     std::vector<Value> items_;
-    std::vector<double> numbers_;
+    detail::PackedNumbers numbers_;
 };
 
 struct Value::Member {
@@ -150,13 +155,17 @@ inline Value Value::object(std::initializer_list<Member> members) {
     return made;
 }
 
-inline Value Value::from_abi(const rostrum_value& raw) {
+inline Value Value::from_abi(const rostrum_value& raw, bool borrows) {
     switch (raw.type) {
     case ROSTRUM_BOOL: return raw.integer != 0;
     case ROSTRUM_INTEGER: return raw.integer;
     case ROSTRUM_NUMBER: return raw.number;
     case ROSTRUM_TEXT: return raw.text;
-    case ROSTRUM_NUMBERS: return std::vector<double>(raw.numbers, raw.numbers + raw.count);
+    case ROSTRUM_NUMBERS: {
+        Value made = std::vector<double>(raw.numbers, raw.numbers + (borrows ? 0 : raw.count));
+        if (borrows) made.numbers_ = detail::PackedNumbers(std::span(raw.numbers, raw.count));
+        return made;
+    }
     case ROSTRUM_LIST:
     case ROSTRUM_OBJECT: break;
     default: return {};
@@ -165,7 +174,7 @@ inline Value Value::from_abi(const rostrum_value& raw) {
     made.items_.reserve(raw.count);
     for (const rostrum_value& item : std::span(raw.items, raw.count)) {
         if (made.is_object()) made.keys_.emplace_back(item.key);
-        made.items_.push_back(from_abi(item));
+        made.items_.push_back(from_abi(item, borrows));
     }
     return made;
 }

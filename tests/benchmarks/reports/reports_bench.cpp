@@ -34,11 +34,11 @@ int main(int argc, char** argv) try {
         for (int run = 0; run < 10; ++run) {
             bytes = 0;
             const std::clock_t start = std::clock();
-            report.write(
-                {.results = &results,
-                 .write = [&](const std::string&, std::string_view file) { bytes += file.size(); },
-                 .pieces = [](const auto&, const auto&, const auto&) {}},
-                {});
+            report.write({.results = &results,
+                          .write = [&](const std::string&, std::string_view file,
+                                       auto) { bytes += file.size(); },
+                          .pieces = [](const auto&, const auto&, const auto&) {}},
+                         {});
             least = std::min(least, std::clock() - start);
         }
         fmt::println("{} {} {}", name, static_cast<double>(least) / CLOCKS_PER_SEC, bytes);

@@ -49,11 +49,14 @@ Files run_report(const std::string& plugin, const Value& results, const Value& p
         }
     };
     registry::Report(configured(plugin, params))
-        .write(
-            {.results = &results,
-             .write = [&](const std::string& name, std::string_view bytes) { files[name] = bytes; },
-             .pieces = pieces},
-            {});
+        .write({.results = &results,
+                .write =
+                    [&](const std::string& name, std::string_view bytes, WriteMode mode) {
+                        if (mode == WriteMode::replace) files.erase(name);
+                        files[name] += bytes;
+                    },
+                .pieces = pieces},
+               {});
     return files;
 }
 
