@@ -2,9 +2,12 @@
 
 #include "common/token.hpp"
 
+#include <rostrum/host.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -14,15 +17,18 @@ namespace rostrum::generators {
 /// Goodman, 1998).
 class Chain {
 public:
-    /// Counts every context of up to `order` tokens.
-    Chain(std::span<const Tokens> sequences, int vocabulary, int order);
+    static constexpr int highest_order = 32;
 
-    /// The next token's probabilities, from at most `order` tokens at the end of `history`. A
+    /// Counts every context of up to `order` tokens, on the host's threads.
+    Chain(std::span<const Tokens> sequences, int vocabulary, int order, const Host& host);
+
+    /// The next token's probabilities, from the end of `history`. A
     /// history that goes back to its sequence's beginning starts with `no_token`.
-    void predict(std::span<const Token> history, int order, std::span<float> probabilities) const;
+    void predict(std::span<const Token> history, std::span<float> probabilities) const;
 
-    /// The mean negative log-likelihood of a token, in nats.
-    [[nodiscard]] double nll(std::span<const Tokens> sequences, int order) const;
+    /// For each order up to its own, the mean negative log-likelihood of a token, in nats.
+    [[nodiscard]] std::vector<double> nll_by_order(std::span<const Tokens> sequences,
+                                                   const Host& host) const;
 
 private:
     /// The longest context in use goes by how often a token followed it. The shorter ones, which
@@ -37,24 +43,52 @@ private:
     /// Its children reach one token further back, and are sorted by that token.
     struct Context {
         Token earliest = no_token;
-        std::uint32_t first_child = 0;
-        std::uint32_t children = 0;
-        std::uint32_t first_follower = 0;
-        std::uint32_t followers = 0;
+        std::uint16_t child_count = 0;
+        std::uint16_t follower_count = 0;
+        const Context* first_child = nullptr;
+        const Follower* first_follower = nullptr;
+
+        [[nodiscard]] std::span<const Follower> followers() const {
+            return {first_follower, follower_count};
+        }
+        /// Null if that token never came before this context.
+        [[nodiscard]] const Context* child(Token earlier) const;
     };
 
-    /// For counts of 0, 1, 2, and 3 or more.
+    /// What some neighbouring contexts point to.
+    struct Block {
+        std::vector<Context> children;
+        std::vector<Follower> followers;
+    };
+
+    /// The places in the text that a context precedes.
+    using Run = std::span<std::uint32_t>;
+    /// How many followers have each tally, up to 5 or more.
+    using Spectrum = std::array<std::uint32_t, 6>;
+    /// For tallies of 0, 1, 2, and 3 or more.
     using Discounts = std::array<float, 4>;
 
-    void count(std::span<const Token> text, std::vector<std::uint32_t> positions, int order);
-    void add_followers(Context& context, std::span<const Token> text,
-                       std::span<const std::uint32_t> positions, std::size_t depth);
-    [[nodiscard]] Discounts estimate_discounts(std::size_t first_follower, Tally tally) const;
+    void count(std::span<Context> level, std::span<const Run> runs, std::size_t depth,
+               const Host& host);
+    void add_followers(Context& context, Run run, std::size_t depth,
+                       std::vector<Follower>& followers) const;
+    void keep(Block block, std::size_t depth);
+    static Discounts estimate_discounts(const Spectrum& spectrum);
+
+    /// Gives `visit` each follower with its discounted share, and returns the share that is spared
+    /// for the shorter context.
+    template <class Visit>
+    float share_out(const Context& context, std::size_t depth, Tally tally, Visit visit) const;
+    void add_nlls(std::span<const Token> history, Token next, std::span<double> sums) const;
 
     std::size_t vocabulary_;
-    std::vector<Context> contexts_;
-    std::vector<Follower> followers_;
-    std::vector<std::array<Discounts, 2>> discounts_; ///< By depth and tally
+    std::size_t order_;
+    Tokens text_;
+    Context root_;
+    std::mutex keeping_;
+    std::vector<Block> blocks_;
+    std::vector<std::array<Spectrum, 2>> spectra_;    ///< By depth and tally
+    std::vector<std::array<Discounts, 2>> discounts_; ///< The same
 };
 
 } // namespace rostrum::generators

@@ -17,7 +17,6 @@
 namespace rostrum::generators {
 namespace {
 
-constexpr int highest_order = 32;
 constexpr int order_without_held_out_data = 8;
 
 /// The model is its training tokens, a melody a line: counting them again is quicker than reading
@@ -30,12 +29,12 @@ std::vector<Tokens> tokens_of(std::span<const Melody> melodies) {
     return sequences;
 }
 
-/// Each token adds at most one context of 32 bytes an order, so this keeps a chain within 1 GiB.
+/// Each token adds at most one context of 36 bytes an order, so this keeps a chain near 1 GiB.
 int affordable_order(std::span<const Tokens> sequences) {
     std::size_t tokens = 0;
     for (const Tokens& sequence : sequences) tokens += sequence.size();
     return static_cast<int>(
-        std::clamp<std::size_t>((std::size_t{1} << 25) / tokens, 4, highest_order));
+        std::clamp<std::size_t>((std::size_t{1} << 25) / tokens, 4, Chain::highest_order));
 }
 
 void write_tokens(const std::filesystem::path& file, std::span<const Tokens> sequences) {
@@ -44,7 +43,7 @@ void write_tokens(const std::filesystem::path& file, std::span<const Tokens> seq
         out << fmt::format("{}\n", fmt::join(tokens, " "));
     }
     if (!out.flush()) {
-        throw Error(fmt::format("cannot write {}", file.string()));
+        throw fmt::system_error(errno, "cannot write {}", file.string());
     }
 }
 
@@ -79,8 +78,7 @@ public:
             if (std::ssize(history) > order_) {
                 history.erase(history.begin());
             }
-            chain_->predict(history, order_,
-                            std::span(logits_).subspan(row * vocabulary_, vocabulary_));
+            chain_->predict(history, std::span(logits_).subspan(row * vocabulary_, vocabulary_));
         }
         std::ranges::transform(logits_, logits_.begin(),
                                [](float probability) { return std::log(probability); });
@@ -114,7 +112,7 @@ struct Markov {
     static constexpr std::tuple params{
         param(&Markov::order, "order",
               "The most steps of context; if unset, the order up to 32 with the best held-out NLL")
-            .range(0, highest_order),
+            .range(0, Chain::highest_order),
         steps_per_quarter_param(&Markov::steps_per_quarter)};
 
     using Sampling = MelodySampling;
@@ -129,11 +127,9 @@ struct Markov {
         int chosen = order.value_or(order_without_held_out_data);
         if (const std::vector<Tokens> held_out = tokens_of(data.valid); !held_out.empty()) {
             const int deepest = order.value_or(affordable_order(sequences));
-            const Chain chain(sequences, encoding.vocabulary(), deepest);
-            std::vector<double> nlls(static_cast<std::size_t>(deepest) + 1);
-            job.host().parallel_for(nlls.size(), [&](std::size_t i) {
-                nlls[i] = chain.nll(held_out, static_cast<int>(i));
-            });
+            const std::vector<double> nlls =
+                Chain(sequences, encoding.vocabulary(), deepest, job.host())
+                    .nll_by_order(held_out, job.host());
             chosen =
                 order.value_or(static_cast<int>(std::ranges::min_element(nlls) - nlls.begin()));
             data.trained.figures["valid_nll"] = nlls[static_cast<std::size_t>(chosen)];
@@ -149,9 +145,10 @@ struct Markov {
         const MelodyState state(stored);
         const int vocabulary = state.encoding.vocabulary();
         const auto depth = static_cast<int>(stored["order"].integer());
+        if (depth < 0 || depth > Chain::highest_order) throw Error("the model's order is damaged");
         const Chain chain(
             read_tokens(std::filesystem::path(job.model().folder()) / tokens_file, vocabulary),
-            vocabulary, depth);
+            vocabulary, depth, job.host());
         const MelodyPlans plans = plan_melodies(job, state, sampling.bars);
         const auto make_decoder = [&](std::span<const std::size_t> requests) {
             return std::make_unique<ChainDecoder>(chain, depth, vocabulary, requests.size());

@@ -1,6 +1,8 @@
 #include "generators/rig/generator_rig.hpp"
 #include "markov/chain.hpp"
+#include "support/errors.hpp"
 
+#include <registry/services.hpp>
 #include <rostrum/builder.hpp>
 
 #include <gtest/gtest.h>
@@ -15,38 +17,53 @@ using test::GeneratorRig;
 using test::notes_of;
 using test::scale_tunes;
 
-TEST(Chain, KnownAnswer) {
+class Chains : public testing::Test {
+protected:
+    const registry::Services services;
+    const rostrum_host lent = registry::lend(services);
+    const Host host{lent};
+};
+
+TEST_F(Chains, KnownAnswer) {
     // The text is: start 0 1 0 1. Depth 0 has context tallies {0: 2, 1: 1}, so with one added to
     // each count of counts n1 = n2 = 2 and n3 = 1: the discounts are 1/3 and 3/2, and p = (0.5 +
     // 11/18, 2/3 + 11/18, 11/18) / 3. Depth 1 has occurrences {start 0: 1, 0 1: 2, 1 0: 1}, so n1 =
     // 3, n2 = 2, n3 = 1, and 2 is discounted by 19/14.
-    const Chain chain(std::vector<Tokens>{{0, 1, 0, 1}}, 3, 1);
+    const Chain chain(std::vector<Tokens>{{0, 1, 0, 1}}, 3, 1, host);
     std::array<float, 3> found{};
-    chain.predict(Tokens{0}, 1, found);
+    chain.predict(Tokens{0}, found);
     const double spared = 19.0 / 28;
     EXPECT_NEAR(found[0], spared * 20 / 54, 1e-6);
     EXPECT_NEAR(found[1], 1 - spared + spared * 23 / 54, 1e-6);
     EXPECT_NEAR(found[2], spared * 11 / 54, 1e-6);
 }
 
-TEST(Chain, ProbabilitiesArePositiveAndSumToOneAtEveryOrder) {
+TEST_F(Chains, EveryOrderIsADistributionAndHasTheNllThatADeeperChainGivesIt) {
     Random random(3);
-    std::vector<Tokens> sequences(20, Tokens(30));
-    for (Tokens& tokens : sequences)
-        std::ranges::generate(tokens, [&] { return random.between(0, 2); });
-    const Chain deep(sequences, 4, 9);
+    const auto draw = [&](std::size_t count, int highest) {
+        std::vector<Tokens> sequences(count, Tokens(30));
+        for (Tokens& tokens : sequences)
+            std::ranges::generate(tokens, [&] { return random.between(0, highest); });
+        return sequences;
+    };
+    const std::vector<Tokens> sequences = draw(1000, 2); // enough to be counted in several blocks
+    std::vector<Tokens> held_out = draw(1, 3);
+    held_out.push_back(sequences[0]);
+    const std::vector<double> nlls = Chain(sequences, 4, 9, host).nll_by_order(held_out, host);
     for (int order = 0; order <= 9; ++order) {
-        const Chain exact(sequences, 4, order);
-        for (Tokens history{no_token}; history.size() < 30;
-             history.push_back(random.between(0, 3))) {
-            std::array<float, 4> found{};
-            std::array<float, 4> expected{};
-            deep.predict(history, order, found);
-            exact.predict(history, order, expected);
-            EXPECT_EQ(found, expected);
-            EXPECT_GT(std::ranges::min(found), 0);
-            EXPECT_NEAR(std::reduce(found.begin(), found.end()), 1, 1e-5);
+        const Chain exact(sequences, 4, order, host);
+        double nll = 0;
+        for (const Tokens& tokens : held_out) {
+            for (Tokens history{no_token}; const Token token : tokens) {
+                std::array<float, 4> found{};
+                exact.predict(history, found);
+                EXPECT_GT(std::ranges::min(found), 0);
+                EXPECT_NEAR(std::reduce(found.begin(), found.end()), 1, 1e-5);
+                nll -= std::log(found.at(token)) / 60;
+                history.push_back(token);
+            }
         }
+        EXPECT_NEAR(nlls.at(order), nll, 1e-5);
     }
 }
 
@@ -97,7 +114,7 @@ TEST(Markov, SaysWhatItCouldNotUse) {
     GeneratorRig rig("markov");
     test::Scores corpus{PieceBuilder().drums().melody({36, 38}).build(),
                         PieceBuilder().note(60).build()};
-    EXPECT_TRUE(test::error_of([&] { rig.train(corpus); })
+    EXPECT_TRUE(test::message_of([&] { rig.train(corpus); })
                     .ends_with("none of the 2 training pieces is usable; left out: 1 without a "
                                "melody of two bars and four notes, 1 "
                                "without pitched notes. Needed: a pitched melody of at least two "

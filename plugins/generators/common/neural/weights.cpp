@@ -83,7 +83,7 @@ void write_safetensors(const std::filesystem::path& file, const NamedTensors& te
     }
     out.close();
     if (!out) {
-        throw std::runtime_error(fmt::format("cannot write {}", file.string()));
+        throw fmt::system_error(errno, "cannot write {}", file.string());
     }
     std::filesystem::rename(unfinished, file);
 }
