@@ -18,9 +18,9 @@ torch::ScalarType wide_type(const torch::Tensor& tensor) {
 
 } // namespace
 
-CriticImpl::CriticImpl(const Shape& shape, int tracks) : layers_(shape.critic) {
+CriticImpl::CriticImpl(std::vector<Layer> layers, std::int64_t channels)
+    : layers_(std::move(layers)) {
     layers_.push_back({.channels = 1});
-    std::int64_t channels = std::int64_t{tracks} * shape.grid.patch_size();
     for (const Layer& layer : layers_) {
         const std::int64_t inputs = channels * layer.kernel;
         const std::string index = std::to_string(stack_.size());

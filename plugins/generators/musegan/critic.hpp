@@ -10,10 +10,12 @@ struct CriticLoss {
     torch::Tensor penalty;  ///< The mean of (the gradient's norm - 1) squared
 };
 
-/// Scores rolls of [phrases, patches, tracks, patch size], computing in their type.
+/// Scores rolls, or another view, of [phrases, patches, tracks, patch size], computing in their
+/// type.
 class CriticImpl : public torch::nn::Module {
 public:
-    CriticImpl(const Shape& shape, int tracks);
+    /// `channels` is tracks times patch size.
+    CriticImpl(std::vector<Layer> layers, std::int64_t channels);
 
     /// [phrases]
     torch::Tensor forward(const torch::Tensor& rolls) const;

@@ -3,56 +3,70 @@
 #include <cmath>
 
 namespace rostrum::generators::musegan {
+namespace {
+
+std::int64_t patch_size_in(View view, const Grid& grid) {
+    return view == View::rolls ? grid.patch_size() : view == View::rhythm ? grid.rhythm_size() : 12;
+}
+
+} // namespace
 
 Gan::Gan(const Shape& shape)
     : shape_(shape), generator_(register_module("generator", Generator(shape))) {
     const bool jams = shape.variant == Variant::jamming;
     const int heard = jams ? 1 + shape.tracks - shape.written_tracks() : shape.tracks;
-    for (int index = 0; index < (jams ? shape.written_tracks() : 1); ++index) {
-        critics_.emplace_back(
-            register_module("critic" + std::to_string(index), Critic(shape, heard)));
+    for (const CriticShape& each : shape.critics) {
+        for (int track = 0; track < (jams ? shape.written_tracks() : 1); ++track) {
+            const Critic critic(each.layers, heard * patch_size_in(each.view, shape.grid));
+            judges_.push_back({register_module("critic" + std::to_string(judges_.size()), critic),
+                               each.view, each.weight, track});
+        }
     }
 }
 
 std::vector<torch::Tensor> Gan::critic_parameters() const {
     std::vector<torch::Tensor> all;
-    for (const Critic& critic : critics_)
-        std::ranges::copy(critic->parameters(), std::back_inserter(all));
+    for (const Judge& judge : judges_)
+        std::ranges::copy(judge.critic->parameters(), std::back_inserter(all));
     return all;
 }
 
-torch::Tensor Gan::view_of(const torch::Tensor& rolls, std::size_t critic) const {
-    if (shape_.variant != Variant::jamming) return rolls;
-    const auto track = static_cast<std::int64_t>(critic);
-    if (shape_.given_track < 0) return rolls.narrow(2, track, 1);
-    return torch::cat({rolls.narrow(2, shape_.given_track, 1),
-                       rolls.narrow(2, track < shape_.given_track ? track : track + 1, 1)},
+torch::Tensor Gan::seen_by(const Judge& judge, const Music& phrases) const {
+    const torch::Tensor& all = phrases.in(judge.view);
+    if (shape_.variant != Variant::jamming) return all;
+    const int track = judge.written_track;
+    if (shape_.given_track < 0) return all.narrow(2, track, 1);
+    return torch::cat({all.narrow(2, shape_.given_track, 1),
+                       all.narrow(2, track < shape_.given_track ? track : track + 1, 1)},
                       2);
 }
 
-torch::Tensor Gan::imitate(const torch::Tensor& real) {
+Music Gan::imitate(const torch::Tensor& real, bool rounds_pitches) {
     const torch::Tensor uniform = torch::rand(
         {real.size(0), shape_.latent_streams(), 2, shape_.latent_width()}, real.device());
     return generator_(truncated_normal(uniform).to(real.scalar_type()),
                       shape_.given_track < 0 ? torch::Tensor()
-                                             : real.narrow(2, shape_.given_track, 1));
+                                             : real.narrow(2, shape_.given_track, 1),
+                      rounds_pitches);
 }
 
-torch::Tensor Gan::score(const torch::Tensor& rolls) const {
+torch::Tensor Gan::score(const Music& phrases) const {
     std::vector<torch::Tensor> scores;
-    scores.reserve(critics_.size());
-    for (const Critic& critic : critics_)
-        scores.push_back(critic->forward(view_of(rolls, scores.size())).mean());
+    scores.reserve(judges_.size());
+    for (const Judge& judge : judges_)
+        scores.push_back(judge.weight * judge.critic->forward(seen_by(judge, phrases)).mean());
     return torch::stack(scores).sum();
 }
 
-CriticLoss Gan::critic_loss(const torch::Tensor& real, const torch::Tensor& fake) const {
-    const torch::Tensor real_share = torch::rand({real.size(0)}, real.device());
-    CriticLoss total = critics_[0]->loss(view_of(real, 0), view_of(fake, 0), real_share);
-    for (std::size_t critic = 1; critic < critics_.size(); ++critic) {
+CriticLoss Gan::critic_loss(const Music& real, const Music& fake) const {
+    const torch::Tensor real_share = torch::rand({real.rolls.size(0)}, real.rolls.device());
+    CriticLoss total;
+    for (const Judge& judge : judges_) {
         const CriticLoss own =
-            critics_[critic]->loss(view_of(real, critic), view_of(fake, critic), real_share);
-        total = {total.distance + own.distance, total.penalty + own.penalty};
+            judge.critic->loss(seen_by(judge, real), seen_by(judge, fake).detach(), real_share);
+        total = total.distance.defined()
+                    ? CriticLoss{total.distance + own.distance, total.penalty + own.penalty}
+                    : own;
     }
     return total;
 }
@@ -63,18 +77,23 @@ Contest::Contest(Gan& gan)
       critics_(gan.critic_parameters(),
                {.rate = gan.shape().critic_rate, .beta1 = 0.5, .beta2 = 0.9}) {}
 
-double Contest::play_round(const std::function<torch::Tensor()>& draw, double rate_scale) {
+double Contest::play_round(const std::function<torch::Tensor()>& draw, double progress) {
     constexpr double penalty_weight = 10;
-    torch::Tensor fake;
+    // The rate falls to nothing over the second half, which lets the game settle.
+    const double rate_scale = std::min(1.0, 2 * (1 - progress));
+    // Soft pitches learn faster at first, but their faint ones pass for notes that are never
+    // played.
+    const bool rounds_pitches = gan_->shape().has_rhythm() && progress > 0.3;
+    Music fake;
     double distance = 0;
     for (int left = gan_->shape().critic_updates; left > 0; --left) {
         const torch::Tensor real = draw();
         {
             // The generator learns from the last batch that it wrote for the critics.
             const torch::AutoGradMode records(left == 1);
-            fake = gan_->imitate(real);
+            fake = gan_->imitate(real, rounds_pitches);
         }
-        const CriticLoss loss = gan_->critic_loss(real, fake.detach());
+        const CriticLoss loss = gan_->critic_loss(music_of(real, gan_->shape()), fake);
         distance = loss.distance.item<double>();
         if (std::isnan(
                 critics_.minimise(penalty_weight * loss.penalty - loss.distance, rate_scale)))

@@ -44,18 +44,17 @@ torch::Tensor StageImpl::forward(const torch::Tensor& rows) {
     return norm_(scatter_windows(rows.mm(matrix), layer_)).relu_();
 }
 
-BarGeneratorImpl::BarGeneratorImpl(const Shape& shape, int tracks) {
+BarGeneratorImpl::BarGeneratorImpl(const Shape& shape, const std::vector<Layer>& layers,
+                                   std::int64_t outputs, double first_logit) {
     std::int64_t channels = Shape::bar_latents + map_channels(shape, 0);
-    for (const Layer& layer : shape.generator) {
+    for (const Layer& layer : layers) {
         stages_.push_back(register_module("stage" + std::to_string(stages_.size()),
                                           Stage(channels, layer, StageImpl::up)));
         channels = layer.channels + map_channels(shape, stages_.size());
     }
-    // Nearly all of a roll is silence, and the output starts there.
-    const std::int64_t outputs = std::int64_t{tracks} * shape.grid.patch_size();
     matrix_ = register_parameter("matrix",
                                  torch::randn({channels, outputs}) * (0.3 / std::sqrt(channels)));
-    bias_ = register_parameter("bias", torch::full({outputs}, -3.0));
+    bias_ = register_parameter("bias", torch::full({outputs}, first_logit));
 }
 
 torch::Tensor BarGeneratorImpl::forward(torch::Tensor rows,
@@ -81,9 +80,16 @@ GeneratorImpl::GeneratorImpl(const Shape& shape) : shape_(shape) {
     }
     const int written = shape.written_tracks();
     const int generators = shape.variant == Variant::composer ? 1 : written;
+    const std::int64_t tracks = written / generators;
     for (int index = 0; index < generators; ++index) {
-        bars_.emplace_back(register_module("bar" + std::to_string(index),
-                                           BarGenerator(shape, written / generators)));
+        // Nearly all of a roll is silence, and the pitches start there. The gates start open.
+        bars_.emplace_back(
+            register_module("bar" + std::to_string(index),
+                            BarGenerator(shape, shape.generator, tracks * 12, -3.0)));
+        if (!shape.has_rhythm()) continue;
+        rhythms_.emplace_back(register_module(
+            "rhythm" + std::to_string(index),
+            BarGenerator(shape, shape.rhythm_generator, tracks * shape.grid.rhythm_size(), 0.5)));
     }
     if (shape.given_track < 0) return;
     std::int64_t channels = shape.grid.patch_size();
@@ -120,29 +126,48 @@ std::vector<torch::Tensor> GeneratorImpl::encode(const torch::Tensor& given) {
     return maps;
 }
 
-std::vector<torch::Tensor> GeneratorImpl::logits(const torch::Tensor& latents,
-                                                 const torch::Tensor& given) {
+Logits GeneratorImpl::logits(const torch::Tensor& latents, const torch::Tensor& given) {
+    const Grid& grid = shape_.grid;
     const std::vector<torch::Tensor> maps = encode(given);
     std::vector<torch::Tensor> shared;
     if (shape_.has_shared_latents()) shared.push_back(unroll(latents, 0));
-    std::vector<torch::Tensor> outputs;
-    for (BarGenerator& bar : bars_) {
+    std::vector<torch::Tensor> pitches;
+    std::vector<torch::Tensor> rhythms;
+    for (std::size_t index = 0; index < bars_.size(); ++index) {
         std::vector<torch::Tensor> parts = shared;
         if (shape_.has_private_latents())
-            parts.push_back(unroll(latents, static_cast<int>(shared.size() + outputs.size())));
-        outputs.push_back(bar(torch::cat(parts, 1), maps)
-                              .view({latents.size(0), shape_.grid.patches_per_phrase(), -1,
-                                     shape_.grid.patch_size()}));
+            parts.push_back(unroll(latents, static_cast<int>(shared.size() + index)));
+        const torch::Tensor rows = torch::cat(parts, 1);
+        pitches.push_back(
+            bars_[index](rows, maps).view({latents.size(0), grid.patches_per_phrase(), -1, 12}));
+        if (!shape_.has_rhythm()) continue;
+        rhythms.push_back(
+            rhythms_[index](rows, maps)
+                .view({latents.size(0), grid.times_per_phrase(), -1, grid.rhythm_size()}));
     }
-    return outputs;
+    if (!shape_.has_rhythm()) return {torch::cat(pitches, 2), {}};
+    const torch::Tensor rhythm = torch::cat(rhythms, 2);
+    return {hold_pitches(torch::cat(pitches, 2), rhythm), rhythm};
 }
 
-torch::Tensor GeneratorImpl::forward(const torch::Tensor& latents, const torch::Tensor& given) {
-    torch::Tensor written = torch::cat(logits(latents, given), 2).sigmoid_();
-    if (shape_.given_track < 0) return written;
-    const std::vector<torch::Tensor> sides =
-        written.split_with_sizes({shape_.given_track, written.size(2) - shape_.given_track}, 2);
-    return torch::cat({sides[0], given, sides[1]}, 2);
+Music GeneratorImpl::forward(const torch::Tensor& latents, const torch::Tensor& given,
+                             bool rounds_pitches) {
+    const Logits written = logits(latents, given);
+    torch::Tensor pitches = written.pitches.sigmoid();
+    if (rounds_pitches) pitches = round_through(pitches);
+    Music music = shape_.has_rhythm()
+                      ? articulate(pitches, rhythm_from_logits(written.rhythm), shape_.grid)
+                      : Music{.rolls = pitches};
+    if (shape_.given_track < 0) return music;
+    const Music kept = music_of(given, shape_);
+    for (const auto view : {&Music::rolls, &Music::rhythm, &Music::chroma}) {
+        torch::Tensor& tracks = music.*view;
+        if (!tracks.defined()) continue;
+        const auto sides =
+            tracks.split_with_sizes({shape_.given_track, tracks.size(2) - shape_.given_track}, 2);
+        tracks = torch::cat({sides[0], kept.*view, sides[1]}, 2);
+    }
+    return music;
 }
 
 torch::Tensor truncated_normal(const torch::Tensor& uniform) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "common/neural/torch.hpp"
-#include "musegan/shape.hpp"
+#include "musegan/rhythm.hpp"
 
 namespace rostrum::generators::musegan {
 
@@ -27,10 +26,12 @@ private:
 };
 TORCH_MODULE(Stage);
 
-/// Turns each bar's latents into the logits of its patches, for one track or several.
+/// Turns each bar's latents into the logits of its pitches or its rhythm, for one track or several.
 class BarGeneratorImpl : public torch::nn::Module {
 public:
-    BarGeneratorImpl(const Shape& shape, int tracks);
+    /// Each row of the last layer gives `outputs` logits, which start near `first_logit`.
+    BarGeneratorImpl(const Shape& shape, const std::vector<Layer>& layers, std::int64_t outputs,
+                     double first_logit);
 
     /// `maps` is empty, or has the encoder's map for the input of each stage and of the output
     /// layer.
@@ -43,18 +44,23 @@ private:
 };
 TORCH_MODULE(BarGenerator);
 
+/// Of the written tracks, in the forms of rhythm.hpp. Where a shape has no rhythm that is
+/// undefined, and a patch is one step.
+struct Logits {
+    torch::Tensor pitches;
+    torch::Tensor rhythm;
+};
+
 /// The temporal generators, the bar generators and, where a track is given, its encoder.
 class GeneratorImpl : public torch::nn::Module {
 public:
     explicit GeneratorImpl(const Shape& shape);
 
     /// From latents of [phrases, streams, 2, width], and the given track's roll if the shape has
-    /// one, to the logits of the other tracks: tensors of [phrases, patches, some tracks, patch
-    /// size], in track order.
-    std::vector<torch::Tensor> logits(const torch::Tensor& latents, const torch::Tensor& given);
-    /// Rolls of [phrases, patches, tracks, patch size] between 0 and 1, with the given track in its
-    /// place.
-    torch::Tensor forward(const torch::Tensor& latents, const torch::Tensor& given);
+    /// one.
+    Logits logits(const torch::Tensor& latents, const torch::Tensor& given);
+    /// Of all tracks, between 0 and 1.
+    Music forward(const torch::Tensor& latents, const torch::Tensor& given, bool rounds_pitches);
     void freeze(torch::ScalarType type);
 
 private:
@@ -65,6 +71,7 @@ private:
     Shape shape_;
     std::vector<torch::nn::Sequential> temporal_;
     std::vector<BarGenerator> bars_;
+    std::vector<BarGenerator> rhythms_;
     std::vector<Stage> encoder_;
 };
 TORCH_MODULE(Generator);

@@ -12,8 +12,8 @@ struct MuseGan : NeuralParams {
         .summary = "Writes multi-track phrases of four bars, or accompanies a track, with a "
                    "Wasserstein GAN.",
         .details = "Dong, Hsiao, Yang and Yang, MuseGAN (2018). A step is some updates of the "
-                   "critic and one of the generator. "
-                   "The training curve is the critic's estimate of the Wasserstein distance."};
+                   "critics and one of the generator. "
+                   "The training curve is the critics' estimate of the Wasserstein distance."};
 
     std::string model = "hybrid";
     std::vector<std::string> tracks{"drums", "piano", "guitar", "bass", "strings"};

@@ -1,5 +1,7 @@
 #include "musegan/performer.hpp"
 
+#include "musegan/rhythm.hpp"
+
 namespace rostrum::generators::musegan {
 namespace {
 
@@ -55,15 +57,26 @@ Performer::Performer(Gan& gan, const Runtime& runtime, const std::vector<Instrum
     }
 }
 
-std::vector<torch::Tensor> Performer::run(const torch::Tensor& latents,
-                                          const torch::Tensor& given) const {
-    std::vector<torch::Tensor> tracks;
-    for (const torch::Tensor& logits : gan_->generator()->logits(
-             latents.to(options_), given.defined() ? given.to(options_) : given)) {
-        std::ranges::move(logits.to(torch::kCPU, torch::kBFloat16).unbind(2),
-                          std::back_inserter(tracks));
-    }
-    return tracks;
+Logits Performer::run(const torch::Tensor& latents, const torch::Tensor& given) const {
+    Logits logits = gan_->generator()->logits(latents.to(options_),
+                                              given.defined() ? given.to(options_) : given);
+    logits.pitches = logits.pitches.to(torch::kCPU, torch::kBFloat16);
+    if (logits.rhythm.defined())
+        logits.rhythm = gate_logits(logits.rhythm).to(torch::kCPU, torch::kBFloat16);
+    return logits;
+}
+
+void Performer::read(const Logits& logits, std::int64_t row, std::int64_t place,
+                     std::vector<NoteReader>& readers) const {
+    const std::vector<torch::Tensor> pitches = logits.pitches[row].unbind(1);
+    const std::vector<torch::Tensor> rhythms = logits.rhythm.defined()
+                                                   ? logits.rhythm[row].unbind(1)
+                                                   : std::vector<torch::Tensor>(pitches.size());
+    bool sounds = gan_->shape().given_track >= 0;
+    for (std::size_t track = 0; track < written_.size(); ++track)
+        sounds = readers[written_[track]].read(pitches[track], place, rhythms[track]) || sounds;
+    for (std::size_t track = 0; track < written_.size() && !sounds; ++track)
+        readers[written_[track]].read(likeliest_cells(pitches[track]), place);
 }
 
 std::vector<Parts> Performer::perform(const std::vector<torch::Tensor>& latents,
@@ -73,7 +86,7 @@ std::vector<Parts> Performer::perform(const std::vector<torch::Tensor>& latents,
     const torch::Tensor all_latents = torch::cat(latents);
     const torch::Tensor all_given = given.empty() ? torch::Tensor() : torch::cat(given);
     std::vector<Parts> pieces;
-    std::vector<torch::Tensor> logits;
+    Logits logits;
     std::int64_t done = 0;
     for (const torch::Tensor& piece : latents) {
         std::vector<NoteReader> readers;
@@ -83,15 +96,7 @@ std::vector<Parts> Performer::perform(const std::vector<torch::Tensor>& latents,
             if (done % batch == 0)
                 logits = run(padded_batch(all_latents, done),
                              given.empty() ? all_given : padded_batch(all_given, done));
-            bool sounds = false;
-            for (std::size_t track = 0; track < written_.size(); ++track) {
-                sounds =
-                    readers[written_[track]].read(logits[track][done % batch], phrase) || sounds;
-            }
-            for (std::size_t track = 0; track < written_.size() && !sounds && given.empty();
-                 ++track) {
-                readers[written_[track]].read(likeliest_cells(logits[track][done % batch]), phrase);
-            }
+            read(logits, done % batch, phrase, readers);
         }
         Parts& parts = pieces.emplace_back();
         for (const NoteReader& reader : readers) parts.push_back(reader.notes());

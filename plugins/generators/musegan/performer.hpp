@@ -30,9 +30,10 @@ public:
                                              const std::vector<torch::Tensor>& given) const;
 
 private:
-    /// For each written track, the logits of `batch` phrases on the CPU.
-    [[nodiscard]] std::vector<torch::Tensor> run(const torch::Tensor& latents,
-                                                 const torch::Tensor& given) const;
+    /// Of `batch` phrases, in bf16 on the CPU, with only the gates of the rhythm.
+    [[nodiscard]] Logits run(const torch::Tensor& latents, const torch::Tensor& given) const;
+    void read(const Logits& logits, std::int64_t row, std::int64_t place,
+              std::vector<NoteReader>& readers) const;
 
     Gan* gan_;
     torch::TensorOptions options_;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <optional>
 
 namespace rostrum::generators::musegan {
 namespace {
@@ -51,12 +52,18 @@ void NoteReader::sound(int row) {
     ++notes_[latest_[row]].end;
 }
 
-bool NoteReader::read(const torch::Tensor& phrase, std::int64_t place) {
+bool NoteReader::read(const torch::Tensor& phrase, std::int64_t place,
+                      const torch::Tensor& gate_logits) {
     step_ = static_cast<int>(place) * phrase_bars * grid_.steps_per_bar;
     bool sounds = false;
     const auto patches = phrase.accessor<at::BFloat16, 2>();
+    const auto gates = gate_logits.defined()
+                           ? std::optional(gate_logits.accessor<at::BFloat16, 2>())
+                           : std::nullopt;
     for (int first_patch = 0; first_patch < patches.size(0); first_patch += octaves) {
-        for (int first_cell = 0; first_cell < grid_.patch_size(); first_cell += 12, ++step_) {
+        for (int step = 0; step < grid_.patch_steps; ++step, ++step_) {
+            if (gates && (*gates)[first_patch / octaves][step] <= 0) continue;
+            const int first_cell = patches.size(1) == 12 ? 0 : 12 * step;
             for (int octave = 0; octave < octaves; ++octave) {
                 const at::BFloat16* cells = &patches[first_patch + octave][first_cell];
                 if (is_silent(cells)) continue;

@@ -21,9 +21,11 @@ class NoteReader {
 public:
     NoteReader(const Grid& grid, bool is_drums);
 
-    /// A phrase is [patches, patch size] of bf16 on the CPU, and `place` counts phrases from the
-    /// piece's start. A cell sounds if it is positive. Returns whether any does.
-    bool read(const torch::Tensor& phrase, std::int64_t place);
+    /// A phrase is [patches, patch size] of bf16 on the CPU, or [patches, 12] for pitches that last
+    /// a patch. `place` counts phrases from the piece's start. A cell sounds if it is positive, and
+    /// so is its step's gate, if there are gates. Returns whether any does.
+    bool read(const torch::Tensor& phrase, std::int64_t place,
+              const torch::Tensor& gate_logits = {});
     [[nodiscard]] const std::vector<StepNote>& notes() const { return notes_; }
 
 private:

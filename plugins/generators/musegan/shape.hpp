@@ -28,12 +28,22 @@ struct Grid {
 
     [[nodiscard]] int steps_per_quarter() const { return steps_per_bar / 4; }
     [[nodiscard]] int patch_size() const { return 12 * patch_steps; }
-    [[nodiscard]] int patches_per_phrase() const {
-        return phrase_bars * steps_per_bar / patch_steps * octaves;
-    }
+    /// A gate for each step of a patch, and two more numbers: see rhythm.hpp.
+    [[nodiscard]] int rhythm_size() const { return patch_steps + 2; }
+    [[nodiscard]] int times_per_phrase() const { return phrase_bars * steps_per_bar / patch_steps; }
+    [[nodiscard]] int patches_per_phrase() const { return times_per_phrase() * octaves; }
 };
 
 enum class Variant : std::uint8_t { jamming, composer, hybrid };
+
+/// What a critic sees of a phrase.
+enum class View : std::uint8_t { rolls, rhythm, chroma };
+
+struct CriticShape {
+    View view = View::rolls;
+    double weight = 1;         ///< In the generator's loss
+    std::vector<Layer> layers; ///< The first reads patches
+};
 
 struct Shape {
     Variant variant = Variant::hybrid;
@@ -43,14 +53,17 @@ struct Shape {
     std::int64_t temporal_channels = 0;
     bool temporal_overlap = false;
     std::vector<Layer> generator;
+    /// If there are any, they write when each track plays, and `generator` only what it plays.
+    std::vector<Layer> rhythm_generator;
     std::int64_t encoder_channels = 0;
-    std::vector<Layer> critic; ///< The first reads patches
+    std::vector<CriticShape> critics;
     int batch = 0;
     int critic_updates = 0;
     double generator_rate = 0;
     double critic_rate = 0;
     std::int64_t steps = 0;
 
+    [[nodiscard]] bool has_rhythm() const { return !rhythm_generator.empty(); }
     [[nodiscard]] int written_tracks() const { return given_track < 0 ? tracks : tracks - 1; }
     [[nodiscard]] bool has_shared_latents() const { return variant != Variant::jamming; }
     [[nodiscard]] bool has_private_latents() const { return variant != Variant::composer; }

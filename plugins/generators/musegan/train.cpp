@@ -53,8 +53,7 @@ Trained MuseGan::train(const TrainJob& job) const {
             return draw_rolls(set.phrases, gan.shape(), transpose, random)
                 .to(runtime.device(), working_type(runtime));
         };
-        // The rate falls to nothing over the second half, which lets the game settle.
-        return contest.play_round(draw, std::min(1.0, 2 * (1 - step.progress)));
+        return contest.play_round(draw, step.progress);
     };
     Trained trained{
         Value::object({{"instruments", instruments}, {"styles", store_styles(set.styles)}}),

@@ -2,8 +2,8 @@
 
     python bench.py BUILD_DIR [DATA_DIR]
 
-A step is two updates of the critic and one of the generator, on 32 phrases. Both sides write the
-convolutions as matrix products. PyTorch samples at its best batch size and stops at a binary roll,
+A step is two updates of the critics and one of the generator, on 32 phrases. Both sides write the
+convolutions as matrix products. PyTorch samples at its best batch size and stops at binary pitches and gates,
 while Rostrum goes on to notes.
 """
 
@@ -11,6 +11,7 @@ import json
 import subprocess
 import sys
 import timeit
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -20,8 +21,9 @@ from torch import Tensor, nn
 
 TRACKS = 5
 LATENT = 32
-PATCHES = 448
-PATCH = 36
+TIMES = 64
+OCTAVES = 7
+STEPS = 3
 BATCH = 32
 
 
@@ -35,79 +37,127 @@ class Stage(nn.Module):
         return torch.relu_(self.norm(self.linear(rows).view(-1, self.norm.num_features)))
 
 
+def bar_generator(channels: Sequence[int], kernels: Sequence[int], outputs: int) -> nn.Module:
+    stages = (Stage(*sides, kernel) for sides, kernel in zip(pairwise(channels), kernels, strict=True))
+    return nn.Sequential(*stages, nn.Linear(channels[-1], outputs))
+
+
+def join_rhythm(gates: Tensor, holds: Tensor, plays: Tensor) -> Tensor:
+    return torch.stack([*gates.unbind(3), gates[..., 0] * nn.functional.pad(holds, (0, 0, 1, 0)), plays], 3)
+
+
+def bar_means(numbers: Tensor) -> Tensor:
+    return numbers.unflatten(1, (4, -1)).mean(2).repeat_interleave(TIMES // 4, 1)
+
+
+def round_through(soft: Tensor) -> Tensor:
+    return soft + (soft.round() - soft).detach()
+
+
+def chroma_of(rolls: Tensor) -> Tensor:
+    return rolls.view(-1, 16, 4 * OCTAVES, TRACKS, STEPS, 12).sum(2).sum(3) / 4
+
+
+def views_of(rolls: Tensor) -> list[Tensor]:
+    """Rolls are [phrases, times, octaves, tracks, steps, 12]."""
+    holds = 1 - rolls.amax(4).diff(dim=1).abs().amax(2).amax(3)
+    gates = rolls.amax(2).amax(4)
+    return [rolls, join_rhythm(gates, holds, bar_means(gates.sum(3)).sign()), chroma_of(rolls)]
+
+
 class Generator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.temporal = nn.ModuleList(
             nn.Sequential(Stage(LATENT, 64, 2), Stage(64, LATENT, 2)) for _ in range(TRACKS + 1)
         )
-        stages = ((128, 128, 1), (128, 96, 4), (96, 48, 4), (48, 16, 7))
-        self.bars = nn.ModuleList(
-            nn.Sequential(*(Stage(*stage) for stage in stages), nn.Linear(16, PATCH))
-            for _ in range(TRACKS)
-        )
+        self.bars = nn.ModuleList(bar_generator((128, 128, 96, 48, 16), (1, 4, 4, 7), 12) for _ in range(TRACKS))
+        self.rhythms = nn.ModuleList(bar_generator((128, 128, 64, 32), (1, 4, 4), STEPS + 2) for _ in range(TRACKS))
 
-    def logits(self, phrases: int) -> list[Tensor]:
+    def logits(self, phrases: int) -> tuple[Tensor, Tensor]:
         latents = torch.randn(TRACKS + 1, 2, phrases, LATENT)
         shared, *private = (
             torch.cat([constant.repeat_interleave(4, 0), temporal(changing)], 1)
             for temporal, (constant, changing) in zip(self.temporal, latents, strict=True)
         )
-        return [
-            bar(torch.cat([shared, own], 1)).view(phrases, PATCHES, PATCH)
-            for bar, own in zip(self.bars, private, strict=True)
-        ]
+        rows = [torch.cat([shared, own], 1) for own in private]
+        pitches, rhythm = (
+            torch.cat([network(own) for network, own in zip(networks, rows, strict=True)], 1)
+            for networks in (self.bars, self.rhythms)
+        )
+        rhythm = rhythm.view(phrases, TIMES, TRACKS, STEPS + 2)
+        holds = rhythm[:, :, None, :, -2].sigmoid().repeat_interleave(12, 3).unbind(1)
+        times = list(pitches.view(phrases, TIMES, OCTAVES, -1).unbind(1))
+        lerp = Tensor.lerp if pitches.requires_grad else Tensor.lerp_
+        for time in range(1, TIMES):
+            times[time] = lerp(times[time], times[time - 1], holds[time])
+        held = torch.stack(times, 1) if pitches.requires_grad else pitches
+        return held.view(phrases, TIMES, OCTAVES, TRACKS, 1, 12), rhythm
 
-    def forward(self, phrases: int) -> Tensor:
-        return torch.cat(self.logits(phrases), 2).sigmoid_()
+    def forward(self, phrases: int) -> list[Tensor]:
+        pitches, rhythm = self.logits(phrases)
+        plays = round_through(bar_means(rhythm[..., -1]).sigmoid())
+        gates = plays[..., None] * round_through(rhythm[..., :STEPS].sigmoid())
+        rolls = round_through(pitches.sigmoid()) * gates[:, :, None, :, :, None]
+        return [rolls, join_rhythm(gates, rhythm[:, 1:, :, -2].sigmoid(), plays), chroma_of(rolls)]
 
 
 class Critic(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, channels: Sequence[int], kernels: Sequence[int]) -> None:
         super().__init__()
-        channels = (TRACKS * PATCH, 32, 96, 128, 128, 128)
         self.layers = nn.ModuleList(
             nn.Linear(inputs * kernel, outputs)
-            for (inputs, outputs), kernel in zip(pairwise(channels), (1, 7, 4, 4, 4), strict=True)
+            for (inputs, outputs), kernel in zip(pairwise(channels), kernels, strict=True)
         )
         self.score = nn.Linear(128, 1)
 
-    def forward(self, rolls: Tensor) -> Tensor:
+    def forward(self, rows: Tensor) -> Tensor:
         for layer in self.layers:
-            rolls = nn.functional.leaky_relu_(layer(rolls.view(-1, layer.in_features)), 0.2)
-        scores: Tensor = self.score(rolls)
+            rows = nn.functional.leaky_relu_(layer(rows.view(-1, layer.in_features)), 0.2)
+        scores: Tensor = self.score(rows)
         return scores
+
+
+def critic_loss(critic: nn.Module, real: Tensor, fake: Tensor) -> Tensor:
+    mixed = fake.flatten(1).lerp(real.flatten(1), torch.rand(BATCH, 1)).requires_grad_()
+    (slope,) = torch.autograd.grad(critic(mixed).sum(), mixed, create_graph=True)
+    loss: Tensor = 10 * (slope.norm(dim=1) - 1).square().mean() - critic(real).mean() + critic(fake).mean()
+    return loss
 
 
 class Game:
     def __init__(self) -> None:
         self.generator = Generator()
-        self.critic = Critic()
-        self.real = torch.empty(BATCH, PATCHES, TRACKS * PATCH).bernoulli_(0.015)
+        self.critics = nn.ModuleList(
+            [
+                Critic((TRACKS * STEPS * 12, 32, 96, 128, 128, 128), (1, 7, 4, 4, 4)),
+                Critic((TRACKS * (STEPS + 2), 64, 128, 128, 128), (1, 4, 4, 4)),
+                Critic((TRACKS * 12, 64, 128, 128), (1, 4, 4)),
+            ]
+        )
+        self.real = torch.empty(BATCH, TIMES, OCTAVES, TRACKS, STEPS, 12).bernoulli_(0.015)
         self.optimisers = {
             network: torch.optim.Adam(network.parameters(), betas=(0.5, 0.9), fused=True)
-            for network in (self.generator, self.critic)
+            for network in (self.generator, self.critics)
         }
 
-    def minimise(self, network: nn.Module, loss: Tensor) -> None:
+    def minimise(self, network: nn.Module, losses: Iterable[Tensor]) -> None:
         network.zero_grad()
-        torch.autograd.backward(loss, inputs=list(network.parameters()))
+        torch.autograd.backward(torch.stack(list(losses)).sum(), inputs=list(network.parameters()))
         self.optimisers[network].step()
 
     def step(self) -> None:
         for is_last in (False, True):
             with torch.set_grad_enabled(is_last):
                 fake = self.generator(BATCH)
-            mixed = fake.detach().lerp(self.real, torch.rand(BATCH, 1, 1)).requires_grad_()
-            (slope,) = torch.autograd.grad(self.critic(mixed).sum(), mixed, create_graph=True)
-            penalty = (slope.flatten(1).norm(dim=1) - 1).square().mean()
-            distance = self.critic(self.real).mean() - self.critic(fake.detach()).mean()
-            self.minimise(self.critic, 10 * penalty - distance)
-        self.minimise(self.generator, -self.critic(fake).mean())
+            self.minimise(self.critics, map(critic_loss, self.critics, views_of(self.real), map(Tensor.detach, fake)))
+        judged = zip((1, 1, 0.5), self.critics, fake, strict=True)
+        self.minimise(self.generator, (-weight * critic(view).mean() for weight, critic, view in judged))
 
-    def sample(self, phrases: int) -> list[Tensor]:
+    def sample(self, phrases: int) -> tuple[Tensor, Tensor]:
         with torch.inference_mode():
-            return [track > 0 for track in self.generator.logits(phrases)]
+            pitches, rhythm = self.generator.logits(phrases)
+            return pitches > 0, rhythm[..., :STEPS].minimum(bar_means(rhythm[..., -1:])) > 0
 
 
 def time_pytorch(threads: int) -> dict[str, float]:

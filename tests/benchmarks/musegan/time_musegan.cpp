@@ -38,7 +38,7 @@ int main(int argc, char** argv) try {
                                    .to(working_type(runtime));
     Contest contest(gan);
     const double step =
-        best_seconds(20, [&] { contest.play_round([&] { return real.alias(); }, 1); });
+        best_seconds(20, [&] { contest.play_round([&] { return real.alias(); }, 0.5); });
 
     constexpr std::size_t batches = 8;
     const Performer performer(gan, runtime, std::vector<Instrument>(shape.tracks));

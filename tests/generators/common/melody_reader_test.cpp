@@ -1,5 +1,6 @@
 #include "common/melody_reader.hpp"
 #include "generators/rig/generator_rig.hpp"
+#include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>
 
@@ -87,7 +88,7 @@ TEST(MelodyReader, ANoteHeldForAMillionBarsCostsFour) {
     EXPECT_EQ(Reading(score).melodies.at(0).tokens.size(), 6 * 16);
     Usage usage;
     score.name = "drone.mid";
-    EXPECT_TRUE(test::error_of([&] {
+    EXPECT_TRUE(test::message_of([&] {
                     whole_melody_line(on_grid(score.view(), 4, usage).view(), {});
                 }).starts_with("drone.mid is over"));
 }

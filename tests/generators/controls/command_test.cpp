@@ -1,4 +1,5 @@
 #include "file_rig.hpp"
+#include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>
 
@@ -23,7 +24,7 @@ constexpr const char* write_one_tune = R"(printf 'X:1\nL:1/4\nK:C\nCDEF|\n' > "$
 
 testing::AssertionResult fails_with(const FileRig& rig, const std::string& words,
                                     const Value& params = {}) {
-    const std::string message = error_of([&] { rig.sample(2, params); });
+    const std::string message = message_of([&] { rig.sample(2, params); });
     return testing::AssertionResult(message.find(words) != std::string::npos)
            << "the message is: " << message;
 }

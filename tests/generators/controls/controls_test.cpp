@@ -1,4 +1,5 @@
 #include "file_rig.hpp"
+#include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>
 
@@ -38,7 +39,7 @@ TEST(Controls, KeepAtMostTheirLimitAndNeedANote) {
     FileRig rig("copier", Value::object({{"max_pieces", 3}}));
     EXPECT_EQ(rig.train(scale_tunes(20, 1))["pieces"], Value(3));
     EXPECT_EQ(distinct(rig.sample(10)).size(), 3);
-    EXPECT_NE(error_of([] { FileRig("copier").train({Score()}); }).find("no piece with a note"),
+    EXPECT_NE(message_of([] { FileRig("copier").train({Score()}); }).find("no piece with a note"),
               std::string::npos);
 }
 

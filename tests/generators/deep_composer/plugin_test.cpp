@@ -1,4 +1,5 @@
 #include "generators/rig/generator_rig.hpp"
+#include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>
 #include <rostrum/music/bars.hpp>
@@ -108,7 +109,7 @@ TEST(DeepComposer, WritesFourBeatsInTheMetreOfItsSources) {
 
 TEST(DeepComposer, SaysWhatItFoundAndWhatItNeeds) {
     const auto refusal = [](const Value& params) {
-        return error_of(
+        return message_of(
             [&] { GeneratorRig("deep_composer", params).train(scale_tunes(3, 1, 8, {0, 3, 4})); });
     };
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "3 in 3/4", refusal({}));

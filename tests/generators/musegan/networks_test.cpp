@@ -21,8 +21,9 @@ protected:
     Penalty() {
         torch::manual_seed(1);
         shape.grid = {.steps_per_bar = 4, .patch_steps = 1};
-        shape.critic = {{5, 1}, {6, octaves}, {4, 2, 1, 4}, {3, 6, 3, 12}, {4, 3}};
-        critic = Critic(shape, shape.tracks);
+        critic =
+            Critic(std::vector<Layer>{{5, 1}, {6, octaves}, {4, 2, 1, 4}, {3, 6, 3, 12}, {4, 3}},
+                   shape.grid.patch_size());
         critic->to(torch::kDouble);
         real = random_rolls(shape, 2, torch::kDouble).round();
         fake = random_rolls(shape, 2, torch::kDouble);
@@ -93,14 +94,14 @@ TEST(Networks, PaperSizeHasThePublishedShapeAndTakesAStep) {
     shape.critic_updates = 1;
     Gan gan(shape);
     const torch::Tensor real = random_rolls(shape, 2, torch::kFloat).round();
-    EXPECT_EQ(gan.imitate(real).sizes(), real.sizes());
+    EXPECT_EQ(gan.imitate(real).rolls.sizes(), real.sizes());
     EXPECT_EQ(real[0].numel(), 4 * 96 * 84 * 5);
     const auto weights = gan.named_parameters();
     const torch::Tensor generator = weights["generator.bar4.stage0.matrix"].clone();
     const torch::Tensor critic = weights["critic0.matrix6"].clone();
     EXPECT_EQ(generator.sizes(), (std::vector<std::int64_t>{128, 1024}));
     EXPECT_EQ(critic.sizes(), (std::vector<std::int64_t>{512, 2 * 5 * 512}));
-    EXPECT_TRUE(std::isfinite(Contest(gan).play_round([&] { return real.alias(); }, 1)));
+    EXPECT_TRUE(std::isfinite(Contest(gan).play_round([&] { return real.alias(); }, 0.5)));
     EXPECT_FALSE(generator.equal(weights["generator.bar4.stage0.matrix"]));
     EXPECT_FALSE(critic.equal(weights["critic0.matrix6"]));
 }
@@ -116,7 +117,7 @@ TEST(Networks, SharedLatentsReachEveryTrackAndPrivateOnesTheirOwn) {
             const torch::Tensor other = latents.clone();
             other[0][part / 2][part % 2] += 1;
             const torch::Tensor moved =
-                (generator(other, torch::Tensor()) != generator(latents, torch::Tensor()));
+                generator->logits(other, {}).pitches != generator->logits(latents, {}).pitches;
             for (int track = 0; track < 2; ++track)
                 tracks += moved.select(2, track).any().item<bool>() ? "x" : "-";
             tracks += " ";
@@ -134,12 +135,14 @@ TEST(Networks, EveryVariantCopiesTheGivenTrackAndTrainsAllItsWeights) {
         shape.given_track = 1;
         Gan gan(shape);
         const torch::Tensor real = random_rolls(shape, 2, torch::kFloat).round();
-        const torch::Tensor fake = gan.imitate(real);
-        EXPECT_TRUE(fake.select(2, 1).equal(real.select(2, 1)));
+        const Music fake = gan.imitate(real, /*rounds_pitches=*/true);
+        for (const View view : {View::rolls, View::rhythm, View::chroma})
+            EXPECT_TRUE(
+                fake.in(view).select(2, 1).equal(music_of(real, shape).in(view).select(2, 1)));
         gan.score(fake).backward();
         for (const auto& item : gan.named_parameters())
             EXPECT_GT(item->grad().abs().sum().item<double>(), 0) << item.key();
-        EXPECT_EQ(gan.named_parameters().contains("critic1.matrix0"), variant == Variant::jamming);
+        EXPECT_EQ(gan.named_parameters().contains("critic3.matrix0"), variant == Variant::jamming);
     }
 }
 
@@ -152,9 +155,11 @@ TEST(Networks, FreezingChangesNoOutput) {
     const torch::Tensor latents = random_latents(shape, 4);
     generator->logits(latents, {}); // moves the running statistics
     generator->eval();
-    const torch::Tensor before = generator->logits(latents, {})[1];
+    const Logits before = generator->logits(latents, {});
     generator->freeze(torch::kFloat);
-    EXPECT_TRUE(generator->logits(latents, {})[1].allclose(before, 1e-3, 1e-3));
+    const Logits after = generator->logits(latents, {});
+    EXPECT_TRUE(after.pitches.allclose(before.pitches, 1e-3, 1e-3));
+    EXPECT_TRUE(after.rhythm.allclose(before.rhythm, 1e-3, 1e-3));
 }
 
 TEST(Latents, AreTruncatedAndInterpolateOnAGrid) {

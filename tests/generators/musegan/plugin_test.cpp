@@ -1,4 +1,5 @@
 #include "generators/rig/generator_rig.hpp"
+#include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>
 
@@ -68,7 +69,7 @@ TEST(MuseGan, LearnsAPatternAndWritesItWithProgramsAndDrums) {
     EXPECT_EQ(notes_of(rig.sample(66)[65]), notes_of(samples[65]));
     EXPECT_GT(rig.sample(1, Value::object({{"bars", 6}}))[0].view().end(), 5 * 4 * 480);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "train it with `given`",
-                        error_of([&] { rig.sample(1, {}, "accompany", {band(4)}); }));
+                        message_of([&] { rig.sample(1, {}, "accompany", {band(4)}); }));
 }
 
 TEST(MuseGan, KeepsTheGivenTrackAsItCame) {
@@ -90,16 +91,16 @@ TEST(MuseGan, KeepsTheGivenTrackAsItCame) {
     EXPECT_EQ(result.notes[0].velocity, 55);
     std::erase_if(result.notes, [](const Note& note) { return note.track != 0; });
     EXPECT_EQ(notes_of(result), notes_of(primer));
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "needs primers", error_of([&] { rig.sample(1); }));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "needs primers", message_of([&] { rig.sample(1); }));
 }
 
 TEST(MuseGan, ListsTheTracksThatACorpusHas) {
-    const std::string message = error_of([] { GeneratorRig("musegan").train({band(8)}); });
+    const std::string message = message_of([] { GeneratorRig("musegan").train({band(8)}); });
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "no track for guitar, strings", message);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "bass (1), drums (1), piano (1)", message);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "Low (1)", message);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "without four bars",
-                        error_of([] { GeneratorRig("musegan", trio(1)).train({band(3)}); }));
+                        message_of([] { GeneratorRig("musegan", trio(1)).train({band(3)}); }));
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "generators/rig/generator_rig.hpp"
+#include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>
 #include <rostrum/music/edit.hpp>
@@ -161,13 +162,13 @@ TEST(MusicTransformer, AnAccompanimentKeepsTheMelody) {
         for (const auto& [start, end, pitch] : notes_of(written)) EXPECT_LE(end, 24.03);
         // The primer's own accompaniment plays no part.
         EXPECT_EQ(notes_of(rig.sample(1, {}, "continue", {song}).front()), notes_of(written));
-        EXPECT_NE(error_of([&] { rig.sample(1); }).find("needs primers"), std::string::npos);
+        EXPECT_NE(message_of([&] { rig.sample(1); }).find("needs primers"), std::string::npos);
     }
 }
 
 TEST(MusicTransformer, SaysWhatIsWrong) {
     const auto expect_error = [](const Value& params, const Scores& corpus, const char* words) {
-        const std::string error = error_of([&] { TransformerRig(params).train(corpus); });
+        const std::string error = message_of([&] { TransformerRig(params).train(corpus); });
         EXPECT_NE(error.find(words), std::string::npos) << error;
     };
     const Scores tunes = scale_tunes(2, 1);
@@ -185,7 +186,7 @@ TEST(MusicTransformer, SaysWhatIsWrong) {
 
     TransformerRig rig(Value::object({{"steps", 1}}));
     rig.train(tunes);
-    EXPECT_NE(error_of([&] { rig.sample(1, {}, "accompany", tunes); }).find("given=melody"),
+    EXPECT_NE(message_of([&] { rig.sample(1, {}, "accompany", tunes); }).find("given=melody"),
               std::string::npos);
 }
 

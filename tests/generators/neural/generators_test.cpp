@@ -2,6 +2,7 @@
 #include "music_vae/objective.hpp"
 #include "music_vae/windows.hpp"
 #include "performance_rnn/reminder.hpp"
+#include "support/errors.hpp"
 
 #include <corpus/corpus.hpp>
 #include <rostrum/builder.hpp>
@@ -53,7 +54,7 @@ TEST(BasicRnn, BeatsTheBestMarkovOrderOnNottinghamByATenth) {
 TEST(BasicRnn, RefusesAGpuThatIsNotThere) {
     if (torch::cuda::is_available()) GTEST_SKIP() << "skipped: there is one";
     GeneratorRig rig("basic_rnn", Value::object({{"device", "cuda"}}));
-    EXPECT_NE(test::error_of([&] { rig.train(scale_tunes(1, 1)); }).find("CUDA build"),
+    EXPECT_NE(test::message_of([&] { rig.train(scale_tunes(1, 1)); }).find("CUDA build"),
               std::string::npos);
 }
 
@@ -172,9 +173,10 @@ TEST(MusicVae, UsesItsLatentToReconstructAndInterpolate) {
         EXPECT_EQ(notes_of(path[0]), notes_of(tunes[0]));
         EXPECT_EQ(notes_of(path[2]), notes_of(tunes[1]));
         EXPECT_EQ(notes_of(rig.sample(2)[1]), notes_of(rig.sample(5)[1]));
-        EXPECT_NE(
-            test::error_of([&] { rig.sample(1, {}, "reconstruct", {corpus[2]}); }).find("1 in 3/4"),
-            std::string::npos);
+        EXPECT_NE(test::message_of([&] {
+                      rig.sample(1, {}, "reconstruct", {corpus[2]});
+                  }).find("1 in 3/4"),
+                  std::string::npos);
     }
 }
 

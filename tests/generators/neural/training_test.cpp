@@ -1,6 +1,7 @@
 #include "common/neural/training.hpp"
 #include "common/neural/weights.hpp"
 #include "generators/rig/generator_rig.hpp"
+#include "support/errors.hpp"
 
 #include <registry/files.hpp>
 
@@ -178,15 +179,16 @@ TEST(Safetensors, HasThePublishedLayoutAndRefusesEveryTruncation) {
         read_safetensors(file).at("a").equal(torch::tensor({{1, 2}, {3, 4}}, torch::kByte)));
     for (std::size_t size = 0; size < bytes.size(); ++size) {
         write_file(file, bytes.substr(0, size));
-        EXPECT_TRUE(
-            test::error_of([&] { read_safetensors(file); }).starts_with(file + " is damaged"));
+        EXPECT_TRUE(test::message_of<std::runtime_error>([&] {
+                        read_safetensors(file);
+                    }).starts_with(file + " is damaged"));
     }
 }
 
 TEST(Safetensors, WeightsOfAnotherNetworkAreRefused) {
     const test::Scratch scratch;
     save_weights(*torch::nn::Linear(4, 2), scratch.path());
-    EXPECT_TRUE(test::error_of([&] {
+    EXPECT_TRUE(test::message_of<std::runtime_error>([&] {
                     load_weights(*torch::nn::Linear(3, 2), scratch.path());
                 }).ends_with("differ at 'weight'"));
 }

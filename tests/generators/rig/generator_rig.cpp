@@ -82,13 +82,4 @@ std::vector<std::tuple<double, double, int>> notes_of(const Score& score) {
     return notes;
 }
 
-std::string error_of(const std::function<void()>& body) {
-    try {
-        body();
-    } catch (const std::exception& error) {
-        return error.what();
-    }
-    return {};
-}
-
 } // namespace rostrum::test

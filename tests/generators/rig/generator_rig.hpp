@@ -49,7 +49,4 @@ Scores scale_tunes(std::size_t count, std::uint64_t seed, int bars = 8, Metre me
 /// Start, end and pitch of each note, in quarters, for comparing pieces.
 std::vector<std::tuple<double, double, int>> notes_of(const Score& score);
 
-/// The message of what `body` throws; empty if it throws nothing.
-std::string error_of(const std::function<void()>& body);
-
 } // namespace rostrum::test
