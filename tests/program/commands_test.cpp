@@ -106,9 +106,19 @@ TEST_F(Program, ReadsAGraphAsPeopleSaveIt) {
         saved += letter == '\n' ? "\r\n" : std::string(1, letter);
     here.write("曲 ü/graph.json", saved);
     fs::rename(here / "folk", here / "曲 ü/folk");
-    EXPECT_EQ(
-        shell("LC_ALL=de_DE.UTF-8 rostrum run '曲 ü/graph.json' --format json --no-cache").out,
-        clean);
+    const std::string german = "export LOCPATH=$PWD LC_ALL=de_DE.UTF-8; ";
+    ASSERT_EQ(
+        shell("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8; " + german + "locale decimal_point").out,
+        ",\n")
+        << "needs the sources of locales: ./run system-packages";
+    EXPECT_EQ(shell(german + "rostrum run '曲 ü/graph.json' --format json --no-cache").out, clean);
+}
+
+TEST_F(Program, LooksForNoLibraryInTheWorkingFolder) {
+    for (const char* name : {"libtbb.so.12", "libfmt.so.12", "libarchive.so.13"})
+        here.write(name, "not a library");
+    const Outcome outcome = shell("tar cf folk.tar folk; rostrum compare folk.tar folk");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
 }
 
 TEST_F(Program, LoadsLibTorchOnlyToTrainOrSample) {

@@ -61,11 +61,28 @@ TEST_F(Faults, DISABLED_StudyOfAHundredKills) {
     kill_at_random(134);
 } // a quarter are Ctrl-C
 
-TEST_F(Faults, AFullDiskLeavesNothingHalfWritten) {
+TEST_F(Faults, AQuotaLeavesNothingHalfWritten) {
     for (const int bytes : {100, 5'000, 100'000})
         interrupt(fmt::format("prlimit --fsize={}", bytes));
     EXPECT_TRUE(holds(shell("prlimit --fsize=100000 rostrum run graph.json --out full").err,
                       {"cannot write"}));
+}
+
+TEST_F(Faults, AFullDiskLeavesNothingHalfWritten) {
+    const std::string own_mounts = "unshare --map-root-user --mount ";
+    if (shell("mkdir disk; " + own_mounts + "mount -t tmpfs none disk").status != 0)
+        GTEST_SKIP() << "skipped: no right to mount a small disk";
+    // Runs a command with the cache and the output on a disk that has $1 KiB free.
+    here.write("cramped", R"(mount -t tmpfs none disk
+        mv out disk && mkdir disk/cache && ln -s disk/out disk/cache .
+        mount -o remount,size=$(($(du -sk disk | cut -f1) + $1))k disk
+        shift && "$@" 2>cramped.log
+        rm out cache && cp -a disk/out disk/cache .)");
+    for (const int kibibytes : {0, 16, 64, 200, 400}) {
+        interrupt(fmt::format("{}sh cramped {}", own_mounts, kibibytes));
+        EXPECT_TRUE(holds(read_file(here / "cramped.log"), {"error", "No space left"}))
+            << kibibytes;
+    }
 }
 
 TEST_F(Faults, TwoProcessesShareOneCache) {
