@@ -5,6 +5,7 @@
 
 import json
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import symusic
 
@@ -31,8 +33,32 @@ def run_once(*arguments: Argument) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def milliseconds(*arguments: Argument, repeats: int = 9) -> float:
-    return 1e3 * statistics.median(run_once(*arguments)[0] for _ in range(repeats))
+def milliseconds(*arguments: Argument, repeats: int = 15) -> float:
+    """The median, with no earlier output in the folder `out`."""
+    times = []
+    for _ in range(repeats):
+        shutil.rmtree("out", ignore_errors=True)
+        times.append(run_once(*arguments)[0])
+    return 1e3 * statistics.median(times)
+
+
+def answer_survey(key: dict[str, Any], listeners: int) -> None:
+    """Random ratings, which take as long to analyse as real ones."""
+    os.mkdir("answers")
+    draw = random.Random(0)
+    for listener in range(listeners):
+        answers = {
+            "format": key["format"],
+            "survey": key["survey"],
+            "listener": str(listener),
+            "saved": "2000-01-01",
+            "experience": {"education": listener % 2 == 0, "instrument": True},
+            "ratings": {
+                song["id"]: {question["name"]: draw.randint(1, 5) for question in key["questions"]}
+                for song in key["songs"]
+            },
+        }
+        Path(f"answers/{listener}.json").write_text(json.dumps(answers))
 
 
 def print_commands() -> None:
@@ -43,22 +69,52 @@ def print_commands() -> None:
             shutil.copy(file, name)
     shutil.make_archive("pop909", "zip", DATA / "pop909")
     run_once("train", "markov", DATA / "nottingham", "--out", "model")
+    survey: list[Argument] = ["survey", "build", DATA / "nottingham", DATA / "pop909", DATA / "piano", "--out"]
+    run_once(*survey, "study")
+    answer_survey(json.loads(Path("study/key.json").read_text()), 100)
+    halves = [f"{DATA}/pop909/*[13579].mid", f"{DATA}/pop909/*[02468].mid"]
     rows: dict[str, list[Argument]] = {
         "`plugins`": ["plugins"],
         "`check`, the demo graph": ["check", EXAMPLES / "demo.json"],
-        "`compare`, 20 against 20 tunes": ["compare", "a", "b"],
+        "`cache list`": ["cache", "list"],
+        "`new metric`": ["new", "metric", "out"],
+        "`reference`": ["reference", "--out", "out"],
+        "`verify yang_lerch`": ["verify", "yang_lerch"],
+        "`survey build`, from three corpora": [*survey, "out"],
+        "`survey analyze`, 100 listeners": ["survey", "analyze", "answers", "--key", "study/key.json", "--out", "out"],
+        "`compare`, 20 against 20 tunes": ["compare", "a", "b", "--out", "out"],
+        "`compare`, POP909's halves": ["compare", *halves, "--out", "out"],
+        "`compare`, piano against band": ["compare", DATA / "piano", DATA / "band", "--out", "out"],
         "`features`, POP909 as a zip": ["features", "pop909.zip", "--format", "json"],
-        "`train markov`, Nottingham": ["train", "markov", DATA / "nottingham", "--out", "model", "--no-cache"],
-        "`generate`, 1,000 tunes from it": ["generate", "model", "--count", "1000", "--out", "out", "--no-cache"],
     }
     for corpus in ("nottingham", "nottingham-abc", "pop909", "piano", "band"):
         rows[f"`features`, {corpus}"] = ["features", DATA / corpus, "--format", "json"]
-    rows["`compare`, POP909's halves"] = ["compare", f"{DATA}/pop909/*[13579].mid", f"{DATA}/pop909/*[02468].mid"]
-    print("| Command | Two threads, ms | One thread, ms | Ratio |\n|---|---|---|---|")
+    rows |= {
+        "`features`, 100,298 tunes": ["features", "copies-97", "--format", "csv"],
+        "`compare`, those against POP909": ["compare", "copies-97", DATA / "pop909", "--out", "out"],
+        "`train markov`, Nottingham": ["train", "markov", DATA / "nottingham", "--out", "out", "--no-cache"],
+        "`generate`, 1,000 tunes from it": ["generate", "model", "--count", "1000", "--out", "out", "--no-cache"],
+    }
+    print("\n| Command | Two threads, ms | One thread, ms | Ratio |\n|---|---|---|---|")
     for name, arguments in rows.items():
-        repeats = 1 if arguments[0] in ("train", "generate") else 9
+        repeats = 3 if milliseconds(*arguments, repeats=1) > 200 else 15
         two, one = (milliseconds(*arguments, "--threads", threads, repeats=repeats) for threads in "21")
         print(f"| {name} | {two:,.0f} | {one:,.0f} | {one / two:.2f} |")
+
+
+def print_generators() -> None:
+    """Each at its default size, so that what the commands add to a network's own time shows."""
+    controls = ("copier", "shuffled_bars", "random_notes", "damage")
+    corpora = dict.fromkeys((*controls, "basic_rnn", "music_vae", "deep_composer", "dshl"), "nottingham")
+    corpora |= {"performance_rnn": "piano", "music_transformer": "piano", "musegan": "band"}
+    print("\n| Generator | Corpus | `train`, s | `generate` 100, s |\n|---|---|---|---|")
+    for name, corpus in corpora.items():
+        settings = [] if name in controls else ["--set", "steps=30"]
+        training, _ = run_once("train", name, DATA / corpus, *settings, "--out", name)
+        sampling = milliseconds("generate", name, "--count", "100", "--out", "out", repeats=1) / 1e3
+        print(f"| `{name}` | {corpus} | {training:.2f} | {sampling:.2f} |")
+    extending, _ = run_once("extend", "deep_composer", DATA / "nottingham-abc", "--out", "extended")
+    print(f"| `deep_composer`, by `extend` | nottingham-abc | {extending:.2f} | |")
 
 
 def print_transforms() -> None:
@@ -95,7 +151,7 @@ def print_transforms() -> None:
 
 def print_million() -> None:
     """Links to one folder of tunes, so that the files are read from memory."""
-    print("\n| Pieces | Command | Seconds | Peak MiB |\n|---|---|---|---|")
+    print("| Pieces | Command | Seconds | Peak MiB |\n|---|---|---|---|")
     tunes = len(list((DATA / "nottingham").glob("*.mid")))
     for copies in (97, 968):
         folder = Path(f"copies-{copies}")
@@ -111,6 +167,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["ROSTRUM_CACHE"] = f"{scratch}/cache"
+        print_million()  # First, since a child's peak memory is at least this script's.
         print_commands()
+        print_generators()
         print_transforms()
-        print_million()

@@ -4,6 +4,7 @@ bench.py BUILD_DIR DATA_DIR
 """
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from typing import Any
 import numpy as np
 
 HERE = Path(__file__).parent
+REPEATS = 15
 LOAD_ONLY = """import glob, json, sys, time, symusic
 paths, start = glob.glob(sys.argv[1]), time.perf_counter()
 for path in paths: symusic.Score(path)
@@ -25,10 +27,12 @@ def run(*command: str | Path) -> dict[str, Any]:
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
-def best_seconds(repeats: int, *command: str | Path) -> float:
-    """The whole process, at its fastest."""
+def best_seconds(repeats: int, *command: str | Path, fresh: Path | None = None) -> float:
+    """The whole process, at its fastest. The folder `fresh` is removed before each run."""
     times = []
     for _ in range(repeats):
+        if fresh:
+            shutil.rmtree(fresh, ignore_errors=True)
         start = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True)
         times.append(time.perf_counter() - start)
@@ -36,8 +40,8 @@ def best_seconds(repeats: int, *command: str | Path) -> float:
 
 
 def show(work: str, ours: float, peer: str = "", theirs: float | None = None) -> None:
-    beside = f"{peer:<28}{1000 * theirs:>9.0f} ms{theirs / ours:>8.1f}x" if theirs else ""
-    print(f"{work:<44}{1000 * ours:>7.0f} ms   {beside}", flush=True)
+    beside = f"{peer:<28}{1000 * theirs:>9.0f} ms{theirs / ours:>8.2f}x" if theirs else ""
+    print(f"{work:<44}{1000 * ours:>7.1f} ms   {beside}", flush=True)
 
 
 def agree(work: str, ours: float, theirs: float) -> None:
@@ -64,18 +68,19 @@ def time_commands(build: Path, data: Path, out: Path) -> dict[str, Any]:
     compare = (build / "bin/rostrum", "compare", "--out", out)
     peer = (sys.executable, HERE / "compare_peer.py", "files")
     halves = (data / "pop909/*[13579].mid", data / "pop909/*[02468].mid")
-    ours = best_seconds(7, *compare, *halves)
+    ours = best_seconds(REPEATS, *compare, *halves, fresh=out)
     results = json.loads((out / "results.json").read_text())
     agree("compare", results["comparisons"][0]["score"], run(*peer, *halves)["score"])
     work = "compare, POP909 odd against even"
-    show(work, ours, "do-it-yourself Python", best_seconds(2, *peer, *halves))
+    show(work, ours, "do-it-yourself Python", best_seconds(REPEATS, *peer, *halves))
     load = (sys.executable, "-c", LOAD_ONLY, data / "pop909/*.mid")
-    show(work, ours, "symusic's loading loop", min(run(*load)["seconds"] for _ in range(3)))
-    show(work, ours, "symusic, whole process", best_seconds(3, *load))
-    show(work, ours, "itself on one thread", best_seconds(5, *compare, *halves, "--threads", "1"))
+    show(work, ours, "symusic's loading loop", min(run(*load)["seconds"] for _ in range(REPEATS)))
+    show(work, ours, "symusic, whole process", best_seconds(REPEATS, *load))
+    show(work, ours, "itself on one thread", best_seconds(REPEATS, *compare, *halves, "--threads", "1", fresh=out))
+    show("the same, replacing earlier results", best_seconds(REPEATS, *compare, *halves))
     twenties = (data / "pop909/0[12]?.mid", data / "pop909/0[34]?.mid")
-    ours = best_seconds(9, *compare, *twenties)
-    show("compare, 20 against 20", ours, "do-it-yourself Python", best_seconds(2, *peer, *twenties))
+    ours = best_seconds(REPEATS, *compare, *twenties, fresh=out)
+    show("compare, 20 against 20", ours, "do-it-yourself Python", best_seconds(REPEATS, *peer, *twenties))
     for name, corpus in (("1,034 folk tunes", "nottingham"), ("909 copied songs", "pop909")):
         audited = best_seconds(2, *compare, data / "band", data / corpus, "--train", data / "pop909")
         show(f"compare with copy audit, {name}", audited)
