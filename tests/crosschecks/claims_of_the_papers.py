@@ -124,7 +124,8 @@ def resample(rows: Rows, block: int, statistic: Statistic, random: np.random.Gen
     """The statistic over the defined rows, and over bootstrap samples of blocks of them."""
 
     def measure(chosen: Rows) -> float:
-        return statistic(chosen[~np.isnan(chosen).any(axis=1)])
+        defined = chosen[~np.isnan(chosen).any(axis=1)]
+        return statistic(defined) if len(defined) else np.nan
 
     blocks = rows.reshape(-1, block, rows.shape[1])
     draws = random.integers(len(blocks), size=(RESAMPLES, len(blocks)))
@@ -140,7 +141,7 @@ def finding(claim: Claim, sets: Sets) -> str:
         block = GRID_PIECES if name == "interpolation" and len(rows) > GRID_PIECES else 1
         figures.append(resample(rows, block, claim.statistic, random))
     (first, first_draws), (second, second_draws) = figures
-    low, high = np.percentile(first_draws - second_draws, [2.5, 97.5])
+    low, high = np.nanpercentile(first_draws - second_draws, [2.5, 97.5])
     sign = int(low > 0) - int(high < 0)
     verdict = "noise" if sign == 0 else "**holds**" if sign == claim.sign else "**does not hold**"
     return f"{first:.3g} against {second:.3g}: {verdict}"
