@@ -73,15 +73,13 @@ Part::Key track_key(const PartShares& first, std::span<const LabelledSet* const>
 
 bool Part::extract(const Piece& piece, Score& into) const {
     std::vector<bool> kept;
+    bool only_drums = true;
     for (const Track& track : piece.all_tracks()) {
         kept.push_back(part_name(key, track) == name);
+        only_drums = only_drums && (!kept.back() || track.is_drums);
     }
     if (std::ranges::find(kept, true) == kept.end()) return false;
     into.assign(piece);
-    const bool only_drums =
-        std::ranges::equal(kept, piece.all_tracks(), [](bool is_kept, const Track& track) {
-            return !is_kept || track.is_drums;
-        });
     // A name that drums share with other tracks stands for those, unless the user chose the drums.
     const bool measures_drums = into.measures_drums || only_drums;
     keep_tracks(into, kept);

@@ -62,8 +62,8 @@ Outcome execute(const Plan& plan, store::Cache& cache, const RunOptions& options
         with_context(fmt::format("node '{}'", vertex->id),
                      [&] { step({*vertex, settings, cache, outcome}); });
     };
-    for (const Vertex* vertex : order) {
-        if (!options.allows_commands)
+    if (!options.allows_commands) {
+        for (const Vertex* vertex : order)
             take(vertex, [](const Job& job) { refuse_commands(job.vertex); });
     }
     for (const Vertex* vertex : order) {
