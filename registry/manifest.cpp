@@ -1,10 +1,10 @@
 #include "library.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/digest.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 #include <registry/manifest.hpp>
-#include <registry/names.hpp>
+#include <support/names.hpp>
 
 #include <fmt/format.h>
 

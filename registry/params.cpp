@@ -1,5 +1,5 @@
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 #include <registry/params.hpp>
 
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/plugin_pages.hpp"
 
-#include <registry/names.hpp>
+#include <support/names.hpp>
 
 #include <CLI/CLI.hpp>
 

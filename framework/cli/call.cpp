@@ -1,8 +1,8 @@
 #include "cli/command.hpp"
 #include "graph/services.hpp"
 
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include "graph/catalogue.hpp"
 
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <fmt/ranges.h>
 

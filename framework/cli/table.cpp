@@ -2,7 +2,7 @@
 
 #include "runtime/log.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/csv.hpp>
 
 #include <fmt/ranges.h>

@@ -6,8 +6,8 @@
 #include "runtime/cancel.hpp"
 #include "runtime/parallel.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/json_text.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

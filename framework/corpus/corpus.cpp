@@ -5,8 +5,8 @@
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/files.hpp>
+#include <support/digest.hpp>
+#include <support/files.hpp>
 
 #include <fmt/format.h>
 

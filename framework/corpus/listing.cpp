@@ -2,7 +2,7 @@
 
 #include "formats/formats.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 #include <fmt/format.h>
 #include <fnmatch.h>

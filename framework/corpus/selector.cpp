@@ -1,6 +1,6 @@
 #include "corpus/selector.hpp"
 
-#include <registry/names.hpp>
+#include <support/names.hpp>
 #include <rostrum/music/edit.hpp>
 #include <rostrum/music/instruments.hpp>
 #include <rostrum/music/top_line.hpp>

@@ -1,7 +1,7 @@
 #include "corpus/source.hpp"
 
-#include <registry/files.hpp>
-#include <registry/names.hpp>
+#include <support/files.hpp>
+#include <support/names.hpp>
 
 namespace rostrum::corpus {
 

@@ -2,8 +2,8 @@
 
 #include "corpus/transforms.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/json_text.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/music/grid.hpp>
 #include <rostrum/music/key.hpp>
 #include <rostrum/random.hpp>

@@ -7,8 +7,8 @@
 #include "evaluate/set_tree.hpp"
 #include "runtime/parallel.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/json_text.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "graph/dag.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/depth_first_search.hpp>

@@ -1,7 +1,7 @@
 #include "graph/description.hpp"
 
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <fmt/ranges.h>
 

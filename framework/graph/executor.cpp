@@ -3,7 +3,7 @@
 #include "runtime/cancel.hpp"
 #include "runtime/parallel.hpp"
 
-#include <registry/names.hpp>
+#include <support/names.hpp>
 
 #include <fmt/format.h>
 

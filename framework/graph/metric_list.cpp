@@ -3,8 +3,8 @@
 #include "corpus/selector.hpp"
 #include "graph/description.hpp"
 
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <fmt/ranges.h>
 

@@ -6,7 +6,7 @@
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 namespace rostrum::graph {
 

@@ -2,8 +2,8 @@
 
 #include "runtime/log.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/json_text.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
 
 #include <algorithm>
 #include <chrono>

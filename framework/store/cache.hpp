@@ -2,7 +2,7 @@
 
 #include "store/file_lock.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 #include <rostrum/value.hpp>
 
 namespace rostrum::store {

@@ -1,8 +1,8 @@
 #include "store/model.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <fmt/format.h>
 

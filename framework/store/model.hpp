@@ -1,6 +1,6 @@
 #pragma once
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 #include <rostrum/value.hpp>
 
 namespace rostrum::store {

@@ -2,8 +2,8 @@
 
 #include "store/file_lock.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/files.hpp>
+#include <support/digest.hpp>
+#include <support/files.hpp>
 
 #include <map>
 #include <memory>

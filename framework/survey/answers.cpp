@@ -1,7 +1,7 @@
 #include "survey/answers.hpp"
 
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 
 #include <algorithm>
 #include <map>

@@ -2,8 +2,8 @@
 
 #include "corpus/selector.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/json_text.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/music/edit.hpp>
 #include <rostrum/random.hpp>
 

@@ -1,7 +1,7 @@
 #include "survey/key.hpp"
 
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include "support/program.hpp"
 #include "support/tunes.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 namespace rostrum::test {
 

@@ -5,7 +5,7 @@
 #include "support/errors.hpp"
 #include "support/tunes.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/builder.hpp>
 #include <rostrum/music/bars.hpp>
 #include <rostrum/music/edit.hpp>

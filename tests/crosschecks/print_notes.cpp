@@ -2,7 +2,7 @@
 // cannot be read.
 #include "formats/formats.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 #include <iostream>
 #include <utility>

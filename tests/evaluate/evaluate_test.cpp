@@ -2,7 +2,7 @@
 #include "evaluate/rows.hpp"
 #include "runtime/parallel.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/music/edit.hpp>
 
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
 #include "evaluate/fixtures.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,7 @@
 #include "support/tunes.hpp"
 
 #include <gtest/gtest.h>
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 #include <set>
 

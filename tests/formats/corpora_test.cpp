@@ -2,7 +2,7 @@
 #include "support/places.hpp"
 
 #include <gtest/gtest.h>
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 #include <set>
 

@@ -3,7 +3,7 @@
 #include "support/places.hpp"
 #include "support/plugins.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 namespace rostrum::test {
 namespace {

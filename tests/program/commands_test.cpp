@@ -1,6 +1,6 @@
 #include "workspace.hpp"
 
-#include <registry/digest.hpp>
+#include <support/digest.hpp>
 
 namespace rostrum::test {
 

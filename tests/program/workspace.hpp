@@ -4,8 +4,8 @@
 #include "support/program.hpp"
 #include "support/tunes.hpp"
 
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 
 namespace rostrum::test {
 

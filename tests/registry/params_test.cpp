@@ -1,6 +1,6 @@
 #include "support/errors.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 #include <registry/params.hpp>
 #include <rostrum/detail/params.hpp>
 

@@ -1,6 +1,6 @@
 #include "support/places.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 namespace rostrum::test {
 

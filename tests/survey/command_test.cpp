@@ -3,8 +3,8 @@
 #include "formats/formats.hpp"
 #include "support/program.hpp"
 
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/builder.hpp>
 
 #include <fmt/format.h>

@@ -6,8 +6,8 @@
 #include "graph/schema.hpp"
 #include "store/output.hpp"
 
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/ranges.h>

@@ -4,7 +4,7 @@
 #include "graph/metric_list.hpp"
 #include "runtime/log.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/csv.hpp>
 
 #include <fmt/compile.h>

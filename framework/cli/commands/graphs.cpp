@@ -3,7 +3,7 @@
 #include "cli/table.hpp"
 #include "graph/metric_list.hpp"
 
-#include <registry/names.hpp>
+#include <support/names.hpp>
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include "cli/table.hpp"
 #include "runtime/log.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 namespace rostrum::cli {
 namespace {

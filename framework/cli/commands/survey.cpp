@@ -7,7 +7,7 @@
 #include "survey/analysis.hpp"
 #include "survey/build.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

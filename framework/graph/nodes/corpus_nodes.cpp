@@ -5,7 +5,7 @@
 #include "graph/catalogue.hpp"
 #include "store/output.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

@@ -6,9 +6,9 @@
 #include "runtime/log.hpp"
 #include "store/output.hpp"
 
-#include <registry/digest.hpp>
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <fmt/ranges.h>
 

@@ -4,8 +4,8 @@
 #include "graph/services.hpp"
 #include "store/output.hpp"
 
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 #include <registry/manifest.hpp>
 #include <registry/services.hpp>
 

@@ -5,8 +5,8 @@
 #include "stats/set_comparison.hpp"
 #include "support/plugins.hpp"
 
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 // as the best of several rounds, and the notes that it found.
 #include "formats/formats.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 #include <ctime>
 #include <iostream>

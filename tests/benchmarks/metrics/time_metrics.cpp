@@ -4,7 +4,7 @@
 #include "support/plugins.hpp"
 
 #include <formats/formats.hpp>
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 #include <fmt/format.h>
 

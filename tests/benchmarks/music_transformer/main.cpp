@@ -3,7 +3,7 @@
 #include "music_transformer/learner.hpp"
 
 #include <corpus/corpus.hpp>
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

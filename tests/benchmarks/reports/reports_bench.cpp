@@ -2,7 +2,7 @@
 // wrote.
 #include "support/plugins.hpp"
 
-#include <registry/json_text.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

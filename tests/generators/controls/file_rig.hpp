@@ -4,7 +4,7 @@
 
 #include <corpus/corpus.hpp>
 #include <formats/formats.hpp>
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 namespace rostrum::test {
 

@@ -1,7 +1,7 @@
 #include "support/program.hpp"
 
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include "generators/rig/generator_rig.hpp"
 #include "support/errors.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,8 @@
 
 #include "support/places.hpp"
 #include <formats/formats.hpp>
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/music/chords.hpp>
 
 namespace rostrum::test {

@@ -1,7 +1,7 @@
 // The reports of real comparisons, made by the program.
 #include "support/program.hpp"
 
-#include <registry/files.hpp>
+#include <support/files.hpp>
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>

@@ -2,8 +2,8 @@
 #include "support/plugins.hpp"
 #include "support/program.hpp"
 
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 #include <rostrum/builder.hpp>
 #include <rostrum/random.hpp>
 

@@ -1,4 +1,4 @@
-#include <registry/names.hpp>
+#include <support/names.hpp>
 
 #include <fmt/ranges.h>
 

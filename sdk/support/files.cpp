@@ -1,5 +1,5 @@
-#include <registry/files.hpp>
-#include <registry/names.hpp>
+#include <support/files.hpp>
+#include <support/names.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>

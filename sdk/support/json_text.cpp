@@ -1,6 +1,6 @@
-#include <registry/files.hpp>
-#include <registry/json_text.hpp>
-#include <registry/names.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
+#include <support/names.hpp>
 #include <rostrum/json.hpp>
 
 #include <fmt/format.h>

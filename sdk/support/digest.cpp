@@ -1,5 +1,5 @@
-#include <registry/digest.hpp>
-#include <registry/files.hpp>
+#include <support/digest.hpp>
+#include <support/files.hpp>
 #include <rostrum/error.hpp>
 
 #include <fmt/format.h>
