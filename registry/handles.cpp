@@ -59,7 +59,7 @@ Handle::Handle(Configured plugin) : plugin_(std::move(plugin)) {
     const auto found = std::ranges::find(plugins, manifest().name, &rostrum_plugin::name);
     if (found == plugins.end())
         throw Error(fmt::format("{} changed while in use", manifest().library.string()));
-    const rostrum_plugin& raw = **found;
+    const rostrum_plugin& raw = *found;
     table_ = raw.table;
     if (!raw.create) return;
     const Activity activity(raw.name);

@@ -8,22 +8,27 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace rostrum::registry {
 namespace {
 
-/// The sizes of version 1 of the ABI, below which a description is damaged.
+/// A description is damaged if it is smaller than it was in the first release that had it.
 bool is_complete(const rostrum_plugin* plugin) {
-    constexpr std::array table_sizes{sizeof(rostrum_metric), sizeof(rostrum_set_metric),
-                                     sizeof(rostrum_generator), sizeof(rostrum_report)};
-    return plugin && plugin->size >= sizeof(rostrum_plugin) && plugin->name && plugin->table &&
-           static_cast<std::size_t>(plugin->kind) < table_sizes.size() &&
-           *static_cast<const std::size_t*>(plugin->table) >= table_sizes.at(plugin->kind);
+    constexpr std::size_t function = sizeof(void (*)());
+    constexpr std::array least_table_sizes{offsetof(rostrum_metric, shape) + function,
+                                           offsetof(rostrum_set_metric, measure) + function,
+                                           offsetof(rostrum_generator, extend) + function,
+                                           offsetof(rostrum_report, write) + function,
+                                           offsetof(rostrum_transform, apply) + function};
+    return plugin && ROSTRUM_HAS(plugin, destroy) && plugin->name && plugin->table &&
+           static_cast<std::size_t>(plugin->kind) < least_table_sizes.size() &&
+           *static_cast<const std::size_t*>(plugin->table) >= least_table_sizes.at(plugin->kind);
 }
 
 } // namespace
 
-std::span<const rostrum_plugin* const> load_library(const std::filesystem::path& path) {
+std::vector<rostrum_plugin> load_library(const std::filesystem::path& path) {
     namespace dll = boost::dll;
     const auto refuse = [&](const std::string& why) {
         return UsageError(fmt::format("cannot use the plugin library {}: {}", path.string(), why));
@@ -50,7 +55,9 @@ std::span<const rostrum_plugin* const> load_library(const std::filesystem::path&
     const std::span plugins(entry->plugins, entry->plugin_count);
     if (!std::ranges::all_of(plugins, is_complete))
         throw refuse("a plugin lacks its size, name, kind or table");
-    return plugins;
+    std::vector<rostrum_plugin> described(plugins.size());
+    std::ranges::transform(plugins, described.begin(), at_current_size<rostrum_plugin>);
+    return described;
 }
 
 } // namespace rostrum::registry

@@ -1,9 +1,10 @@
 #include "library.hpp"
 
+#include <registry/manifest.hpp>
+#include <rostrum/detail/params.hpp>
 #include <support/digest.hpp>
 #include <support/files.hpp>
 #include <support/json_text.hpp>
-#include <registry/manifest.hpp>
 #include <support/names.hpp>
 
 #include <fmt/format.h>
@@ -14,11 +15,28 @@
 namespace rostrum::registry {
 namespace {
 
-constexpr int manifest_format = 1;
-constexpr std::array<std::string_view, 4> kind_names{"metric", "set_metric", "generator", "report"};
+constexpr int manifest_format = 2;
+constexpr std::array<std::string_view, 5> kind_names{"metric", "set_metric", "generator", "report",
+                                                     "transform"};
 
 std::string text_or_empty(const char* text) {
     return text ? text : "";
+}
+
+void copy_field(const char* raw, std::string& field) {
+    field = text_or_empty(raw);
+}
+
+void copy_field(const char* raw, std::vector<std::string>& field) {
+    field = split_commas(text_or_empty(raw));
+}
+
+template <class Raw, class Number> void copy_field(Raw raw, Number& field) {
+    field = static_cast<Number>(raw);
+}
+
+template <class T> void read_field(const Value& stored, T& field) {
+    field = detail::ParamType<T>::read(stored);
 }
 
 void describe_generator(const rostrum_generator& table, Manifest& manifest) {
@@ -34,25 +52,18 @@ void describe_generator(const rostrum_generator& table, Manifest& manifest) {
 Manifest describe(const rostrum_plugin& plugin) {
     constexpr std::array scopes{"piece", "bar", "track", "track_pair"};
     Manifest manifest{.kind = static_cast<Kind>(plugin.kind),
-                      .name = plugin.name,
-                      .version = plugin.version,
-                      .summary = text_or_empty(plugin.summary),
-                      .details = text_or_empty(plugin.details),
-                      .unit = text_or_empty(plugin.unit),
-                      .groups = split_commas(text_or_empty(plugin.groups)),
-                      .position = plugin.position,
-                      .aspects = split_commas(text_or_empty(plugin.aspects)),
-                      .counts_bars = plugin.counts_bars != 0,
-                      .role = text_or_empty(plugin.role),
-                      .needs_training_set = plugin.needs_training_set != 0,
-                      .runs_commands = plugin.runs_commands != 0,
                       .params = describe_params({plugin.params, plugin.param_count})};
+#define ROSTRUM_COPY(Type, field) copy_field(plugin.field, manifest.field);
+    ROSTRUM_ABOUT_FIELDS(ROSTRUM_COPY)
+#undef ROSTRUM_COPY
     if (manifest.kind == Kind::metric) {
-        manifest.scope = scopes.at(static_cast<const rostrum_metric*>(plugin.table)->scope);
+        const auto table = at_current_size<rostrum_metric>(plugin.table);
+        manifest.scope = scopes.at(table.scope);
+        manifest.is_fitted = table.observe != nullptr;
         manifest.counts_bars = manifest.counts_bars || manifest.scope == "bar";
     }
     if (manifest.kind == Kind::generator)
-        describe_generator(*static_cast<const rostrum_generator*>(plugin.table), manifest);
+        describe_generator(at_current_size<rostrum_generator>(plugin.table), manifest);
     return manifest;
 }
 
@@ -60,23 +71,15 @@ Manifest manifest_from(const Value& stored) {
     Manifest manifest{.kind =
                           static_cast<Kind>(std::ranges::find(kind_names, stored["kind"].text()) -
                                             kind_names.begin()),
-                      .name = stored["name"].text(),
-                      .version = static_cast<int>(stored["version"].integer()),
-                      .summary = stored["summary"].text(),
-                      .details = stored["details"].text(),
-                      .unit = stored["unit"].text(),
-                      .groups = texts_of(stored["groups"]),
-                      .position = static_cast<int>(stored["position"].integer()),
-                      .aspects = texts_of(stored["aspects"]),
-                      .counts_bars = stored["counts_bars"].boolean(),
-                      .role = stored["role"].text(),
-                      .needs_training_set = stored["needs_training_set"].boolean(),
-                      .runs_commands = stored["runs_commands"].boolean(),
                       .params = params_from(stored["params"]),
                       .scope = stored.contains("scope") ? stored["scope"].text() : "",
+                      .is_fitted = stored["fitted"] == true,
                       .sample_params = params_from(stored["sample_params"]),
                       .trains = stored["trains"] == true,
                       .extends = stored["extends"] == true};
+#define ROSTRUM_READ(Type, field) read_field(stored[#field], manifest.field);
+    ROSTRUM_ABOUT_FIELDS(ROSTRUM_READ)
+#undef ROSTRUM_READ
     for (const Value& operation : stored["operations"].items()) {
         manifest.operations.push_back(
             {operation["name"].text(), operation["help"].text(), texts_of(operation["inputs"])});
@@ -119,21 +122,15 @@ std::string_view name_of(Kind kind) {
 }
 
 Value to_value(const Manifest& manifest) {
-    Value value = Value::object({{"name", manifest.name},
-                                 {"kind", name_of(manifest.kind)},
-                                 {"version", manifest.version},
-                                 {"summary", manifest.summary},
-                                 {"details", manifest.details},
-                                 {"unit", manifest.unit},
-                                 {"groups", manifest.groups},
-                                 {"position", manifest.position},
-                                 {"aspects", manifest.aspects},
-                                 {"counts_bars", manifest.counts_bars},
-                                 {"role", manifest.role},
-                                 {"needs_training_set", manifest.needs_training_set},
-                                 {"runs_commands", manifest.runs_commands},
-                                 {"params", to_value(manifest.params)}});
-    if (manifest.kind == Kind::metric) value["scope"] = manifest.scope;
+    Value value = Value::object({{"name", manifest.name}, {"kind", name_of(manifest.kind)}});
+#define ROSTRUM_WRITE(Type, field) value[#field] = manifest.field;
+    ROSTRUM_ABOUT_FIELDS(ROSTRUM_WRITE)
+#undef ROSTRUM_WRITE
+    value["params"] = to_value(manifest.params);
+    if (manifest.kind == Kind::metric) {
+        value["scope"] = manifest.scope;
+        value["fitted"] = manifest.is_fitted;
+    }
     if (manifest.kind != Kind::generator) return value;
     value["sample_params"] = to_value(manifest.sample_params);
     for (const auto& [name, help, inputs] : manifest.operations) {
@@ -152,8 +149,8 @@ std::vector<Manifest> manifests_of(const fs::path& library) {
                                   {"abi", ROSTRUM_ABI_VERSION},
                                   {"stamp", stamp_of(library)},
                                   {"digest", digest_of_path(library)}});
-    for (const rostrum_plugin* plugin : load_library(library))
-        stored["plugins"].push_back(to_value(describe(*plugin)));
+    for (const rostrum_plugin& plugin : load_library(library))
+        stored["plugins"].push_back(to_value(describe(plugin)));
     // In a read-only folder the manifest lasts for this run alone.
     to_status([&] { replace_file(file, to_json(stored, 1)); });
     return unpack(stored, library);

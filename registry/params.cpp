@@ -1,6 +1,6 @@
+#include <registry/params.hpp>
 #include <support/json_text.hpp>
 #include <support/names.hpp>
-#include <registry/params.hpp>
 
 #include <fmt/ranges.h>
 

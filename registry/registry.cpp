@@ -1,6 +1,6 @@
+#include <registry/registry.hpp>
 #include <support/files.hpp>
 #include <support/names.hpp>
-#include <registry/registry.hpp>
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include "runtime/log.hpp"
 
-#include <support/json_text.hpp>
 #include <rostrum/csv.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/ranges.h>
 

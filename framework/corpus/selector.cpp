@@ -1,9 +1,9 @@
 #include "corpus/selector.hpp"
 
-#include <support/names.hpp>
 #include <rostrum/music/edit.hpp>
 #include <rostrum/music/instruments.hpp>
 #include <rostrum/music/top_line.hpp>
+#include <support/names.hpp>
 
 #include <charconv>
 

@@ -2,11 +2,11 @@
 
 #include "corpus/transforms.hpp"
 
-#include <support/digest.hpp>
-#include <support/json_text.hpp>
 #include <rostrum/music/grid.hpp>
 #include <rostrum/music/key.hpp>
 #include <rostrum/random.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 #include <fnmatch.h>

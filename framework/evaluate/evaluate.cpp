@@ -109,10 +109,10 @@ Value describe_method(const Evaluation& evaluation, const Features& features) {
 Value blind_spots(const Evaluation& evaluation) {
     constexpr std::array<std::pair<const char*, const char*>, 5> aspects{{
         {"form", "a piece with its bars shuffled would score about the same"},
-        {"pitch", "wrong notes would go unnoticed"},
+        {"melody", "wrong notes would go unnoticed"},
         {"rhythm", "wrong timing would go unnoticed"},
         {"harmony", "they do not look at which pitches sound together"},
-        {"texture", "they do not look at how many voices sound, or when"},
+        {"sound", "they do not look at how many voices sound, or when"},
     }};
     std::set<std::string> seen;
     bool all_declared = true;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <support/files.hpp>
 #include <rostrum/value.hpp>
+#include <support/files.hpp>
 
 #include <map>
 #include <set>

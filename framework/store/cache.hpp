@@ -2,8 +2,8 @@
 
 #include "store/file_lock.hpp"
 
-#include <support/files.hpp>
 #include <rostrum/value.hpp>
+#include <support/files.hpp>
 
 namespace rostrum::store {
 

@@ -2,10 +2,10 @@
 
 #include "corpus/selector.hpp"
 
-#include <support/digest.hpp>
-#include <support/json_text.hpp>
 #include <rostrum/music/edit.hpp>
 #include <rostrum/random.hpp>
+#include <support/digest.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/format.h>
 

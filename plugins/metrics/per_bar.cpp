@@ -13,7 +13,7 @@ struct PitchCountPerBar {
                                  .unit = "pitches",
                                  .groups = "per_bar",
                                  .position = 1,
-                                 .aspects = "pitch"};
+                                 .aspects = "melody"};
 
     double operator()(const Piece& /*piece*/, const Bar& bar) const {
         return distinct_pitches(bar.notes);
@@ -45,7 +45,7 @@ struct PitchClassHistogramPerBar {
             "bars that have one, so a thin bar counts as much as a busy one." CITE_YANG_LERCH,
         .groups = "per_bar",
         .position = 3,
-        .aspects = "pitch"};
+        .aspects = "melody"};
 
     static Shape shape() { return {{}, pitch_class_labels()}; }
 

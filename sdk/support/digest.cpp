@@ -1,6 +1,6 @@
+#include <rostrum/error.hpp>
 #include <support/digest.hpp>
 #include <support/files.hpp>
-#include <rostrum/error.hpp>
 
 #include <fmt/format.h>
 #define XXH_INLINE_ALL

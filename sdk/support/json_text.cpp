@@ -1,7 +1,7 @@
+#include <rostrum/json.hpp>
 #include <support/files.hpp>
 #include <support/json_text.hpp>
 #include <support/names.hpp>
-#include <rostrum/json.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

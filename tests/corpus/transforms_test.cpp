@@ -5,10 +5,10 @@
 #include "support/errors.hpp"
 #include "support/tunes.hpp"
 
-#include <support/json_text.hpp>
 #include <rostrum/builder.hpp>
 #include <rostrum/music/bars.hpp>
 #include <rostrum/music/edit.hpp>
+#include <support/json_text.hpp>
 
 namespace rostrum::test {
 

@@ -2,8 +2,8 @@
 #include "evaluate/rows.hpp"
 #include "runtime/parallel.hpp"
 
-#include <support/json_text.hpp>
 #include <rostrum/music/edit.hpp>
+#include <support/json_text.hpp>
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include "workspace.hpp"
 
-#include <support/digest.hpp>
 #include <rostrum/random.hpp>
+#include <support/digest.hpp>
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "support/errors.hpp"
 
-#include <support/json_text.hpp>
 #include <registry/params.hpp>
 #include <rostrum/detail/params.hpp>
+#include <support/json_text.hpp>
 
 namespace rostrum::test {
 namespace {

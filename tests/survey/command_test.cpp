@@ -3,9 +3,9 @@
 #include "formats/formats.hpp"
 #include "support/program.hpp"
 
+#include <rostrum/builder.hpp>
 #include <support/files.hpp>
 #include <support/json_text.hpp>
-#include <rostrum/builder.hpp>
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>

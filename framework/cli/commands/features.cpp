@@ -4,8 +4,8 @@
 #include "graph/metric_list.hpp"
 #include "runtime/log.hpp"
 
-#include <support/json_text.hpp>
 #include <rostrum/csv.hpp>
+#include <support/json_text.hpp>
 
 #include <fmt/compile.h>
 

@@ -14,7 +14,7 @@ struct EmptyBars {
         .details = "MuseGAN's EB, averaged over the tracks that have notes." CITE_MUSEGAN,
         .groups = "musegan",
         .position = 1,
-        .aspects = "texture",
+        .aspects = "sound",
         .counts_bars = true};
 
     std::optional<double> operator()(const Piece& piece, const Track& track) const {

@@ -36,7 +36,7 @@ struct EmptyBarRate {
                                             "Undefined for an empty piece." CITE_MUSPY,
                                  .groups = "muspy",
                                  .position = 9,
-                                 .aspects = "texture",
+                                 .aspects = "sound",
                                  .counts_bars = true};
 
     std::optional<double> operator()(const Piece& piece) const {

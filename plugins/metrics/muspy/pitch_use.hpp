@@ -14,7 +14,7 @@ struct PitchClassesUsed {
                                  .unit = "classes",
                                  .groups = "muspy",
                                  .position = 1,
-                                 .aspects = "pitch"};
+                                 .aspects = "melody"};
 
     double operator()(const Piece& piece) const {
         return static_cast<double>(
@@ -30,7 +30,7 @@ struct PitchEntropy {
                                  .unit = "bits",
                                  .groups = "muspy",
                                  .position = 2,
-                                 .aspects = "pitch"};
+                                 .aspects = "melody"};
 
     std::optional<double> operator()(const Piece& piece) const {
         return entropy_of(tally_pitches(piece.notes(), once));
@@ -45,7 +45,7 @@ struct PitchClassEntropy {
                                  .unit = "bits",
                                  .groups = "muspy",
                                  .position = 3,
-                                 .aspects = "pitch"};
+                                 .aspects = "melody"};
 
     std::optional<double> operator()(const Piece& piece) const {
         return entropy_of(tally_pitch_classes(piece.notes(), once));

@@ -27,7 +27,7 @@ struct Polyphony {
                                  .unit = "pitches",
                                  .groups = "muspy",
                                  .position = 6,
-                                 .aspects = "texture"};
+                                 .aspects = "sound"};
 
     std::optional<double> operator()(const Piece& piece) const {
         std::array<SoundingTime, 128> each{};
@@ -50,7 +50,7 @@ struct PolyphonyRate {
                                             "Undefined for a piece of no length." CITE_MUSPY,
                                  .groups = "muspy",
                                  .position = 7,
-                                 .aspects = "texture"};
+                                 .aspects = "sound"};
 
     int min_pitches = 2;
     static constexpr std::tuple params{

@@ -24,7 +24,7 @@ struct InScaleRate {
                                             "Undefined without notes." CITE_MUSPY,
                                  .groups = "muspy",
                                  .position = 4,
-                                 .aspects = "pitch"};
+                                 .aspects = "melody"};
 
     std::optional<int> root;
     std::string mode = "major";
@@ -53,7 +53,7 @@ struct ScaleConsistency {
                                             "without notes. Mogren, C-RNN-GAN, 2016.",
                                  .groups = "muspy",
                                  .position = 5,
-                                 .aspects = "pitch"};
+                                 .aspects = "melody"};
 
     std::optional<double> operator()(const Piece& piece) const {
         const PitchClassTally counts = tally_pitch_classes(piece.notes(), once);

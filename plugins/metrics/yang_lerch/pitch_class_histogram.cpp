@@ -12,7 +12,7 @@ struct PitchClassHistogram {
         .details = "Twelve shares from C. Undefined if no note has a duration." CITE_YANG_LERCH,
         .groups = "yang_lerch",
         .position = 2,
-        .aspects = "pitch"};
+        .aspects = "melody"};
 
     std::string weight = "duration";
     static constexpr std::tuple params{

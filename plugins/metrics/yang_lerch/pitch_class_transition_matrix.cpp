@@ -13,7 +13,7 @@ struct PitchClassTransitionMatrix : MatrixScaling {
                    "Undefined without a transition." CITE_YANG_LERCH,
         .groups = "yang_lerch",
         .position = 3,
-        .aspects = "pitch"};
+        .aspects = "melody"};
 
     std::string successors = "next_onset";
     static constexpr std::tuple params{param(&PitchClassTransitionMatrix::successors, "successors",

@@ -13,7 +13,7 @@ struct PitchCount {
                                  .unit = "pitches",
                                  .groups = "yang_lerch",
                                  .position = 1,
-                                 .aspects = "pitch"};
+                                 .aspects = "melody"};
 
     double operator()(const Piece& piece) const { return distinct_pitches(piece.notes()); }
 };

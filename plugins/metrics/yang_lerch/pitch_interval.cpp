@@ -15,7 +15,7 @@ struct PitchInterval : OnsetGrouping {
         .unit = "semitones",
         .groups = "yang_lerch",
         .position = 5,
-        .aspects = "pitch"};
+        .aspects = "melody"};
 
     static constexpr std::tuple params{group_onsets_param};
 

@@ -12,7 +12,7 @@ struct PitchRange {
                                  .unit = "semitones",
                                  .groups = "yang_lerch",
                                  .position = 4,
-                                 .aspects = "pitch"};
+                                 .aspects = "melody"};
 
     std::optional<double> operator()(const Piece& piece) const {
         if (piece.notes().empty()) return std::nullopt;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <support/files.hpp>
 #include <registry/manifest.hpp>
 #include <registry/services.hpp>
+#include <support/files.hpp>
 
 #include <memory>
 

@@ -4,7 +4,7 @@
 
 namespace rostrum::registry {
 
-enum class Kind { metric, set_metric, generator, report };
+enum class Kind { metric, set_metric, generator, report, transform };
 
 std::string_view name_of(Kind kind);
 
@@ -14,25 +14,35 @@ struct OperationSpec {
     std::vector<std::string> inputs;
 };
 
-/// All that the host knows of a plugin without loading it. `rostrum::About` explains the fields.
+/// The descriptive fields of `rostrum_plugin`, which explains them, with their types in the host.
+#define ROSTRUM_ABOUT_FIELDS(FIELD)          \
+    FIELD(std::string, name)                 \
+    FIELD(int, version)                      \
+    FIELD(std::string, summary)              \
+    FIELD(std::string, details)              \
+    FIELD(std::string, unit)                 \
+    FIELD(std::vector<std::string>, groups)  \
+    FIELD(int, position)                     \
+    FIELD(std::vector<std::string>, aspects) \
+    FIELD(bool, counts_bars)                 \
+    FIELD(std::string, role)                 \
+    FIELD(bool, needs_training_set)          \
+    FIELD(bool, runs_commands)               \
+    FIELD(double, tolerance)                 \
+    FIELD(int, worse)
+
+/// All that the host knows of a plugin without loading it.
 struct Manifest {
     Kind kind = Kind::metric;
-    std::string name;
-    int version = 0;
-    std::string summary;
-    std::string details;
-    std::string unit;
-    std::vector<std::string> groups;
-    int position = 0;
-    std::vector<std::string> aspects;
-    bool counts_bars = false;
-    std::string role;
-    bool needs_training_set = false;
-    bool runs_commands = false;
+#define ROSTRUM_DECLARE(Type, field) Type field{};
+    ROSTRUM_ABOUT_FIELDS(ROSTRUM_DECLARE)
+#undef ROSTRUM_DECLARE
     ParamSpecs params;
 
     /// Of a metric: piece, bar, track or track_pair.
     std::string scope;
+    /// Whether a metric reports events for the host to weigh against a reference.
+    bool is_fitted = false;
 
     ParamSpecs sample_params;
     std::vector<OperationSpec> operations;

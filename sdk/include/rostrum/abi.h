@@ -1,5 +1,5 @@
 /* The binary interface between the Rostrum host and its plugins. C++ authors use metric.hpp,
- * set_metric.hpp, generator.hpp or report.hpp instead.
+ * set_metric.hpp, generator.hpp, transform.hpp or report.hpp instead.
  *
  * Unless a comment says otherwise, a pointer is borrowed for the length of the call, and text is
  * UTF-8 that ends in a zero byte. A struct that begins with `size` only ever grows at its end. */
@@ -16,6 +16,19 @@ extern "C" {
 
 #define ROSTRUM_ABI_VERSION 1
 #define ROSTRUM_EXPORT __attribute__((visibility("default")))
+
+/* Whether the other side, which may be older, made `table` large enough to have `field`. */
+#define ROSTRUM_HAS(table, field)                                    \
+    ((size_t)((const char*)&(table)->field - (const char*)(table)) + \
+         sizeof(__typeof__((table)->field)) <=                       \
+     (table)->size)
+
+/* A default for C++, where a plugin's description is written with designated initialisers. */
+#ifdef __cplusplus
+#define ROSTRUM_DEFAULT(value) = value
+#else
+#define ROSTRUM_DEFAULT(value)
+#endif
 
 /* ---- Status and values ---- */
 
@@ -108,6 +121,11 @@ typedef struct rostrum_marker {
     const char* text;
 } rostrum_marker;
 
+enum {
+    ROSTRUM_TRACK_GIVEN = 1,        /* The generator was given it, and did not write it. */
+    ROSTRUM_TRACK_CHORD_SYMBOLS = 2 /* A reader made it from chord symbols. */
+};
+
 typedef struct rostrum_piece {
     size_t size;
     const char* name;
@@ -135,6 +153,14 @@ typedef struct rostrum_piece {
     /* The measured tracks merged into one, made on first use. Call from one thread at a time. */
     const rostrum_track* (*pooled)(const struct rostrum_piece* piece);
     void* owner;
+    /* Pieces that share an origin are not independent: excerpts of one piece, or outputs for one
+     * primer. Empty for a piece that stands alone. */
+    const char* origin;
+    const uint8_t* track_flags; /* ROSTRUM_TRACK_* bits, for each of `tracks`. */
+    /* What `make` returned the first time that it was passed for this piece. It is destroyed with
+     * the view. Call from one thread at a time. */
+    void* (*shared)(const struct rostrum_piece* piece, void* (*make)(const struct rostrum_piece*),
+                    void (*destroy)(void*));
 } rostrum_piece;
 
 /* Receives pieces one at a time, in order, not always on the same thread. */
@@ -213,6 +239,18 @@ typedef struct rostrum_value_sink {
     void (*add)(void* context, const double* numbers, size_t count);
 } rostrum_value_sink;
 
+/* A table with a row for each context and a column for each symbol, of 65,536 cells at most. */
+typedef struct rostrum_alphabet {
+    uint32_t contexts;
+    uint32_t symbols;
+} rostrum_alphabet;
+
+/* Takes events, each as its cell in that table: context * symbols + symbol. */
+typedef struct rostrum_event_sink {
+    void* context;
+    void (*add)(void* context, const uint16_t* cells, size_t count);
+} rostrum_event_sink;
+
 typedef struct rostrum_metric {
     size_t size;
     int32_t scope;
@@ -221,6 +259,11 @@ typedef struct rostrum_metric {
                               rostrum_value_sink sink);
     /* Null for a number. The labels last as long as the instance. */
     rostrum_shape (*shape)(const void* instance);
+    /* A fitted metric has these in place of `measure` and `shape`. It reports a piece's events, and
+     * the host says how surprising the reference makes them. */
+    rostrum_alphabet (*alphabet)(const void* instance);
+    rostrum_status (*observe)(const void* instance, const rostrum_piece* piece,
+                              rostrum_event_sink sink);
 } rostrum_metric;
 
 /* ---- Set metrics ---- */
@@ -328,6 +371,21 @@ typedef struct rostrum_generator {
     rostrum_status (*extend)(const void* instance, const rostrum_train_job* job);
 } rostrum_generator;
 
+/* ---- Transforms ---- */
+
+typedef struct rostrum_transform_job {
+    size_t size;
+    uint64_t seed; /* This piece's own. */
+    const rostrum_piece* piece;
+    rostrum_visitor emit; /* Takes what the piece becomes: nothing, one piece or several. */
+} rostrum_transform_job;
+
+typedef struct rostrum_transform {
+    size_t size;
+    /* Many threads call this at once on one instance. */
+    rostrum_status (*apply)(const void* instance, const rostrum_transform_job* job);
+} rostrum_transform;
+
 /* ---- Reports ---- */
 
 typedef struct rostrum_report_job {
@@ -351,30 +409,47 @@ typedef struct rostrum_report {
 
 /* ---- Plugins. Descriptions last as long as the library, which is never unloaded. ---- */
 
-enum { ROSTRUM_METRIC, ROSTRUM_SET_METRIC, ROSTRUM_GENERATOR, ROSTRUM_REPORT };
+enum { ROSTRUM_METRIC, ROSTRUM_SET_METRIC, ROSTRUM_GENERATOR, ROSTRUM_REPORT, ROSTRUM_TRANSFORM };
 
+/* In C++ this is `rostrum::About`: an author sets the descriptive fields, and the SDK the rest. In
+ * C, any field after `summary` may be null or zero. */
 typedef struct rostrum_plugin {
     size_t size;
     int32_t kind;
-    const void* table; /* A rostrum_metric, _set_metric, _generator or _report, by `kind`. */
-    const char* name;
-    int32_t version;
-    const char* summary;
-    /* The rest may be null or zero; `About` in about.hpp describes them. */
-    const char* details;
-    const char* unit;
-    const char* groups;
+    const void* table; /* A rostrum_metric, a rostrum_generator and so on, by `kind`. */
+    const char* name ROSTRUM_DEFAULT("");
+    /* Raise it whenever an answer changes. */
+    int32_t version ROSTRUM_DEFAULT(1);
+    const char* summary ROSTRUM_DEFAULT("");
+    /* Formula, edge cases and citation, for the reference page. */
+    const char* details ROSTRUM_DEFAULT("");
+    const char* unit ROSTRUM_DEFAULT("");
+    /* The groups that a metric belongs to, separated by commas. */
+    const char* groups ROSTRUM_DEFAULT("");
+    /* Its place in those groups, lowest first. */
     int32_t position;
-    const char* aspects;
+    /* What a metric hears: melody, rhythm, harmony, form, ensemble, expression or sound. Of
+     * several, separated by commas, the first is the one whose score it joins. */
+    const char* aspects ROSTRUM_DEFAULT("");
+    /* True of a metric that relies on barlines or the grid, as any whose scope is the bar does. */
     int32_t counts_bars;
-    const char* role;
+    /* "control" for a generator that is a baseline rather than a model, "internal" for a plugin
+     * that only one of the host's commands calls. */
+    const char* role ROSTRUM_DEFAULT("");
+    /* True of a set metric that cannot run without the training set. */
     int32_t needs_training_set;
+    /* If true, a graph that uses the plugin needs `--allow-commands`. */
     int32_t runs_commands;
     const rostrum_param* const* params;
     size_t param_count;
     /* `params` is an object with every parameter, checked, in the order declared. */
     rostrum_status (*create)(const rostrum_value* params, void** instance);
     void (*destroy)(void* instance);
+    /* About the least change in a metric's value that a listener would notice. The judge makes
+     * little of a smaller one, however consistent it is. */
+    double tolerance;
+    /* 1 if a value above real music's is the graver fault, -1 if one below is, 0 if neither. */
+    int32_t worse;
 } rostrum_plugin;
 
 typedef struct rostrum_library {

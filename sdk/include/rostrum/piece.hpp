@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rostrum/abi.h>
+#include <rostrum/error.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -56,6 +56,17 @@ public:
     /// Notes that start before this were given to the generator. Zero without a primer.
     Tick primer_end() const { return raw_->primer_end; }
 
+    /// The piece that this was cut from, or the primer that it answers. Pieces that share an origin
+    /// are not independent. Empty for a piece that stands alone.
+    std::string_view origin() const {
+        return ROSTRUM_HAS(raw_, origin) && raw_->origin ? raw_->origin : "";
+    }
+    /// Whether the generator was given this one of `all_tracks()`, and did not write it.
+    bool is_given(const Track& track) const { return has_flag(track, ROSTRUM_TRACK_GIVEN); }
+    bool is_chord_symbols(const Track& track) const {
+        return has_flag(track, ROSTRUM_TRACK_CHORD_SYMBOLS);
+    }
+
     /// The tracks to measure: the pitched ones, unless the user selected the drums.
     std::span<const Track> tracks() const { return all_tracks().first(raw_->measured_track_count); }
     /// The notes of `tracks()`, track after track.
@@ -95,9 +106,22 @@ public:
         return tempo.tick + __builtin_llround(beats * static_cast<double>(ticks_per_quarter()));
     }
 
+    /// `T(piece)`, made once for all the metrics of one library that ask for it.
+    template <class T> const T& shared() const {
+        if (!ROSTRUM_HAS(raw_, shared)) throw Error("this plugin needs a later release of Rostrum");
+        return *static_cast<const T*>(raw_->shared(
+            raw_, [](const rostrum_piece* raw) -> void* { return new T(Piece(*raw)); },
+            [](void* made) { delete static_cast<T*>(made); }));
+    }
+
     const rostrum_piece& abi() const { return *raw_; }
 
 private:
+    bool has_flag(const Track& track, unsigned flag) const {
+        return ROSTRUM_HAS(raw_, track_flags) && raw_->track_flags &&
+               (raw_->track_flags[&track - all_tracks().data()] & flag) != 0;
+    }
+
     const rostrum_piece* raw_;
 };
 

@@ -10,37 +10,27 @@ namespace rostrum::detail {
 /// Each kind's header specialises this with its `kind`, its `Instance` and its `table()`.
 template <class Plugin> struct Adapter {
     static_assert(sizeof(Plugin) == 0,
-                  "This type is not a metric, set metric, generator or report: "
+                  "This type is not a metric, set metric, generator, transform or report: "
                   "include its kind's header, and make its functions const.");
 };
 
 template <class Plugin> const rostrum_plugin* describe() {
     using Instance = typename Adapter<Plugin>::Instance;
-    constexpr const About& about = Plugin::about;
-    const auto& params = ParamTable::of<Plugin>().pointers;
-    static const rostrum_plugin plugin{
-        sizeof(rostrum_plugin),
-        Adapter<Plugin>::kind,
-        Adapter<Plugin>::table(),
-        about.name,
-        about.version,
-        about.summary,
-        about.details,
-        about.unit,
-        about.groups,
-        about.position,
-        about.aspects,
-        about.counts_bars,
-        about.role,
-        about.needs_training_set,
-        about.runs_commands,
-        params.data(),
-        params.size(),
-        [](const rostrum_value* values, void** instance) {
+    static const rostrum_plugin plugin = [] {
+        const auto& params = ParamTable::of<Plugin>().pointers;
+        rostrum_plugin made = Plugin::about;
+        made.size = sizeof(rostrum_plugin);
+        made.kind = Adapter<Plugin>::kind;
+        made.table = Adapter<Plugin>::table();
+        made.params = params.data();
+        made.param_count = params.size();
+        made.create = [](const rostrum_value* values, void** instance) {
             return to_status(
                 [&] { *instance = new Instance(with_params<Plugin>(Value::from_abi(*values))); });
-        },
-        [](void* instance) { delete static_cast<Instance*>(instance); }};
+        };
+        made.destroy = [](void* instance) { delete static_cast<Instance*>(instance); };
+        return made;
+    }();
     return &plugin;
 }
 

@@ -21,6 +21,14 @@ public:
         bool is_drums = false;
         /// Among the tracks of the original piece. `normalise` numbers those that have none.
         std::uint32_t position = unnumbered;
+        bool is_given = false;
+        bool is_chord_symbols = false;
+
+        static Part of(const Piece& piece, const Track& track) {
+            return {std::string(track.name()), track.program,
+                    track.is_drums != 0,       track.position,
+                    piece.is_given(track),     piece.is_chord_symbols(track)};
+        }
     };
     struct Marker {
         Tick tick = 0;
@@ -29,6 +37,8 @@ public:
     static constexpr std::uint32_t unnumbered = UINT32_MAX;
 
     std::string name;
+    /// See `Piece::origin`.
+    std::string origin;
     Tick ticks_per_quarter = 480;
     Tick primer_end = 0;
     std::vector<Part> tracks;
@@ -66,6 +76,7 @@ public:
     /// Empties the score and keeps its buffers.
     void clear() {
         name.clear();
+        origin.clear();
         ticks_per_quarter = 480;
         primer_end = 0;
         least_end = 0;
@@ -83,13 +94,11 @@ public:
     void assign(const Piece& piece) {
         clear();
         name = piece.name();
+        origin = piece.origin();
         ticks_per_quarter = piece.ticks_per_quarter();
         primer_end = piece.primer_end();
         measures_drums = !piece.tracks().empty() && piece.tracks().back().is_drums != 0;
-        for (const Track& track : piece.all_tracks()) {
-            tracks.push_back(
-                {std::string(track.name()), track.program, track.is_drums != 0, track.position});
-        }
+        for (const Track& track : piece.all_tracks()) tracks.push_back(Part::of(piece, track));
         notes.assign(piece.all_notes().begin(), piece.all_notes().end());
         tempos.assign(piece.tempos().begin(), piece.tempos().end());
         metres.assign(piece.metres().begin(), piece.metres().end());
@@ -136,7 +145,14 @@ public:
             index_.markers.push_back({marker.tick, marker.text.c_str()});
         index_.tracks.resize(tracks.size());
         if (index_.onsets.size() < notes.size()) index_.onsets.resize(notes.size());
+        index_.track_flags.clear();
+        for (const Part& track : tracks) {
+            index_.track_flags.push_back(
+                (track.is_given ? ROSTRUM_TRACK_GIVEN : 0) |
+                (track.is_chord_symbols ? ROSTRUM_TRACK_CHORD_SYMBOLS : 0));
+        }
         index_.has_pool = false;
+        index_.derived.clear();
         index_.piece = {sizeof(rostrum_piece),
                         name.c_str(),
                         ticks_per_quarter,
@@ -159,7 +175,10 @@ public:
                         index_.markers.data(),
                         markers.size(),
                         &detail::PieceIndex::pooled,
-                        &index_};
+                        &index_,
+                        origin.c_str(),
+                        index_.track_flags.data(),
+                        &detail::PieceIndex::shared};
         const Piece piece(index_.piece);
         Onset* onsets = index_.onsets.data();
         for (std::size_t i = 0; i < tracks.size(); ++i) {

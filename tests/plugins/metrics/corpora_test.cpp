@@ -2,9 +2,9 @@
 
 #include "support/places.hpp"
 #include <formats/formats.hpp>
+#include <rostrum/music/chords.hpp>
 #include <support/files.hpp>
 #include <support/json_text.hpp>
-#include <rostrum/music/chords.hpp>
 
 namespace rostrum::test {
 namespace {

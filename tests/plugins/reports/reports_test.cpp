@@ -2,10 +2,10 @@
 #include "support/plugins.hpp"
 #include "support/program.hpp"
 
-#include <support/files.hpp>
-#include <support/json_text.hpp>
 #include <rostrum/builder.hpp>
 #include <rostrum/random.hpp>
+#include <support/files.hpp>
+#include <support/json_text.hpp>
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>

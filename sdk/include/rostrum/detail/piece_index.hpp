@@ -3,6 +3,7 @@
 #include <rostrum/music/onset_clock.hpp>
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 namespace rostrum::detail {
@@ -50,7 +51,21 @@ struct PieceIndex {
     std::vector<Track> tracks;
     std::vector<Onset> onsets;
     std::vector<rostrum_marker> markers;
+    std::vector<std::uint8_t> track_flags;
     bool has_pool = false;
+
+    using Make = void* (*)(const rostrum_piece*);
+    /// What metrics have derived from the piece, each beside the function that made it.
+    std::vector<std::pair<Make, std::unique_ptr<void, void (*)(void*)>>> derived;
+
+    static void* shared(const rostrum_piece* raw, Make make, void (*destroy)(void*)) {
+        auto& derived = static_cast<PieceIndex*>(raw->owner)->derived;
+        for (const auto& [maker, made] : derived) {
+            if (maker == make) return made.get();
+        }
+        std::unique_ptr<void, void (*)(void*)> made(make(raw), destroy);
+        return derived.emplace_back(make, std::move(made)).second.get();
+    }
 
     static const rostrum_track* pooled(const rostrum_piece* raw) {
         auto& self = *static_cast<PieceIndex*>(raw->owner);

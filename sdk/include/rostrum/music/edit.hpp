@@ -57,12 +57,12 @@ inline void slice(const Piece& piece, Tick from, Tick to, Score& into) {
     };
     into.clear();
     into.name = piece.name();
+    into.origin = piece.origin();
     into.ticks_per_quarter = piece.ticks_per_quarter();
     into.primer_end = std::min(piece.primer_end(), to);
     into.measures_drums = !piece.tracks().empty() && piece.tracks().back().is_drums != 0;
     for (const Track& track : piece.all_tracks()) {
-        into.tracks.push_back(
-            {std::string(track.name()), track.program, track.is_drums != 0, track.position});
+        into.tracks.push_back(Score::Part::of(piece, track));
         for (Note note : within(track.notes(), &Note::start)) {
             note.end = std::min(note.end, to) - from;
             into.notes.push_back(note);
