@@ -25,22 +25,28 @@ std::optional<Format> format_of(std::string_view file_name) {
     return std::nullopt;
 }
 
+std::optional<Format> format_of_named_file(std::string_view file_name) {
+    return has_extension(file_name, {".txt"}) ? Format::abc : format_of(file_name);
+}
+
 bool is_archive(std::string_view file_name) {
     return has_extension(file_name, {".zip", ".7z", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2",
                                      ".tar.xz", ".txz", ".tar.zst", ".tzst"});
 }
 
-void decode(std::string_view bytes, Format format, Score& into) {
+Faults decode(std::string_view bytes, Format format, Score& into) {
     into.clear();
     limits::file_bytes.check(bytes.size());
     if (bytes.empty()) throw FormatError("the file is empty");
     if (format == Format::midi) {
         thread_local midi::Reader reader;
         reader.read(bytes, into);
-    } else {
-        notation::perform(
-            format == Format::abc ? abc::read_tune(bytes) : musicxml::read_sheet(bytes), into);
+        return {};
     }
+    const notation::Sheet written =
+        format == Format::abc ? abc::read_tune(bytes) : musicxml::read_sheet(bytes);
+    notation::perform(written, into);
+    return written.faults;
 }
 
 } // namespace rostrum::formats

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/archive.hpp"
+#include "formats/faults.hpp"
 #include "formats/limits.hpp"
 
 #include <rostrum/score.hpp>
@@ -18,6 +19,9 @@ enum class Format { midi, abc, musicxml };
 
 /// By the name's extension, in any letter case.
 std::optional<Format> format_of(std::string_view file_name);
+/// As `format_of`, for a file that the user names directly. Such a `.txt` is ABC, as models save
+/// it.
+std::optional<Format> format_of_named_file(std::string_view file_name);
 bool is_archive(std::string_view file_name);
 
 /// Whether a file named as MusicXML is plainly XML of another kind. Reads only its start.
@@ -29,8 +33,8 @@ void split_abc(std::string_view text,
                const std::function<void(std::string label, std::string tune)>& take);
 
 /// Clears `into`, reusing its buffers, and reads one piece. It does not set the name, and leaves
-/// sorting to `Score::view` or `Score::normalise`.
-void decode(std::string_view bytes, Format format, Score& into);
+/// sorting to `Score::view` or `Score::normalise`. Gives the faults that it read past.
+Faults decode(std::string_view bytes, Format format, Score& into);
 
 /// A format 1 MIDI file that reads back as the same piece.
 std::string write_midi(const Piece& piece);

@@ -74,7 +74,7 @@ public:
 
     notation::Sheet finish() && {
         if (!in_body_) throw FormatError("the tune has no K: field");
-        notation::Sheet sheet{.staves = {}, .form = std::move(form_)};
+        notation::Sheet sheet{.staves = {}, .form = std::move(form_), .faults = {}};
         for (Voice& voice : voices_) {
             sheet.staves.push_back(std::move(voice).finish());
         }

@@ -106,6 +106,7 @@ public:
         constexpr int low_c = 48;
         std::ranges::stable_sort(chords_, {}, &TimedChord::tick);
         const std::uint32_t track = score_.add_track("Chords");
+        score_.tracks[track].is_chord_symbols = true;
         for (std::size_t index = 0; index < chords_.size(); ++index) {
             const auto& [start, chord] = chords_[index];
             const Tick end =

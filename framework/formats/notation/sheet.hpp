@@ -2,6 +2,8 @@
 // and `perform` plays it out into a Score.
 #pragma once
 
+#include "formats/faults.hpp"
+
 #include <bitset>
 #include <cstdint>
 #include <span>
@@ -129,6 +131,7 @@ struct Sheet {
     /// The letters of the sections in playing order, after the bars that have none. Empty: as
     /// written.
     std::string form;
+    Faults faults;
 };
 
 /// Plays repeats and ties out. A pickup is moved to the end of a first, full bar, and the metre is
