@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rostrum/music/roles.hpp>
 #include <rostrum/piece.hpp>
 
 #include <array>
@@ -34,29 +35,15 @@ inline std::vector<Note> top_line(const Track& track) {
     return line;
 }
 
-/// The track named as the melody, or else the highest of those that play a fair share of the
-/// time. Null if there is no track.
+/// The track named as the melody. Where several are, or none is, the notes decide. Null if there is
+/// no track.
 inline const Track* melody_track(const Piece& piece) {
     constexpr std::array names{"melody", "vocal", "soprano"};
-    std::size_t busiest = 0;
-    for (const Track& track : piece.tracks()) {
-        const auto is_named = [&](const char* word) { return mentions(track.name(), word); };
-        if (std::ranges::any_of(names, is_named)) return &track;
-        busiest = std::max(busiest, track.onsets().size());
-    }
-    const Track* best = nullptr;
-    double best_height = -1;
-    for (const Track& track : piece.tracks()) {
-        if (track.onsets().size() * 4 < busiest) continue;
-        double height = 0;
-        for (const Onset& onset : track.onsets()) height += track.top(onset).pitch;
-        height /= static_cast<double>(track.onsets().size());
-        if (height > best_height) {
-            best = &track;
-            best_height = height;
-        }
-    }
-    return best;
+    const Track* named = most_melodic(piece, [&](const Track& track) {
+        return std::ranges::any_of(names,
+                                   [&](const char* word) { return mentions(track.name(), word); });
+    });
+    return named ? named : melody_by_notes(piece);
 }
 
 } // namespace rostrum
