@@ -35,6 +35,18 @@ function(rostrum_add_subdirectories)
     endforeach()
 endfunction()
 
+# Adds what a folder holds to include/rostrum: as copies when installed, and as links in the build tree.
+file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/rostrum)
+function(rostrum_install_headers folder)
+    install(DIRECTORY ${folder}/ DESTINATION include/rostrum)
+    file(GLOB entries CONFIGURE_DEPENDS ${folder}/*)
+    foreach(entry IN LISTS entries)
+        cmake_path(GET entry FILENAME name)
+        file(CREATE_LINK ${entry} ${PROJECT_BINARY_DIR}/include/rostrum/${name} SYMBOLIC)
+    endforeach()
+endfunction()
+
 add_subdirectory(sdk)
 add_subdirectory(registry)
 add_subdirectory(framework)

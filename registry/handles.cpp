@@ -45,11 +45,16 @@ struct LentModel {
     rostrum_model raw;
 };
 
+struct ReportCall {
+    const ReportRequest& request;
+    const Services& services;
+};
+
 template <WriteMode mode>
-rostrum_status take_report_file(void* request, const char* name, const char* bytes,
+rostrum_status take_report_file(void* self, const char* name, const char* bytes,
                                 std::size_t count) {
-    return to_status(
-        [&] { static_cast<const ReportRequest*>(request)->write(name, {bytes, count}, mode); });
+    const auto& call = *static_cast<const ReportCall*>(self);
+    return call.services.serve([&] { call.request.write(name, {bytes, count}, mode); });
 }
 
 } // namespace
@@ -106,11 +111,11 @@ bool Metric::measure(const Piece& piece, std::span<double> value,
 std::vector<Value> SetMetric::measure(const SetRequest& request, const Services& services) const {
     std::size_t columns = 0;
     for (const std::size_t width : request.feature_widths) columns += width;
-    std::deque<rostrum_corpus> corpora;
+    std::deque<LentCorpus> corpora;
     std::deque<rostrum_set> sets;
     const auto lend_set = [&](const SetInput& set) {
         return &sets.emplace_back(
-            rostrum_set{sizeof(rostrum_set), &corpora.emplace_back(lend(set.pieces)),
+            rostrum_set{sizeof(rostrum_set), corpora.emplace_back(set.pieces, services).get(),
                         set.features.data(), columns == 0 ? 0 : set.features.size() / columns,
                         request.feature_widths.data(), request.feature_widths.size()});
     };
@@ -118,19 +123,19 @@ std::vector<Value> SetMetric::measure(const SetRequest& request, const Services&
     std::ranges::transform(request.candidates, candidates.begin(), lend_set);
     const rostrum_host host = lend(services);
     Value results;
-    const rostrum_set_job job{sizeof(rostrum_set_job),
-                              &host,
-                              request.seed,
-                              lend_set(request.reference),
-                              candidates.data(),
-                              candidates.size(),
-                              request.train ? &corpora.emplace_back(lend(*request.train)) : nullptr,
-                              &results,
-                              [](void* out, const rostrum_value* raw) {
-                                  return to_status(
-                                      [&] { *static_cast<Value*>(out) = Value::from_abi(*raw); });
-                              },
-                              request.distances};
+    const rostrum_set_job job{
+        sizeof(rostrum_set_job),
+        &host,
+        request.seed,
+        lend_set(request.reference),
+        candidates.data(),
+        candidates.size(),
+        request.train ? corpora.emplace_back(*request.train, services).get() : nullptr,
+        &results,
+        [](void* out, const rostrum_value* raw) {
+            return to_status([&] { *static_cast<Value*>(out) = Value::from_abi(*raw); });
+        },
+        request.distances};
     const Activity activity(manifest().name.c_str());
     check(table<rostrum_set_metric>().measure(instance(), &job));
     if (results.items().size() != candidates.size() ||
@@ -146,16 +151,16 @@ TrainOutcome Generator::train(const TrainRequest& request, const Services& servi
     TrainOutcome outcome;
     if (!fit) return outcome;
     const rostrum_host host = lend(services);
-    const rostrum_corpus corpus = lend(request.corpus);
-    const rostrum_corpus valid = lend(request.valid);
+    const LentCorpus corpus(request.corpus, services);
+    const LentCorpus valid(request.valid, services);
     std::optional<LentModel> base;
     if (request.base) base.emplace(*request.base);
     const rostrum_train_job job{
         sizeof(rostrum_train_job),
         &host,
         request.seed,
-        &corpus,
-        &valid,
+        corpus.get(),
+        valid.get(),
         base ? &base->raw : nullptr,
         request.model_folder.c_str(),
         request.checkpoint_folder.c_str(),
@@ -174,13 +179,14 @@ TrainOutcome Generator::train(const TrainRequest& request, const Services& servi
 void Generator::sample(const SampleRequest& request, const Services& services) const {
     struct Receiver {
         const SampleRequest* request;
+        const Services* services;
         std::vector<std::atomic<bool>> received;
-    } receiver{&request, std::vector<std::atomic<bool>>(request.count)};
-    std::deque<rostrum_corpus> corpora;
+    } receiver{&request, &services, std::vector<std::atomic<bool>>(request.count)};
+    std::deque<LentCorpus> corpora;
     std::vector<const rostrum_corpus*> inputs;
     inputs.reserve(request.inputs.size());
     for (const PieceStream& input : request.inputs)
-        inputs.push_back(&corpora.emplace_back(lend(input)));
+        inputs.push_back(corpora.emplace_back(input, services).get());
     const rostrum_host host = lend(services);
     const AbiValue params(request.params);
     const LentModel model(request.model);
@@ -196,8 +202,8 @@ void Generator::sample(const SampleRequest& request, const Services& services) c
         inputs.size(),
         &receiver,
         [](void* self, std::size_t index, const rostrum_piece* piece) {
-            return to_status([&] {
-                auto& [asked, received] = *static_cast<Receiver*>(self);
+            auto& [asked, host_side, received] = *static_cast<Receiver*>(self);
+            return host_side->serve([&] {
                 if (index >= received.size() || received[index].exchange(true)) {
                     throw Error(fmt::format("piece {} was not asked for, or came twice", index));
                 }
@@ -216,16 +222,18 @@ void Generator::sample(const SampleRequest& request, const Services& services) c
 void Report::write(const ReportRequest& request, const Services& services) const {
     const rostrum_host host = lend(services);
     const AbiValue results(*request.results);
+    ReportCall call{request, services};
     const rostrum_report_job job{sizeof(rostrum_report_job),
                                  &host,
                                  results.get(),
-                                 const_cast<ReportRequest*>(&request),
+                                 &call,
                                  take_report_file<WriteMode::replace>,
                                  [](void* self, const char* set, const char* const* names,
                                     std::size_t count, rostrum_visitor visitor) {
-                                     return to_status([&] {
-                                         static_cast<const ReportRequest*>(self)->pieces(
-                                             set, {names, names + count}, as_function(visitor));
+                                     const auto& own = *static_cast<const ReportCall*>(self);
+                                     return own.services.serve([&] {
+                                         own.request.pieces(set, {names, names + count},
+                                                            as_function(visitor));
                                      });
                                  },
                                  take_report_file<WriteMode::append>};

@@ -23,46 +23,54 @@ Visit as_function(rostrum_visitor visitor) {
 }
 
 rostrum_host lend(const Services& services) {
-    return {
-        .size = sizeof(rostrum_host),
-        .context = const_cast<Services*>(&services),
-        .threads = services.threads,
-        .log =
-            [](void* self, std::int32_t level, const char* message) {
-                to_status([&] { services_at(self).log(level == ROSTRUM_LOG_WARNING, message); });
-            },
-        .progress =
-            [](void* self, double fraction, const char* message) {
-                to_status([&] { services_at(self).progress(fraction, message); });
-            },
-        .cancelled = [](void* self) -> std::int32_t {
-            return services_at(self).cancelled() ? 1 : 0;
-        },
-        .parallel_for =
-            [](void* self, std::size_t count, void* context,
-               rostrum_status (*body)(void*, std::size_t)) {
-                return to_status([&] {
-                    services_at(self).parallel_for(
-                        count, [&](std::size_t index) { throw_if_failed(body(context, index)); });
-                });
-            },
-        .read_pieces =
-            [](void* self, const char* path, rostrum_visitor visitor) {
-                return to_status(
-                    [&] { services_at(self).read_pieces(path, as_function(visitor)); });
-            },
-        .write_piece =
-            [](void* self, const char* path, const rostrum_piece* piece) {
-                return to_status([&] { services_at(self).write_piece(path, Piece(*piece)); });
-            }};
+    return {.size = sizeof(rostrum_host),
+            .context = const_cast<Services*>(&services),
+            .threads = services.threads,
+            .log =
+                [](void* self, std::int32_t level, const char* message) {
+                    const Services& own = services_at(self);
+                    own.serve([&] { own.log(level == ROSTRUM_LOG_WARNING, message); });
+                },
+            .progress =
+                [](void* self, double fraction, const char* message) {
+                    const Services& own = services_at(self);
+                    own.serve([&] { own.progress(fraction, message); });
+                },
+            .cancelled =
+                [](void* self) {
+                    const Services& own = services_at(self);
+                    std::int32_t answer = 0;
+                    own.serve([&] { answer = own.cancelled() ? 1 : 0; });
+                    return answer;
+                },
+            .parallel_for =
+                [](void* self, std::size_t count, void* context,
+                   rostrum_status (*body)(void*, std::size_t)) {
+                    const Services& own = services_at(self);
+                    return own.serve([&] {
+                        own.parallel_for(count, [&](std::size_t index) {
+                            throw_if_failed(body(context, index));
+                        });
+                    });
+                },
+            .read_pieces =
+                [](void* self, const char* path, rostrum_visitor visitor) {
+                    const Services& own = services_at(self);
+                    return own.serve([&] { own.read_pieces(path, as_function(visitor)); });
+                },
+            .write_piece =
+                [](void* self, const char* path, const rostrum_piece* piece) {
+                    const Services& own = services_at(self);
+                    return own.serve([&] { own.write_piece(path, Piece(*piece)); });
+                }};
 }
 
-rostrum_corpus lend(const PieceStream& stream) {
-    return {sizeof(rostrum_corpus), stream.name.c_str(), const_cast<PieceStream*>(&stream),
-            [](void* self, rostrum_visitor visitor) {
-                return to_status(
-                    [&] { static_cast<const PieceStream*>(self)->for_each(as_function(visitor)); });
-            }};
-}
+LentCorpus::LentCorpus(const PieceStream& stream, const Services& services)
+    : stream_(stream), services_(services),
+      raw_{sizeof(rostrum_corpus), stream.name.c_str(), this,
+           [](void* self, rostrum_visitor visitor) {
+               const auto& lent = *static_cast<const LentCorpus*>(self);
+               return lent.services_.serve([&] { lent.stream_.for_each(as_function(visitor)); });
+           }} {}
 
 } // namespace rostrum::registry

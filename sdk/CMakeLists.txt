@@ -13,12 +13,10 @@ configure_file(cmake/RostrumConfig.cmake ${package_dir}/RostrumConfig.cmake COPY
 configure_file(cmake/RostrumPlugin.cmake ${package_dir}/RostrumPlugin.cmake COPYONLY)
 write_basic_package_version_file(${package_dir}/RostrumConfigVersion.cmake
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/${ROSTRUM_DATA_DIR})
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/rostrum
-    ${PROJECT_BINARY_DIR}/include/rostrum SYMBOLIC)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${ROSTRUM_DATA_DIR})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/templates
     ${PROJECT_BINARY_DIR}/${ROSTRUM_DATA_DIR}/templates SYMBOLIC)
 
-install(DIRECTORY include/rostrum DESTINATION include)
+rostrum_install_headers(include/rostrum)
 install(DIRECTORY templates DESTINATION ${ROSTRUM_DATA_DIR})
 install(DIRECTORY ${package_dir} DESTINATION lib/cmake)

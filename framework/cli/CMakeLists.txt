@@ -1,17 +1,15 @@
 find_package(CLI11 2.7 REQUIRED)
+find_package(indicators REQUIRED)
+find_package(spdlog 1.17 REQUIRED)
 
 add_executable(rostrum
     commands/authoring.cpp commands/cache.cpp commands/features.cpp commands/graphs.cpp
     commands/models.cpp commands/survey.cpp
-    arguments.cpp call.cpp main.cpp plugin_pages.cpp summary.cpp table.cpp)
-target_link_libraries(rostrum PRIVATE rostrum_survey rostrum_graph rostrum_conformance CLI11::CLI11)
+    arguments.cpp call.cpp console.cpp main.cpp summary.cpp table.cpp)
+# It takes in the objects of librostrum, and so starts sooner than it would by loading that.
+target_link_libraries(rostrum PRIVATE
+    rostrum_engine CLI11::CLI11 indicators::indicators spdlog::spdlog_header_only)
 target_link_options(rostrum PRIVATE LINKER:--as-needed)
-target_compile_definitions(rostrum PRIVATE
-    ROSTRUM_VERSION="${PROJECT_VERSION}"
-    ROSTRUM_PLUGIN_DIR="${ROSTRUM_PLUGIN_DIR}" ROSTRUM_DATA_DIR="${ROSTRUM_DATA_DIR}")
+target_compile_definitions(rostrum PRIVATE ROSTRUM_VERSION="${PROJECT_VERSION}")
 set_target_properties(rostrum PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${ROSTRUM_PLUGIN_DIR})
-configure_file(defaults.json ${PROJECT_BINARY_DIR}/${ROSTRUM_DATA_DIR}/defaults.json COPYONLY)
 install(TARGETS rostrum)
-install(FILES defaults.json DESTINATION ${ROSTRUM_DATA_DIR})

@@ -1,5 +1,4 @@
 #include "cli/command.hpp"
-#include "cli/plugin_pages.hpp"
 
 #include <support/names.hpp>
 
@@ -98,7 +97,7 @@ const Command* parse_arguments(const Commands& commands, std::span<char*> argume
                                     ? nullptr
                                     : root.get_subcommands()[0]->get_option_no_throw("GENERATOR");
         if (generator && generator->count() > 0)
-            std::cout << '\n' << plugin_help(call.installation(), generator->results()[0]);
+            std::cout << '\n' << call.engine().describe(generator->results()[0]);
         return nullptr;
     } catch (const CLI::ParseError& error) {
         refuse_unknown_names(root, arguments);

@@ -1,12 +1,10 @@
 #include "cli/command.hpp"
-#include "graph/services.hpp"
+#include "cli/console.hpp"
+#include "corpus/listing.hpp"
+#include "graph/description.hpp"
+#include "platform/process.hpp"
 
-#include <support/json_text.hpp>
 #include <support/names.hpp>
-
-#include <fmt/format.h>
-
-#include <sstream>
 
 namespace rostrum::cli {
 namespace {
@@ -17,13 +15,15 @@ std::string option_name(const registry::ParamSpec& spec) {
     return name;
 }
 
-/// A folder's or file's name, or a glob's last part, with its folder if it starts with a star.
-std::string name_for(const std::string& path) {
-    const fs::path whole = fs::absolute(path).lexically_normal();
-    const fs::path folder = whole.parent_path().filename();
-    if (!whole.has_filename()) return folder;
-    return whole.filename().string().starts_with('*') ? folder / whole.filename()
-                                                      : whole.filename();
+/// Folders such as `lr=0.1` are common, so an argument that names something is taken whole.
+Pieces parse_set(const std::string& argument) {
+    const std::size_t equals = argument.find('=');
+    const bool is_labelled =
+        equals != std::string::npos && equals > 0 && argument.find('/') > equals &&
+        !fs::exists(argument) &&
+        to_status([&] { corpus::list_files(argument); }).code == ROSTRUM_BAD_PARAMETER;
+    return is_labelled ? Pieces{argument.substr(equals + 1), argument.substr(0, equals)}
+                       : Pieces{argument};
 }
 
 } // namespace
@@ -38,49 +38,49 @@ std::string Call::one(const std::string& option, const std::string& fallback) co
     return has(option) ? all(option).back() : fallback;
 }
 
-fs::path install_prefix() {
-    return fs::canonical("/proc/self/exe").parent_path().parent_path();
+std::vector<Pieces> Call::sets(const std::string& option) const {
+    std::vector<Pieces> sets;
+    std::ranges::transform(all(option), std::back_inserter(sets), parse_set);
+    return sets;
 }
 
-const graph::Installation& Call::installation() const {
-    if (installation_) return *installation_;
-    const fs::path prefix = install_prefix();
-    std::vector<fs::path> places{prefix / ROSTRUM_PLUGIN_DIR};
-    places.insert(places.end(), plugin_path.begin(), plugin_path.end());
-    std::istringstream variable(
-        std::getenv("ROSTRUM_PLUGIN_PATH") ? std::getenv("ROSTRUM_PLUGIN_PATH") : "");
-    for (std::string place; std::getline(variable, place, ':');) {
-        // An empty entry would mean the working folder.
-        if (!place.empty()) places.emplace_back(place);
+std::optional<Pieces> Call::set(const std::string& option) const {
+    return has(option) ? std::optional(parse_set(one(option))) : std::nullopt;
+}
+
+Value Call::assignments(const std::string& option) const {
+    Value params = Value::object();
+    for (const std::string& assignment : all(option)) {
+        const auto [name, value] = graph::parse_assignment(assignment);
+        params[name] = value;
     }
-    return installation_.emplace(registry::Registry(places, graph::services_for("plugins")),
-                                 read_json(prefix / ROSTRUM_DATA_DIR / "defaults.json"));
+    return params;
 }
 
-graph::Outcome Call::run(const graph::Plan& plan, const fs::path& out) const {
-    store::Cache cache(store::default_cache_folder());
-    return graph::execute(
-        plan, cache,
-        {out, all("--only"), !has(no_cache_option.name), has(allow_commands_option.name)});
+RunOptions Call::run_options(const std::string& default_out) const {
+    const std::string out = one("--out", default_out);
+    if (out.empty()) throw UsageError("--out is empty");
+    return {.out = out,
+            .seed = seed,
+            .uses_cache = !has(no_cache_option.name),
+            .allows_commands = has(allow_commands_option.name)};
 }
 
-std::string add_corpus(graph::Description& graph, const std::string& argument) {
-    const std::size_t equals = argument.find('=');
-    const bool is_labelled = equals != std::string::npos && equals > 0 &&
-                             argument.find('/') > equals && !fs::exists(argument);
-    const std::string path = is_labelled ? argument.substr(equals + 1) : argument;
-    if (path.empty()) throw UsageError("a corpus path is empty");
-    const std::string wanted = is_labelled ? argument.substr(0, equals) : name_for(path);
-    const auto is_taken = [&](const std::string& name) {
-        return std::ranges::count(graph.nodes, name, &graph::Node::name) > 0;
-    };
-    std::string name = wanted;
-    // Several models often keep their samples in folders of one name.
-    if (is_taken(name) && !is_labelled) name = name_for(fs::absolute(path) / "..") + "/" + wanted;
-    for (int copy = 2; is_taken(name); ++copy) name = fmt::format("{} ({})", wanted, copy);
-    graph.nodes.push_back(
-        {.name = name, .use = "corpus", .params = Value::object({{"path", path}})});
-    return name;
+const LogSink& Call::console() const {
+    if (!console_.message) console_ = console_sink(is_quiet);
+    return console_;
+}
+
+Engine& Call::engine() const {
+    if (engine_) return *engine_;
+    return engine_.emplace(EngineOptions{.threads = threads,
+                                         .plugin_path = {plugin_path.begin(), plugin_path.end()},
+                                         .log = console(),
+                                         .prepare_thread = platform::reserve_signal_stack});
+}
+
+Value parse_value(const std::string& text) {
+    return graph::parse_assignment("=" + text).second;
 }
 
 std::vector<Option> options_for(const registry::ParamSpecs& specs) {
@@ -91,14 +91,12 @@ std::vector<Option> options_for(const registry::ParamSpecs& specs) {
     return options;
 }
 
-Value params_given(const registry::ParamSpecs& specs, const Call& call) {
+Value Call::params(const registry::ParamSpecs& specs) const {
     Value params = Value::object();
     for (const auto& spec : specs) {
-        for (const std::string& text : call.all(option_name(spec))) {
+        for (const std::string& text : all(option_name(spec))) {
             if (!spec.is_list) {
-                params[spec.name] = spec.type == Value::Type::text
-                                        ? text
-                                        : graph::parse_assignment("=" + text).second;
+                params[spec.name] = spec.type == Value::Type::text ? text : parse_value(text);
                 continue;
             }
             for (const std::string& item :

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "graph/executor.hpp"
+#include <registry/params.hpp>
+#include <rostrum/engine.hpp>
+#include <support/files.hpp>
 
-#include <functional>
+#include <map>
 
 namespace rostrum::cli {
 
@@ -23,23 +25,26 @@ public:
     std::string one(const std::string& option, const std::string& fallback = {}) const;
     const std::vector<std::string>& all(const std::string& option) const;
 
-    /// Reads the manifests on first use.
-    const graph::Installation& installation() const;
+    /// The sets that an option names, each as `PATH` or `NAME=PATH`.
+    std::vector<Pieces> sets(const std::string& option) const;
+    std::optional<Pieces> set(const std::string& option) const;
+    /// The parameters that were given through `options_for(specs)`.
+    Value params(const registry::ParamSpecs& specs) const;
+    /// The parameters that an option gave, each as `PARAM=VALUE`.
+    Value assignments(const std::string& option) const;
+    RunOptions run_options(const std::string& default_out = {}) const;
 
-    /// Runs a graph, with the common options that this command has.
-    graph::Outcome run(const graph::Plan& plan, const fs::path& out = {}) const;
-    /// An empty graph whose paths start in the working folder.
-    graph::Description new_graph() const { return {.seed = seed.value_or(0)}; }
+    /// Both are made at the first need, from the common options.
+    const LogSink& console() const;
+    Engine& engine() const;
 
 private:
-    mutable std::optional<graph::Installation> installation_;
+    mutable LogSink console_;
+    mutable std::optional<Engine> engine_;
 };
 
-/// The folder above the program's own, which holds `include`, `lib` and `share`.
-fs::path install_prefix();
-
-/// A `corpus` node from `PATH` or `NAME=PATH`, added under a name of its own, which it returns.
-std::string add_corpus(graph::Description& graph, const std::string& argument);
+/// JSON if the text parses as that, and otherwise the text.
+Value parse_value(const std::string& text);
 
 struct Option {
     enum Kind { flag, one, many };
@@ -51,9 +56,8 @@ struct Option {
     bool is_required = false;
 };
 
-/// An option for each parameter, and the parameters that a call gave through them.
+/// An option for each parameter.
 std::vector<Option> options_for(const registry::ParamSpecs& specs);
-Value params_given(const registry::ParamSpecs& specs, const Call& call);
 
 inline const Option no_cache_option{"--no-cache", "Make models and samples anew, and keep none.",
                                     Option::flag};

@@ -183,26 +183,20 @@ void print_paths(const std::vector<fs::path>& written, Format format) {
 
 } // namespace
 
-int summarise(const graph::Plan& plan, const graph::Outcome& outcome, Format format) {
+int summarise(const Outcome& outcome, Format format) {
     Table csv{{"node", "reference", "candidate", "feature", "mean", "sd", "score", "ceiling", "oa",
                "kld", "candidate_oa", "candidate_kld", "energy", "p_value", "p_adjusted"}};
-    std::vector<const graph::Vertex*> with_results;
-    for (const graph::Vertex& vertex : plan.vertices()) {
-        if (outcome.artifacts[vertex.index].contains("results")) with_results.push_back(&vertex);
-    }
-    std::ranges::stable_partition(
-        with_results, [](const graph::Vertex* vertex) { return vertex->folder.empty(); });
-    for (const graph::Vertex* vertex : with_results) {
-        const Value& tree = outcome.artifacts[vertex->index].at("results").results->tree;
+    for (const auto& [node, results] : outcome.results) {
+        const Value& tree = *results;
         if (format == Format::json) fmt::println("{}", to_json(tree));
-        if (format == Format::csv) add_csv_rows(vertex->id, tree, csv);
+        if (format == Format::csv) add_csv_rows(node, tree, csv);
         if (format != Format::table) continue;
-        if (with_results.size() > 1) fmt::println("== {} ==", log::printable(vertex->id));
+        if (outcome.results.size() > 1) fmt::println("== {} ==", log::printable(node));
         print_results(tree);
         fmt::println("");
     }
     if (format == Format::csv) csv.print(format);
-    if (format == Format::json && with_results.empty()) {
+    if (format == Format::json && outcome.results.empty()) {
         print_json(Value::object({{"written", std::vector<std::string>(outcome.written.begin(),
                                                                        outcome.written.end())}}));
     }

@@ -26,7 +26,8 @@ registry::Services services_for(const std::string& task) {
                 corpus::Corpus::open(path).for_each(visit);
             },
         .write_piece = [](const std::string& path,
-                          const Piece& piece) { write_file(path, formats::write_midi(piece)); }};
+                          const Piece& piece) { write_file(path, formats::write_midi(piece)); },
+        .in_context = runtime::context_carrier()};
 }
 
 } // namespace rostrum::graph

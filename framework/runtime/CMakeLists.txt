@@ -1,4 +1,2 @@
-find_package(indicators REQUIRED)
-
-rostrum_add_module(runtime cancel.cpp log.cpp parallel.cpp)
-target_link_libraries(rostrum_runtime PRIVATE spdlog::spdlog_header_only indicators::indicators TBB::tbb)
+rostrum_add_module(runtime cancel.cpp context.cpp log.cpp parallel.cpp)
+target_link_libraries(rostrum_runtime PRIVATE TBB::tbb)

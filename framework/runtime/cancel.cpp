@@ -1,31 +1,18 @@
 #include "runtime/cancel.hpp"
 
+#include "runtime/context.hpp"
+
 #include <rostrum/error.hpp>
 
-#include <atomic>
-#include <csignal>
-
 namespace rostrum::runtime {
-namespace {
-
-std::atomic<bool> interrupted = false;
-
-} // namespace
-
-void catch_interrupts() {
-    struct sigaction action{};
-    action.sa_handler = [](int) { interrupted = true; };
-    action.sa_flags = SA_RESTART | static_cast<int>(SA_RESETHAND);
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-}
 
 bool cancelled() {
-    return interrupted;
+    const Context& context = Context::current();
+    return context.cancelled && context.cancelled();
 }
 
 void throw_if_cancelled() {
-    if (interrupted) throw Cancelled();
+    if (cancelled()) throw Cancelled();
 }
 
 } // namespace rostrum::runtime

@@ -2,9 +2,7 @@
 
 namespace rostrum::runtime {
 
-/// From now on Ctrl-C or SIGTERM asks the work to stop, and a second one kills it.
-void catch_interrupts();
-
+/// Whether the call that this thread works for has been asked to stop.
 bool cancelled();
 void throw_if_cancelled();
 

@@ -3,17 +3,14 @@
 #include <string>
 #include <string_view>
 
-/// Messages and progress, on standard error.
+/// Messages and progress, for the sink of the current context.
 namespace rostrum::log {
-
-/// Leaves only warnings and errors.
-void be_quiet();
 
 void info(std::string_view message);
 void warn(std::string_view message);
 void error(std::string_view message);
 
-/// A bar on a terminal, and otherwise a line now and then. Cheap to call often.
+/// It is cheap to call this often.
 void progress(std::string_view task, double fraction, std::string_view message);
 
 /// Text whose control characters cannot steer a terminal. Line breaks stay if asked for.

@@ -1,17 +1,45 @@
 #include "runtime/parallel.hpp"
 
-#include <tbb/global_control.h>
+#include "runtime/context.hpp"
+
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
 #include <atomic>
 #include <exception>
 #include <vector>
 
 namespace rostrum::runtime {
+
+class ThreadPool {
+public:
+    explicit ThreadPool(int count)
+        : count(count), arena(std::min(count, tbb::info::default_concurrency())) {}
+
+    const int count;
+    tbb::task_arena arena;
+};
+
 namespace {
 
-using Control = tbb::global_control;
+template <class Work> void on_current_pool(const Work& work) {
+    const auto& pool = Context::current().pool;
+    pool ? pool->arena.execute(work) : work();
+}
+
+/// Puts this thread, while it lives, in a copy of a context that has another pool.
+class ScopeWithOwnPool {
+public:
+    ScopeWithOwnPool(Context context, int count) : context_(std::move(context)) {
+        context_.pool = make_pool(count);
+    }
+
+private:
+    Context context_;
+    Scope scope_{context_};
+};
 
 /// Restates an ordering that TBB guarantees. ThreadSanitizer cannot see inside its library, and
 /// would otherwise take every hand-over for a race.
@@ -32,6 +60,7 @@ class Team {
 public:
     template <class Task> void attempt(Task task) {
         try {
+            const Scope scope(context_);
             if (!has_failed_.load(std::memory_order_relaxed)) task();
         } catch (...) {
             if (!has_failed_.exchange(true)) failure_ = std::current_exception();
@@ -44,6 +73,7 @@ public:
     }
 
 private:
+    const Context& context_ = Context::current();
     Handover end_;
     std::atomic<bool> has_failed_ = false;
     std::exception_ptr failure_;
@@ -51,12 +81,26 @@ private:
 
 } // namespace
 
+std::shared_ptr<ThreadPool> make_pool(int count) {
+    return std::make_shared<ThreadPool>(count > 0 ? count : tbb::info::default_concurrency());
+}
+
 std::size_t thread_count() {
-    return Control::active_value(Control::max_allowed_parallelism);
+    const auto& pool = Context::current().pool;
+    return pool ? pool->count : tbb::info::default_concurrency();
 }
 
 std::shared_ptr<void> limit_threads(int count) {
-    return std::make_shared<Control>(Control::max_allowed_parallelism, count);
+    return std::make_shared<ScopeWithOwnPool>(Context::current(), count);
+}
+
+std::function<void(const std::function<void()>&)> context_carrier() {
+    return [&context = Context::current(), count = thread_count()](const auto& work) {
+        if (&Context::current() == &context) return work();
+        // The threads of the pool may all be waiting for this one, so it must not wait for them.
+        const ScopeWithOwnPool scope(context, static_cast<int>(count));
+        work();
+    };
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -66,7 +110,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
         team.attempt([&] { body(index); });
     };
     team_start.give();
-    tbb::parallel_for(std::size_t{0}, count, task);
+    on_current_pool([&] { tbb::parallel_for(std::size_t{0}, count, task); });
     team.finish();
 }
 
@@ -110,7 +154,7 @@ void run(const Pipeline& pipeline) {
             step(slot, draining, pipeline.drain);
         });
     team_start.give();
-    tbb::parallel_pipeline(pipeline.slots, steps);
+    on_current_pool([&] { tbb::parallel_pipeline(pipeline.slots, steps); });
     team.finish();
 }
 

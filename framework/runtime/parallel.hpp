@@ -3,13 +3,22 @@
 #include <functional>
 #include <memory>
 
-/// The two shapes of parallel work, on one pool of threads.
+/// The two shapes of parallel work. They run on the pool of the current context, and hand that
+/// context on to their tasks.
 namespace rostrum::runtime {
+
+class ThreadPool;
+
+/// A `count` of 0 means all cores. No thread starts before there is work.
+std::shared_ptr<ThreadPool> make_pool(int count);
 
 std::size_t thread_count();
 
-/// Caps the threads of all work while the result lives.
+/// Caps the threads of the work that this thread starts while the result lives.
 std::shared_ptr<void> limit_threads(int count);
+
+/// A function that runs its argument in the current context, from whichever thread calls it.
+std::function<void(const std::function<void()>&)> context_carrier();
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 

@@ -1,11 +1,12 @@
 #include "cli/command.hpp"
 #include "cli/table.hpp"
+#include "graph/node_type.hpp"
 #include "runtime/log.hpp"
 
 namespace rostrum::cli {
 namespace {
 
-int print_entries(const std::vector<store::Cache::Listed>& entries, const Call& call) {
+int print_entries(const std::vector<CacheEntry>& entries, const Call& call) {
     Table table{{"key", "holds", "bytes", "idle_days"}};
     for (const auto& [key, label, bytes, idle_days] : entries)
         table.rows.push_back({key, label, bytes, std::round(idle_days * 100) / 100});
@@ -14,8 +15,8 @@ int print_entries(const std::vector<store::Cache::Listed>& entries, const Call& 
 }
 
 int list_cache(const Call& call) {
-    log::info("The cache is " + store::default_cache_folder().string());
-    return print_entries(store::Cache(store::default_cache_folder()).list(), call);
+    log::info("The cache is " + call.engine().cache_folder().string());
+    return print_entries(call.engine().list_cache(), call);
 }
 
 const registry::ParamSpecs prune_params{graph::declare::number(
@@ -23,8 +24,8 @@ const registry::ParamSpecs prune_params{graph::declare::number(
 
 int prune_cache(const Call& call) {
     const double days =
-        registry::check_params(prune_params, params_given(prune_params, call))["days"].number();
-    return print_entries(store::Cache(store::default_cache_folder()).prune(days), call);
+        registry::check_params(prune_params, call.params(prune_params))["days"].number();
+    return print_entries(call.engine().prune_cache(days), call);
 }
 
 } // namespace

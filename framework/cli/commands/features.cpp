@@ -1,6 +1,5 @@
 #include "cli/command.hpp"
 #include "cli/table.hpp"
-#include "evaluate/rows.hpp"
 #include "graph/metric_list.hpp"
 #include "runtime/log.hpp"
 
@@ -12,70 +11,64 @@
 namespace rostrum::cli {
 namespace {
 
-using evaluate::Feature;
-
-struct Row {
-    std::string name;
-    std::vector<double> values;
-    /// Empty unless asked for.
-    std::vector<std::vector<double>> units;
-};
-
 /// Turns rows into lines, one at a time, so that a million pieces need no memory.
 class RowFormat {
 public:
-    RowFormat(const evaluate::Features& features, Format format)
-        : features_(features.all()), format_(format) {}
+    RowFormat(std::vector<MeasuredMetric> features, Format format)
+        : features_(std::move(features)), format_(format) {}
 
     std::string header() const {
         if (format_ == Format::json) return "{\"pieces\": [";
         std::string line =
             format_ == Format::csv ? "name" : fmt::format("{:<{}}", "name", name_width);
-        for (const Feature& feature : features_) {
+        for (const MeasuredMetric& feature : features_) {
             if (format_ == Format::table) {
                 line += fmt::format("  {:<{}}", log::printable(feature.label), width_of(feature));
                 continue;
             }
-            for (std::size_t cell = 0; cell < feature.metric.size(); ++cell)
-                line += "," + csv_field(feature.label + cell_label(feature, cell, ":"));
+            for (std::size_t cell = 0; cell < feature.size; ++cell)
+                line +=
+                    "," + csv_field(log::printable(feature.label + cell_label(feature, cell, ":")));
         }
         return line;
     }
 
-    std::string line(const Row& row) const {
+    std::string line(const MeasuredPiece& row) const {
         std::string text;
         if (format_ == Format::json) return json(row);
         if (format_ == Format::csv) {
-            append_numbers(text = csv_field(row.name) + ",", row.values, "");
+            append_numbers(text = csv_field(log::printable(row.name)) + ",", row.values, "");
             return text;
         }
         text = fmt::format("{:<{}}", log::printable(row.name), name_width);
-        for (const Feature& feature : features_)
+        for (const MeasuredMetric& feature : features_)
             text +=
-                fmt::format("  {:<{}}", brief(feature, feature.in(row.values)), width_of(feature));
+                fmt::format("  {:<{}}", brief(feature, values_of(feature, row)), width_of(feature));
         return text.erase(text.find_last_not_of(' ') + 1);
     }
 
 private:
     static constexpr int name_width = 24;
 
-    static std::size_t width_of(const Feature& feature) {
+    static std::span<const double> values_of(const MeasuredMetric& feature,
+                                             const MeasuredPiece& row) {
+        return std::span(row.values).subspan(feature.offset, feature.size);
+    }
+
+    static std::size_t width_of(const MeasuredMetric& feature) {
         return std::max<std::size_t>(feature.label.size(), 9);
     }
 
-    static std::string cell_label(const Feature& feature, std::size_t cell,
+    static std::string cell_label(const MeasuredMetric& feature, std::size_t cell,
                                   const std::string& prefix) {
-        const auto& columns = feature.metric.columns();
+        const auto& columns = feature.columns;
         if (columns.empty()) return "";
-        return prefix +
-               (feature.metric.rows().empty()
-                    ? ""
-                    : feature.metric.rows()[cell / columns.size()] + ">") +
+        return prefix + (feature.rows.empty() ? "" : feature.rows[cell / columns.size()] + ">") +
                columns[cell % columns.size()];
     }
 
     /// A table has no room for an array, so it shows the largest cell.
-    static std::string brief(const Feature& feature, std::span<const double> numbers) {
+    static std::string brief(const MeasuredMetric& feature, std::span<const double> numbers) {
         const auto largest = std::ranges::max_element(numbers);
         if (numbers.size() == 1 || std::isnan(*largest)) return shown(*largest);
         return cell_label(feature, largest - numbers.begin(), "max ") + " " + shown(*largest);
@@ -98,75 +91,63 @@ private:
         text.pop_back();
     }
 
-    static void append_value(std::string& text, const Feature& feature,
+    static void append_value(std::string& text, const MeasuredMetric& feature,
                              std::span<const double> numbers) {
-        const bool is_array = !feature.metric.columns().empty() && !std::isnan(numbers[0]);
+        const bool is_array = !feature.columns.empty() && !std::isnan(numbers[0]);
         if (is_array) text += '[';
         append_numbers(text, is_array ? numbers : numbers.first(1), "null");
         if (is_array) text += ']';
     }
 
-    std::string json(const Row& row) const {
+    std::string json(const MeasuredPiece& row) const {
         std::string text = "{\"name\": " + to_json(row.name) + ", \"features\": {";
         std::string units;
         for (std::size_t index = 0; index < features_.size(); ++index) {
-            const Feature& feature = features_[index];
+            const MeasuredMetric& feature = features_[index];
             const std::string& key = keys_[index];
-            append_value(text += key, feature, feature.in(row.values));
+            append_value(text += key, feature, values_of(feature, row));
             if (row.units.empty()) continue;
             units += key + "[";
-            for (std::size_t at = 0; at < row.units[index].size(); at += feature.metric.size()) {
+            for (std::size_t at = 0; at < row.units[index].size(); at += feature.size) {
                 append_value(units += at > 0 ? "," : "", feature,
-                             std::span(row.units[index]).subspan(at, feature.metric.size()));
+                             std::span(row.units[index]).subspan(at, feature.size));
             }
             units += "]";
         }
         return text + (row.units.empty() ? "}}" : "}, \"units\": {" + units + "}}");
     }
 
-    const std::vector<Feature>& features_;
+    std::vector<MeasuredMetric> features_;
     Format format_;
     std::vector<std::string> keys_ = [this] {
         std::vector<std::string> keys;
         keys.reserve(features_.size());
-        for (const Feature& feature : features_)
+        for (const MeasuredMetric& feature : features_)
             keys.push_back((keys.empty() ? "" : ", ") + to_json(feature.label) + ": ");
         return keys;
     }();
 };
 
 int print_features(const Call& call) {
-    const registry::ParamSpecs specs = graph::measuring_params();
-    const auto evaluation = graph::resolve_metrics(
-        registry::check_params(specs, params_given(specs, call)), false, call.installation(), {});
-    if (!evaluation.set_metrics.empty())
-        throw UsageError(
-            fmt::format("'{}' is a set metric; use compare", evaluation.set_metrics[0].label));
     const bool is_json = call.format == Format::json;
     if (call.has("--units") && !is_json) throw UsageError("--units needs --format json");
-    graph::Description named = call.new_graph();
-    std::vector<corpus::Corpus> corpora;
-    for (const std::string& argument : call.all("PATH")) {
-        add_corpus(named, argument);
-        corpora.push_back(corpus::Corpus::open(named.nodes.back().params["path"].text()));
-    }
-    const evaluate::Features features(evaluation.metrics);
-    const corpus::Selector tracks(evaluation.tracks);
-    const RowFormat format(features, call.format);
+    std::optional<RowFormat> format;
+    std::string before_row;
+    const RowSink printer{
+        .begin =
+            [&](const std::vector<MeasuredMetric>& metrics) {
+                before_row = format.emplace(metrics, call.format).header() + "\n";
+            },
+        .format = [&](const MeasuredPiece& row) { return format->line(row); },
+        .row =
+            [&](MeasuredPiece&& row) {
+                fmt::print("{}{}", std::exchange(before_row, is_json ? ",\n" : "\n"), row.text);
+            }};
+    const MeasureRequest request{call.sets("PATH"), call.params(graph::measuring_params()),
+                                 call.has("--units")};
     Value skipped = Value::list();
-    std::string before_row = format.header() + "\n";
-    for (const corpus::Corpus& pieces : corpora) {
-        const corpus::Tally tally = pieces.map([&](Score& score) -> corpus::Commit {
-            evaluate::keep_measured(score, tracks);
-            Row row{score.name};
-            row.values = features.measure(score.view(), call.has("--units") ? &row.units : nullptr);
-            return [&, line = format.line(row)] {
-                fmt::print("{}{}", std::exchange(before_row, is_json ? ",\n" : "\n"), line);
-            };
-        });
-        for (const auto& [name, reason] : tally.skipped)
-            skipped.push_back(Value::object({{"name", name}, {"reason", reason}}));
-    }
+    for (const auto& [name, reason] : call.engine().measure(request, printer))
+        skipped.push_back(Value::object({{"name", name}, {"reason", reason}}));
     fmt::println("{}", is_json ? "],\n\"skipped\": " + to_json(skipped) + "}" : "");
     return 0;
 }

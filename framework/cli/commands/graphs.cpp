@@ -12,51 +12,37 @@ namespace {
 
 constexpr const char* default_out = "rostrum-out";
 
-graph::Description graph_of(const Call& call) {
-    graph::Description graph = graph::read_description(call.one("GRAPH"));
-    graph.seed = call.seed.value_or(graph.seed);
-    for (const std::string& assignment : call.all("--set")) graph.set(assignment);
-    return graph;
+GraphRequest graph_request(const Call& call) {
+    return {call.one("GRAPH"), call.all("--set"), call.all("--only"),
+            call.run_options(default_out)};
 }
 
-int run_graph(const graph::Description& graph, const Call& call) {
-    const graph::Plan plan(graph, call.installation());
-    return summarise(plan, call.run(plan, call.one("--out", default_out)), call.format);
+int run_graph(const Call& call) {
+    return summarise(call.engine().run(graph_request(call)), call.format);
 }
 
 int check_graph(const Call& call) {
-    const graph::Plan plan(graph_of(call), call.installation());
+    const CheckedGraph checked = call.engine().check(graph_request(call));
     if (call.has("--dot")) {
-        fmt::print("{}", plan.dag().to_dot());
+        fmt::print("{}", checked.dot);
         return 0;
     }
     Table table{{"vertex", "use"}};
-    for (const graph::Vertex* vertex : plan.schedule({}))
-        table.rows.push_back({vertex->id, vertex->type->name});
+    for (const auto& [id, use] : checked.vertices) table.rows.push_back({id, use});
     table.print(call.format);
     if (call.format == Format::table) fmt::println("\nThe graph is sound.");
     return 0;
 }
 
 int compare_corpora(const Call& call) {
-    graph::Description graph = call.new_graph();
-    graph.nodes.push_back({.name = "compare",
-                           .use = "compare",
-                           .params = params_given(graph::comparing_params(), call)});
-    for (const auto& [port, option] :
-         {std::pair("reference", "REFERENCE"), {"candidates", "CANDIDATE"}, {"train", "--train"}}) {
-        for (const std::string& argument : call.all(option)) {
-            const std::string name = add_corpus(graph, argument);
-            graph.nodes[0].inputs[port].push_back(name);
-        }
-    }
-    for (const std::string& names : call.all("--reports")) {
-        for (const std::string& report : split_commas(names)) {
-            const auto& plugin = call.installation().plugins.get(report, registry::Kind::report);
-            graph.nodes.push_back({"--reports " + report, plugin.name, {{"results", {"compare"}}}});
-        }
-    }
-    return run_graph(graph, call);
+    CompareRequest request{.reference = *call.set("REFERENCE"),
+                           .candidates = call.sets("CANDIDATE"),
+                           .train = call.set("--train"),
+                           .params = call.params(graph::comparing_params()),
+                           .options = call.run_options(default_out)};
+    for (const std::string& names : call.all("--reports"))
+        std::ranges::move(split_commas(names), std::back_inserter(request.reports));
+    return summarise(call.engine().compare(request), call.format);
 }
 
 } // namespace
@@ -83,7 +69,7 @@ Commands graph_commands() {
               {"--only", "Run this node or vertex alone, with what it needs.", Option::many},
               no_cache_option,
               allow_commands_option},
-             [](const Call& call) { return run_graph(graph_of(call), call); }},
+             run_graph},
             {"check",
              "Check a graph and list its vertices.",
              {graph, set, {"--dot", "Print it for Graphviz.", Option::flag}},

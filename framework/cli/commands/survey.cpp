@@ -1,88 +1,21 @@
 #include "cli/command.hpp"
 #include "cli/table.hpp"
-#include "graph/metric_list.hpp"
-#include "graph/services.hpp"
-#include "runtime/log.hpp"
-#include "store/output.hpp"
-#include "survey/analysis.hpp"
-#include "survey/build.hpp"
-
-#include <support/json_text.hpp>
+#include "engine/surveys.hpp"
 
 #include <fmt/format.h>
 
 namespace rostrum::cli {
 namespace {
 
-registry::ParamSpecs survey_params() {
-    const survey::Plan usual;
-    return {graph::declare::integer(
-                "songs", fmt::format("From each set. The default is {}.", usual.songs).c_str(),
-                usual.songs, 1, 100),
-            graph::declare::number("seconds", "Cut each song after this long.", {}, 1, 3600),
-            graph::declare::text("title", "The heading that listeners see.", usual.title)};
-}
-
-/// Runs the report that the installed defaults name for `purpose`. `songs` are all that it can ask
-/// for.
-void write_survey_report(const Call& call, const char* purpose, const Value& tree,
-                         std::span<Score> songs, store::Output& output) {
-    const graph::Installation& installation = call.installation();
-    const registry::Manifest& plugin =
-        installation.plugins.get(installation.defaults[purpose].text(), registry::Kind::report);
-    registry::Report({&plugin, registry::check_params(plugin.params, {})})
-        .write({.results = &tree,
-                .write = [&](const std::string& name, std::string_view bytes,
-                             WriteMode mode) { output.write(name, bytes, mode); },
-                .pieces =
-                    [&](const auto&, const auto&, const registry::Visit& visit) {
-                        for (Score& song : songs) visit(song.view());
-                    }},
-               graph::services_for("survey"));
-}
-
-survey::Plan survey_plan(const Call& call) {
-    const auto checked = [&](const registry::ParamSpecs& specs) {
-        return registry::check_params(specs, params_given(specs, call));
-    };
-    const Value params = checked(survey_params());
-    const auto measuring =
-        graph::resolve_metrics(checked(graph::measuring_params()), false, call.installation(), {});
-    if (!measuring.set_metrics.empty()) {
-        throw UsageError(fmt::format("'{}' is a set metric, which has no value for one song",
-                                     measuring.set_metrics[0].label));
-    }
-    survey::Plan plan{.seed = call.seed.value_or(0),
-                      .title = params["title"].text(),
-                      .songs = static_cast<std::size_t>(params["songs"].integer()),
-                      .seconds = params["seconds"].is_null() ? 0 : params["seconds"].number(),
-                      .quality_alone = call.has("--quality-only"),
-                      .tracks = measuring.tracks,
-                      .metrics = measuring.metrics};
-    graph::Description named = call.new_graph();
-    for (const std::string& argument : call.all("SET")) {
-        const std::string name = add_corpus(named, argument);
-        plan.systems.push_back(
-            {name, corpus::Corpus::open(named.nodes.back().params["path"].text())});
-    }
-    return plan;
-}
-
 int build_survey(const Call& call) {
-    survey::Survey built = survey::build(survey_plan(call), graph::services_for("survey"));
-    const fs::path out = call.one("--out");
-    const fs::path key = out / "key.json";
-    store::Output output(out, "survey");
-    if (fs::exists(key) && survey::read_key(key).survey != built.key.survey) {
-        throw UsageError(fmt::format(
-            "{} is the key of another survey, whose answers need it; choose another folder",
-            key.string()));
-    }
-    write_survey_report(call, "survey_page", survey::blind_description(built.key), built.songs,
-                        output);
-    output.write("key.json", to_json(survey::describe(built.key), 1) + "\n");
+    const auto [key, written] =
+        call.engine().build_survey({.systems = call.sets("SET"),
+                                    .params = call.params(engine::survey_params()),
+                                    .asks_quality_only = call.has("--quality-only"),
+                                    .seed = call.seed.value_or(0),
+                                    .out = call.one("--out")});
     Table table{{"file", "for"}};
-    for (const fs::path& file : output.publish())
+    for (const fs::path& file : written)
         table.rows.push_back({file.string(), file == key ? "you alone" : "listeners"});
     table.print(call.format);
     return 0;
@@ -116,22 +49,10 @@ void print_analysis(const Value& analysis, Format format) {
 }
 
 int analyse_survey(const Call& call) {
-    const survey::Key key = survey::read_key(call.one("--key"));
-    const std::vector<fs::path> paths(call.all("ANSWERS").begin(), call.all("ANSWERS").end());
-    const survey::Answers answers = survey::read_answers(key, paths);
-    for (const auto& [file, reason] : answers.left_out)
-        log::warn(fmt::format("left out {}: {}", file, reason));
-    if (answers.listeners.empty()) throw Error("no file holds complete answers to this survey");
-    log::info(fmt::format("listeners counted: {}", answers.listeners.size()));
-    const Value analysis = survey::analyse(key, answers);
-    if (call.has("--out")) {
-        store::Output output(call.one("--out"), "survey-analysis");
-        write_survey_report(call, "survey_report", analysis, {}, output);
-        output.write("analysis.json", to_json(analysis, 1) + "\n");
-        for (const fs::path& file : output.publish())
-            log::info(fmt::format("wrote {}", file.string()));
-    }
-    print_analysis(analysis, call.format);
+    const auto& answers = call.all("ANSWERS");
+    print_analysis(call.engine().analyse_survey(
+                       {call.one("--key"), {answers.begin(), answers.end()}, call.one("--out")}),
+                   call.format);
     return 0;
 }
 
@@ -143,8 +64,7 @@ Commands survey_commands() {
         {"--out", "The folder for the page and its key.", Option::one, true},
         {"--quality-only", "Ask for musical quality alone, without theme and completeness.",
          Option::flag}};
-    for (const auto& specs : {survey_params(), graph::measuring_params()})
-        std::ranges::move(options_for(specs), std::back_inserter(building));
+    std::ranges::move(options_for(engine::survey_params()), std::back_inserter(building));
     return {
         {"survey build", "Make a blind listening test.", building, build_survey},
         {"survey analyze",

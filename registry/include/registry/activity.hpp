@@ -12,6 +12,8 @@ public:
 
     /// This thread's innermost, or null. Safe in a signal handler.
     static const Activity* current();
+    /// The plugin of `current()` or, on a plugin's own thread, of the job that started last.
+    static const char* likely_plugin();
 
     const char* plugin;
     const char* piece;
@@ -19,11 +21,5 @@ public:
 private:
     const Activity* outer_;
 };
-
-/// On a fatal signal inside a plugin, names it and its piece on standard error and exits with 1.
-void report_crashes();
-
-/// Lets `report_crashes` speak on this thread after its stack has overflowed, too.
-void reserve_signal_stack();
 
 } // namespace rostrum::registry

@@ -27,11 +27,34 @@ struct Services {
         };
     std::function<void(const std::string& path, const Visit&)> read_pieces;
     std::function<void(const std::string& path, const Piece&)> write_piece;
+    /// Runs work that a plugin asks of the host, perhaps from a thread of its own, with the log,
+    /// threads and stop token of the call that the plugin serves.
+    std::function<void(const std::function<void()>&)> in_context = [](const auto& work) { work(); };
+
+    /// `in_context` for the C interface.
+    template <class Work> rostrum_status serve(const Work& work) const {
+        return to_status([&] { in_context(std::cref(work)); });
+    }
 };
 
-/// The C forms, which borrow their argument.
+/// The C form of a stream. It borrows the stream and the services.
+class LentCorpus {
+public:
+    LentCorpus(const PieceStream& stream, const Services& services);
+    LentCorpus(const LentCorpus&) = delete;
+    LentCorpus& operator=(const LentCorpus&) = delete;
+
+    const rostrum_corpus* get() const { return &raw_; }
+
+private:
+    const PieceStream& stream_;
+    const Services& services_;
+    rostrum_corpus raw_;
+};
+
+/// The C form, which borrows the services.
 rostrum_host lend(const Services& services);
-rostrum_corpus lend(const PieceStream& stream);
+
 Visit as_function(rostrum_visitor visitor);
 
 } // namespace rostrum::registry

@@ -3,7 +3,7 @@
 #include "graph/node_type.hpp"
 
 /// Descriptions of plugins and nodes, made from their declarations.
-namespace rostrum::cli {
+namespace rostrum::engine {
 
 /// For the terminal. `name` is a plugin or one of the host's nodes.
 std::string plugin_help(const graph::Installation& installation, const std::string& name);
@@ -11,4 +11,4 @@ std::string plugin_help(const graph::Installation& installation, const std::stri
 /// Markdown pages on every node and plugin, by file name.
 std::map<std::string, std::string> reference_pages(const graph::Installation& installation);
 
-} // namespace rostrum::cli
+} // namespace rostrum::engine

@@ -1,4 +1,4 @@
-#include "cli/plugin_pages.hpp"
+#include "engine/plugin_pages.hpp"
 
 #include "graph/catalogue.hpp"
 
@@ -7,7 +7,7 @@
 
 #include <fmt/ranges.h>
 
-namespace rostrum::cli {
+namespace rostrum::engine {
 namespace {
 
 using graph::NodeType;
@@ -85,4 +85,4 @@ std::map<std::string, std::string> reference_pages(const graph::Installation& in
     return pages;
 }
 
-} // namespace rostrum::cli
+} // namespace rostrum::engine

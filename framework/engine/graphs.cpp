@@ -1,0 +1,49 @@
+#include "engine/session.hpp"
+#include "engine/sets.hpp"
+
+namespace rostrum {
+namespace {
+
+graph::Description description_of(const GraphRequest& request) {
+    graph::Description graph = graph::read_description(request.file);
+    graph.seed = request.options.seed.value_or(graph.seed);
+    for (const std::string& assignment : request.set) graph.set(assignment);
+    return graph;
+}
+
+} // namespace
+
+Outcome Engine::run(const GraphRequest& request) {
+    engine::Session session(*state_);
+    if (request.options.out.empty()) throw UsageError("a graph needs a folder to write to");
+    const graph::Plan plan(description_of(request), session.installation());
+    return engine::outcome_of(plan, session.execute(plan, request.options, request.only));
+}
+
+CheckedGraph Engine::check(const GraphRequest& request) {
+    engine::Session session(*state_);
+    const graph::Plan plan(description_of(request), session.installation());
+    CheckedGraph checked{.dot = plan.dag().to_dot()};
+    for (const graph::Vertex* vertex : plan.schedule(request.only))
+        checked.vertices.push_back({vertex->id, vertex->type->name});
+    return checked;
+}
+
+Outcome Engine::compare(const CompareRequest& request) {
+    engine::Session session(*state_);
+    if (request.options.out.empty() && !request.reports.empty())
+        throw UsageError("reports need a folder to write to");
+    graph::Description graph{.seed = request.options.seed.value_or(0)};
+    graph.nodes.push_back({.name = "compare", .use = "compare", .params = request.params});
+    engine::connect(graph, "reference", {&request.reference, 1});
+    engine::connect(graph, "candidates", request.candidates);
+    engine::connect(graph, "train", request.train);
+    for (const std::string& report : request.reports) {
+        const auto& plugin = session.installation().plugins.get(report, registry::Kind::report);
+        graph.nodes.push_back({"--reports " + report, plugin.name, {{"results", {"compare"}}}});
+    }
+    const graph::Plan plan(graph, session.installation());
+    return engine::outcome_of(plan, session.execute(plan, request.options));
+}
+
+} // namespace rostrum

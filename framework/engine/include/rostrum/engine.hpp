@@ -1,0 +1,80 @@
+#pragma once
+
+#include <rostrum/log_sink.hpp>
+#include <rostrum/requests.hpp>
+
+namespace rostrum {
+
+namespace engine {
+struct State;
+}
+
+struct EngineOptions {
+    /// 0 means all cores.
+    int threads = 0;
+    /// Plugin libraries, or folders of them, beside the installed ones and ROSTRUM_PLUGIN_PATH.
+    std::vector<std::filesystem::path> plugin_path;
+    /// The default is ROSTRUM_CACHE, or `rostrum` in the user's cache folder.
+    std::filesystem::path cache;
+    /// Where Rostrum is installed. The default is the folder above this library's own.
+    std::filesystem::path prefix;
+    /// The default is silent.
+    LogSink log;
+    /// Called on each thread before it works for this engine, perhaps many times.
+    std::function<void()> prepare_thread;
+};
+
+/// All that Rostrum does, with plugins, a cache, threads and a log of its own. Any thread may call
+/// it. A call blocks, and throws `UsageError` if the request is wrong, `Cancelled` after `cancel`,
+/// and `Error` if the work fails.
+class ROSTRUM_EXPORT Engine {
+public:
+    explicit Engine(EngineOptions options = {});
+    ~Engine();
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+
+    /// Stops the calls that are under way, and not later ones. It is safe in a signal handler.
+    void cancel() noexcept;
+
+    /// Ranks sets of pieces by how close they are to a reference.
+    Outcome compare(const CompareRequest& request);
+    /// Measures each piece, in memory that does not grow. Returns those that could not be read.
+    std::vector<SkippedPiece> measure(const MeasureRequest& request, const RowSink& sink);
+
+    Outcome run(const GraphRequest& request);
+    /// Throws what `run` would throw about the graph's form, and does no work.
+    CheckedGraph check(const GraphRequest& request);
+
+    /// Both save a model to `options.out`, and return its figures.
+    Value train(const TrainRequest& request);
+    Value extend(const ExtendRequest& request);
+    /// Writes MIDI files to `options.out` or, without that, returns the pieces.
+    Outcome generate(const GenerateRequest& request);
+
+    SurveyFiles build_survey(const SurveyRequest& request);
+    /// Returns what analysis.json holds.
+    Value analyse_survey(const AnalysisRequest& request);
+
+    /// A list of manifests: of all plugins, of a group, or of one. It is empty for any other name.
+    Value plugins(const std::string& name = {});
+    /// The reference page of a plugin or a kind of node, in Markdown.
+    std::string describe(const std::string& name);
+    /// Writes all those pages and the graph's JSON Schema, and returns their paths.
+    std::vector<std::filesystem::path> write_reference(const std::filesystem::path& out);
+    /// Writes a project for a new plugin into the new folder `parent / name`.
+    void start_plugin(const std::string& kind, const std::filesystem::path& parent,
+                      const std::string& name);
+    /// Checks that plugins cope with odd pieces and repeat their answers.
+    std::vector<PluginCheck> verify(const VerifyRequest& request);
+
+    const std::filesystem::path& cache_folder() const;
+    std::vector<CacheEntry> list_cache();
+    /// Removes and returns the entries that have lain unused for so long.
+    std::vector<CacheEntry> prune_cache(double idle_days);
+
+private:
+    std::unique_ptr<engine::State> state_;
+};
+
+} // namespace rostrum

@@ -1,0 +1,206 @@
+/// What the calls of `Engine` take and return.
+#pragma once
+
+#include <rostrum/score.hpp>
+#include <rostrum/value.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <variant>
+
+namespace rostrum {
+
+/// A set of pieces: a file, folder, glob or archive, or scores in memory.
+struct Pieces {
+    std::variant<std::filesystem::path, std::vector<Score>> source;
+    /// The default is the end of the path, or what tells it from the paths of the other sets.
+    std::string name;
+};
+
+/// What the calls that run a graph have in common.
+struct RunOptions {
+    /// The folder to write to.
+    std::filesystem::path out;
+    /// The default is 0, or the graph's own.
+    std::optional<std::uint64_t> seed;
+    bool uses_cache = true;
+    /// Whether plugins may run other programs.
+    bool allows_commands = false;
+};
+
+struct NodeResults {
+    std::string node;
+    std::shared_ptr<const Value> results;
+};
+
+/// What a run leaves behind.
+struct Outcome {
+    /// One for each vertex that compares or measures, the main one first.
+    std::vector<NodeResults> results;
+    std::vector<std::filesystem::path> written;
+    /// The thresholds that were not met, a sentence each.
+    std::vector<std::string> breaches;
+    /// What `generate` made, if it was given no folder.
+    std::vector<Score> pieces;
+};
+
+// ---- Comparing and measuring ----
+
+struct CompareRequest {
+    Pieces reference;
+    std::vector<Pieces> candidates;
+    /// What the candidates' models were trained on, for the copy audit.
+    std::optional<Pieces> train;
+    /// An object with parameters of the `compare` node.
+    Value params;
+    /// Report plugins to run as well as the default ones. Without `options.out` none runs.
+    std::vector<std::string> reports;
+    RunOptions options;
+};
+
+struct MeasureRequest {
+    std::vector<Pieces> sets;
+    /// An object with parameters of the `measure` node.
+    Value params;
+    bool wants_units = false;
+};
+
+/// A metric, and where its numbers lie in a row.
+struct MeasuredMetric {
+    std::string label;
+    /// The labels of its axes. Both are empty for a number, and `rows` is for a vector.
+    std::vector<std::string> rows;
+    std::vector<std::string> columns;
+    std::size_t offset = 0;
+    std::size_t size = 1;
+};
+
+struct MeasuredPiece {
+    std::string name;
+    /// The index of its set in the request.
+    std::size_t set = 0;
+    /// The numbers of all metrics side by side, with NaN for undefined.
+    std::vector<double> values;
+    /// If wanted, for each metric the values of its bars, tracks or pairs of tracks.
+    std::vector<std::vector<double>> units;
+    /// What `RowSink::format` returned.
+    std::string text;
+};
+
+/// Takes the rows of `measure` as they come. Any of the functions may be empty.
+struct RowSink {
+    /// Called once, before the others.
+    std::function<void(const std::vector<MeasuredMetric>&)> begin;
+    /// Called on many threads at once, so that making text does not hold up the pass.
+    std::function<std::string(const MeasuredPiece&)> format;
+    /// Called for one piece at a time, in order, but not always on the same thread.
+    std::function<void(MeasuredPiece&&)> row;
+};
+
+struct SkippedPiece {
+    std::string name;
+    std::string reason;
+};
+
+// ---- Graphs ----
+
+struct GraphRequest {
+    /// The graph's JSON file.
+    std::filesystem::path file;
+    /// Changes to it, each as NODE.PARAM=VALUE.
+    std::vector<std::string> set;
+    /// Nodes or vertices to run, with what they need. Empty means all.
+    std::vector<std::string> only;
+    RunOptions options;
+};
+
+struct CheckedGraph {
+    struct Vertex {
+        std::string id;
+        std::string use;
+    };
+    /// In the order in which they would run.
+    std::vector<Vertex> vertices;
+    /// The graph in Graphviz's language.
+    std::string dot;
+};
+
+// ---- Models ----
+
+struct TrainRequest {
+    std::string generator;
+    std::optional<Pieces> corpus;
+    /// Held-out pieces. The default is a tenth of the corpus.
+    std::optional<Pieces> valid;
+    /// An object with the generator's parameters.
+    Value params;
+    RunOptions options;
+};
+
+struct ExtendRequest {
+    std::filesystem::path model;
+    Pieces corpus;
+    RunOptions options;
+};
+
+struct GenerateRequest {
+    std::filesystem::path model;
+    std::optional<Pieces> primers;
+    /// An object with `count` and the generator's sampling parameters.
+    Value params;
+    RunOptions options;
+};
+
+struct CacheEntry {
+    std::string key;
+    std::string label;
+    std::uintmax_t bytes = 0;
+    double idle_days = 0;
+};
+
+// ---- Surveys ----
+
+struct SurveyRequest {
+    std::vector<Pieces> systems;
+    /// An object with `songs`, `seconds`, `title` and parameters of the `measure` node.
+    Value params;
+    /// Ask for musical quality alone, without theme and completeness.
+    bool asks_quality_only = false;
+    std::uint64_t seed = 0;
+    std::filesystem::path out;
+};
+
+struct SurveyFiles {
+    /// It says which system made which song, so listeners must not see it.
+    std::filesystem::path key;
+    /// All the files, the key included.
+    std::vector<std::filesystem::path> written;
+};
+
+struct AnalysisRequest {
+    std::filesystem::path key;
+    /// The files that listeners saved, or folders of them.
+    std::vector<std::filesystem::path> answers;
+    /// If set, the analysis, its page and its plots are written there.
+    std::filesystem::path out;
+};
+
+// ---- Plugins ----
+
+struct VerifyRequest {
+    /// Plugins or groups.
+    std::vector<std::string> names;
+    /// An object with their parameters.
+    Value params;
+    bool allows_commands = false;
+};
+
+struct PluginCheck {
+    std::string plugin;
+    std::string check;
+    /// Empty if the plugin passed.
+    std::string failure;
+};
+
+} // namespace rostrum

@@ -1,0 +1,79 @@
+#include "engine/session.hpp"
+
+#include "graph/services.hpp"
+#include "platform/location.hpp"
+#include "runtime/parallel.hpp"
+
+#include <support/json_text.hpp>
+
+#include <sstream>
+
+namespace rostrum::engine {
+namespace {
+
+template <class... Arguments>
+std::function<void(Arguments...)> one_at_a_time(const std::function<void(Arguments...)>& function,
+                                                std::mutex& mutex) {
+    if (!function) return {};
+    return [&](Arguments... arguments) {
+        const std::scoped_lock lock(mutex);
+        function(arguments...);
+    };
+}
+
+std::vector<fs::path> search_path(const EngineOptions& options) {
+    std::vector<fs::path> places{options.prefix / ROSTRUM_PLUGIN_DIR};
+    places.insert(places.end(), options.plugin_path.begin(), options.plugin_path.end());
+    const char* variable = std::getenv("ROSTRUM_PLUGIN_PATH");
+    std::istringstream entries(variable ? variable : "");
+    for (std::string place; std::getline(entries, place, ':');) {
+        // An empty entry would mean the working folder.
+        if (!place.empty()) places.emplace_back(place);
+    }
+    return places;
+}
+
+} // namespace
+
+State::State(EngineOptions given)
+    : options(std::move(given)), pool(runtime::make_pool(options.threads)) {
+    if (options.prefix.empty()) options.prefix = platform::install_prefix();
+    if (options.cache.empty()) options.cache = store::default_cache_folder();
+}
+
+Session::Session(State& state)
+    : state_(state),
+      context_{.log = {one_at_a_time(state.options.log.message, state.log_mutex),
+                       one_at_a_time(state.options.log.progress, state.log_mutex)},
+               .cancelled = [&count = state.cancel_count,
+                             at_start = state.cancel_count.load()] { return count != at_start; },
+               .pool = state.pool,
+               .on_enter = state.options.prepare_thread},
+      cache_(state.options.cache) {}
+
+const graph::Installation& Session::installation() {
+    const std::scoped_lock lock(state_.installation_mutex);
+    if (state_.installation) return *state_.installation;
+    return state_.installation.emplace(
+        registry::Registry(search_path(state_.options), graph::services_for("plugins")),
+        read_json(state_.options.prefix / ROSTRUM_DATA_DIR / "defaults.json"));
+}
+
+graph::Outcome Session::execute(const graph::Plan& plan, const RunOptions& options,
+                                const std::vector<std::string>& only) {
+    return graph::execute(plan, cache_,
+                          {options.out, only, options.uses_cache, options.allows_commands});
+}
+
+Outcome outcome_of(const graph::Plan& plan, const graph::Outcome& outcome) {
+    Outcome made{.written = outcome.written, .breaches = outcome.breaches};
+    for (const graph::Vertex& vertex : plan.vertices()) {
+        if (!outcome.artifacts[vertex.index].contains("results")) continue;
+        const auto& results = outcome.artifacts[vertex.index].at("results").results;
+        made.results.insert(vertex.folder.empty() ? made.results.begin() : made.results.end(),
+                            {vertex.id, {results, &results->tree}});
+    }
+    return made;
+}
+
+} // namespace rostrum::engine

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "corpus/corpus.hpp"
+#include "graph/description.hpp"
+
+#include <rostrum/requests.hpp>
+
+/// From the sets of a request to corpora and nodes.
+namespace rostrum::engine {
+
+corpus::Corpus open_set(const Pieces& set);
+
+/// A different name for each set. Paths that end alike are named by the parts in which they differ.
+std::vector<std::string> names_of(std::span<const Pieces> sets);
+
+/// Adds a `corpus` node for each set, and connects them to a port of the graph's first node.
+void connect(graph::Description& graph, const std::string& port, std::span<const Pieces> sets);
+void connect(graph::Description& graph, const std::string& port, const std::optional<Pieces>& set);
+
+} // namespace rostrum::engine

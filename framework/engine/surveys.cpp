@@ -1,0 +1,108 @@
+#include "engine/surveys.hpp"
+
+#include "engine/session.hpp"
+#include "engine/sets.hpp"
+#include "graph/metric_list.hpp"
+#include "graph/services.hpp"
+#include "runtime/log.hpp"
+#include "store/output.hpp"
+#include "survey/analysis.hpp"
+#include "survey/build.hpp"
+
+#include <support/json_text.hpp>
+
+#include <fmt/format.h>
+
+namespace rostrum {
+namespace {
+
+/// Runs the report that the installed defaults name for `purpose`. `songs` are all that it can ask
+/// for.
+void write_survey_report(const graph::Installation& installation, const char* purpose,
+                         const Value& tree, std::span<Score> songs, store::Output& output) {
+    const registry::Manifest& plugin =
+        installation.plugins.get(installation.defaults[purpose].text(), registry::Kind::report);
+    registry::Report({&plugin, registry::check_params(plugin.params, {})})
+        .write({.results = &tree,
+                .write = [&](const std::string& name, std::string_view bytes,
+                             WriteMode mode) { output.write(name, bytes, mode); },
+                .pieces =
+                    [&](const auto&, const auto&, const registry::Visit& visit) {
+                        for (Score& song : songs) visit(song.view());
+                    }},
+               graph::services_for("survey"));
+}
+
+survey::Plan survey_plan(const SurveyRequest& request, const graph::Installation& installation) {
+    const Value params = registry::check_params(engine::survey_params(), request.params);
+    const auto measuring = graph::resolve_metrics(params, false, installation, {});
+    if (!measuring.set_metrics.empty()) {
+        throw UsageError(fmt::format("'{}' is a set metric, which has no value for one song",
+                                     measuring.set_metrics[0].label));
+    }
+    survey::Plan plan{.seed = request.seed,
+                      .title = params["title"].text(),
+                      .songs = static_cast<std::size_t>(params["songs"].integer()),
+                      .seconds = params["seconds"].is_null() ? 0 : params["seconds"].number(),
+                      .quality_alone = request.asks_quality_only,
+                      .tracks = measuring.tracks,
+                      .metrics = measuring.metrics};
+    const std::vector<std::string> names = engine::names_of(request.systems);
+    for (std::size_t i = 0; i < names.size(); ++i)
+        plan.systems.push_back({names[i], engine::open_set(request.systems[i])});
+    return plan;
+}
+
+} // namespace
+
+registry::ParamSpecs engine::survey_params() {
+    const survey::Plan usual;
+    registry::ParamSpecs params{
+        graph::declare::integer(
+            "songs", fmt::format("From each set. The default is {}.", usual.songs).c_str(),
+            usual.songs, 1, 100),
+        graph::declare::number("seconds", "Cut each song after this long.", {}, 1, 3600),
+        graph::declare::text("title", "The heading that listeners see.", usual.title)};
+    std::ranges::move(graph::measuring_params(), std::back_inserter(params));
+    return params;
+}
+
+SurveyFiles Engine::build_survey(const SurveyRequest& request) {
+    engine::Session session(*state_);
+    if (request.out.empty()) throw UsageError("a survey needs a folder to write to");
+    const graph::Installation& installation = session.installation();
+    survey::Survey built =
+        survey::build(survey_plan(request, installation), graph::services_for("survey"));
+    const fs::path key = request.out / "key.json";
+    store::Output output(request.out, "survey");
+    if (fs::exists(key) && survey::read_key(key).survey != built.key.survey) {
+        throw UsageError(fmt::format(
+            "{} is the key of another survey, whose answers need it; choose another folder",
+            key.string()));
+    }
+    write_survey_report(installation, "survey_page", survey::blind_description(built.key),
+                        built.songs, output);
+    output.write("key.json", to_json(survey::describe(built.key), 1) + "\n");
+    return {key, output.publish()};
+}
+
+Value Engine::analyse_survey(const AnalysisRequest& request) {
+    engine::Session session(*state_);
+    const survey::Key key = survey::read_key(request.key);
+    const survey::Answers answers = survey::read_answers(key, request.answers);
+    for (const auto& [file, reason] : answers.left_out)
+        log::warn(fmt::format("left out {}: {}", file, reason));
+    if (answers.listeners.empty()) throw Error("no file holds complete answers to this survey");
+    log::info(fmt::format("listeners counted: {}", answers.listeners.size()));
+    Value analysis = survey::analyse(key, answers);
+    if (!request.out.empty()) {
+        store::Output output(request.out, "survey-analysis");
+        write_survey_report(session.installation(), "survey_report", analysis, {}, output);
+        output.write("analysis.json", to_json(analysis, 1) + "\n");
+        for (const fs::path& file : output.publish())
+            log::info(fmt::format("wrote {}", file.string()));
+    }
+    return analysis;
+}
+
+} // namespace rostrum

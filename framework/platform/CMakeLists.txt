@@ -1,0 +1,4 @@
+rostrum_add_module(platform location.cpp process.cpp)
+target_link_libraries(rostrum_platform PRIVATE rostrum_registry ${CMAKE_DL_LIBS})
+# The library takes in only the first, since the second changes the whole process.
+set_target_properties(rostrum_platform PROPERTIES UNITY_BUILD OFF)
