@@ -13,7 +13,7 @@ using Ids = std::vector<std::string>;
 /// `nodes` follow a corpus `folk` and its split `data`.
 Ids schedule_of(const std::string& nodes, const Ids& only = {}) {
     static const graph::Installation installation{
-        builtins(), read_json(source_dir() / "framework/cli/defaults.json")};
+        builtins(), read_json(source_dir() / "framework/engine/defaults.json")};
     const Scratch scratch;
     const std::string file = scratch.write(
         "graph.json", R"({"nodes": {"folk": {"use": "corpus", "params": {"path": "folk"}},

@@ -21,11 +21,12 @@ Dataset read_dataset(const Recipe& recipe, const std::string& train, const std::
     const std::array streams{corpus::Corpus::open(train).stream("corpus"),
                              corpus::Corpus::open(valid).stream("valid")};
     const rostrum_host host = registry::lend(services);
-    const std::array corpora{registry::lend(streams[0]), registry::lend(streams[1])};
+    const registry::LentCorpus training(streams[0], services);
+    const registry::LentCorpus validation(streams[1], services);
     return recipe.encoding->read(TrainJob({.size = sizeof(rostrum_train_job),
                                            .host = &host,
-                                           .corpus = &corpora.front(),
-                                           .valid = &corpora.back()}));
+                                           .corpus = training.get(),
+                                           .valid = validation.get()}));
 }
 
 Value run_measure(const std::vector<std::string>& words) {
