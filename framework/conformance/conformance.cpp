@@ -154,17 +154,16 @@ private:
         store::Cache cache(folder_ / "cache");
         const auto outcome =
             graph::execute(plan, cache, {folder_ / "out", {}, false, allows_commands_});
-        const auto output_of = [&](const char* node) -> const graph::Artifact& {
-            return outcome
-                .artifacts[std::ranges::find(plan.vertices(), node, &graph::Vertex::node)->index]
-                .begin()
-                ->second;
-        };
         if (plugin_.kind == Kind::report)
             return Value::object({{"files", digest_of_path(folder_ / "out")}});
-        if (plugin_.kind == Kind::generator)
-            return Value::object({{"samples", output_of("samples").pieces->digest()}});
-        const Value& comparison = output_of("tried").results->tree["comparisons"].items().front();
+        if (plugin_.kind == Kind::generator) {
+            const auto samples =
+                std::ranges::find(plan.vertices(), "samples", &graph::Vertex::node);
+            return Value::object(
+                {{"samples", outcome.output<graph::Pieces>(*samples).corpus.digest()}});
+        }
+        const Value& comparison =
+            outcome.results.front().results->tree["comparisons"].items().front();
         const Value& own =
             (comparison.contains(plugin_.name) ? comparison
                                                : comparison["set_metrics"])[plugin_.name];

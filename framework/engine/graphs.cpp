@@ -17,7 +17,7 @@ Outcome Engine::run(const GraphRequest& request) {
     engine::Session session(*state_);
     if (request.options.out.empty()) throw UsageError("a graph needs a folder to write to");
     const graph::Plan plan(description_of(request), session.installation());
-    return engine::outcome_of(plan, session.execute(plan, request.options, request.only));
+    return engine::outcome_of(session.execute(plan, request.options, request.only));
 }
 
 CheckedGraph Engine::check(const GraphRequest& request) {
@@ -43,7 +43,7 @@ Outcome Engine::compare(const CompareRequest& request) {
         graph.nodes.push_back({"--reports " + report, plugin.name, {{"results", {"compare"}}}});
     }
     const graph::Plan plan(graph, session.installation());
-    return engine::outcome_of(plan, session.execute(plan, request.options));
+    return engine::outcome_of(session.execute(plan, request.options));
 }
 
 } // namespace rostrum

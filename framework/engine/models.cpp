@@ -25,7 +25,7 @@ Value fit_and_save(graph::Description& graph, const RunOptions& options, engine:
     graph.nodes.push_back(writer("write_model", "model", graph, options.out));
     const graph::Plan plan(graph, session.installation());
     const graph::Outcome outcome = session.execute(plan, options);
-    return outcome.artifacts[first_node(graph, plan).index].at("model").provenance["figures"];
+    return outcome.output<graph::Model>(first_node(graph, plan)).history.provenance["figures"];
 }
 
 } // namespace
@@ -63,10 +63,11 @@ Outcome Engine::generate(const GenerateRequest& request) {
     engine::connect(graph, "primers", request.primers);
     const graph::Plan plan(graph, session.installation());
     const graph::Outcome outcome = session.execute(plan, request.options);
-    Outcome made = engine::outcome_of(plan, outcome);
+    Outcome made = engine::outcome_of(outcome);
     if (!out.empty()) return made;
-    outcome.artifacts[first_node(graph, plan).index].at("corpus").pieces->for_each(
-        [&](const Piece& piece) { made.pieces.emplace_back(piece); });
+    outcome.output<graph::Pieces>(first_node(graph, plan)).corpus.for_each([&](const Piece& piece) {
+        made.pieces.emplace_back(piece);
+    });
     return made;
 }
 

@@ -65,14 +65,10 @@ graph::Outcome Session::execute(const graph::Plan& plan, const RunOptions& optio
                           {options.out, only, options.uses_cache, options.allows_commands});
 }
 
-Outcome outcome_of(const graph::Plan& plan, const graph::Outcome& outcome) {
+Outcome outcome_of(const graph::Outcome& outcome) {
     Outcome made{.written = outcome.written, .breaches = outcome.breaches};
-    for (const graph::Vertex& vertex : plan.vertices()) {
-        if (!outcome.artifacts[vertex.index].contains("results")) continue;
-        const auto& results = outcome.artifacts[vertex.index].at("results").results;
-        made.results.insert(vertex.folder.empty() ? made.results.begin() : made.results.end(),
-                            {vertex.id, {results, &results->tree}});
-    }
+    for (const auto& [node, results] : outcome.results)
+        made.results.push_back({node, {results, &results->tree}});
     return made;
 }
 

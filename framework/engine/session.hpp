@@ -44,6 +44,6 @@ private:
     store::Cache cache_;
 };
 
-Outcome outcome_of(const graph::Plan& plan, const graph::Outcome& outcome);
+Outcome outcome_of(const graph::Outcome& outcome);
 
 } // namespace rostrum::engine

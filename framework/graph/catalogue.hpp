@@ -10,5 +10,6 @@ std::vector<NodeType> catalogue(const Installation& installation);
 std::vector<NodeType> corpus_nodes();
 std::vector<NodeType> model_nodes(const Installation& installation);
 std::vector<NodeType> result_nodes(const Installation& installation);
+std::vector<NodeType> writer_nodes(const Installation& installation);
 
 } // namespace rostrum::graph

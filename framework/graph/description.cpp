@@ -57,9 +57,10 @@ Description parse_description(const Value& written) {
     }
     const Value& nodes = optional_object(written, "nodes");
     if (nodes.size() == 0) throw UsageError("it has no 'nodes'");
-    for (const std::string& name : nodes.keys()) {
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+        const std::string& name = nodes.keys()[at];
         graph.nodes.push_back(with_context(fmt::format("node '{}'", name),
-                                           [&] { return parse_node(name, nodes[name]); }));
+                                           [&] { return parse_node(name, nodes.items()[at]); }));
     }
     return graph;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "corpus/corpus.hpp"
+
 #include <rostrum/value.hpp>
 #include <support/files.hpp>
 
@@ -21,6 +23,8 @@ struct Node {
     Value sweep;
     /// Parameters from the command line, whose paths start in the working folder.
     std::set<std::string> overridden;
+    /// A `corpus` node may be handed its pieces in place of a path.
+    std::optional<corpus::Corpus> pieces;
 
     /// Takes `PARAM=VALUE`. For a swept parameter it gives the new value or values to sweep.
     void set(std::string_view assignment);
@@ -31,6 +35,8 @@ struct Description {
     /// Where relative paths start.
     fs::path folder;
     std::vector<Node> nodes;
+    /// Without them, no report is written unasked.
+    bool adds_default_reports = true;
 
     /// Takes `NODE.PARAM=VALUE`.
     void set(std::string_view assignment);

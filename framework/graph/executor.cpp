@@ -26,8 +26,9 @@ void refuse_commands(const Vertex& vertex) {
 
 /// The vertices at the front that can run at once: one, some corpora, or one result's reports.
 std::span<const Vertex* const> next_together(std::span<const Vertex* const> waiting) {
+    const std::vector<Input> inputs = waiting.front()->inputs();
     const auto can_join = [&](const Vertex* vertex) {
-        return vertex->type->runs_alongside && vertex->inputs == waiting.front()->inputs;
+        return vertex->type->runs_alongside && vertex->inputs() == inputs;
     };
     const auto count = std::ranges::find_if_not(waiting, can_join) - waiting.begin();
     return waiting.first(std::max<std::size_t>(count, 1));
@@ -55,12 +56,11 @@ void visit_together(std::span<const Vertex* const> vertices,
 
 Outcome execute(const Plan& plan, store::Cache& cache, const RunOptions& options) {
     const std::vector<const Vertex*> order = plan.schedule(options.only);
-    const RunSettings settings{plan.seed(), options.out, options.uses_cache};
     Outcome outcome{.artifacts = std::vector<Artifacts>(plan.vertices().size())};
     const auto take = [&](const Vertex* vertex, const std::function<void(const Job&)>& step) {
         runtime::throw_if_cancelled();
         with_context(fmt::format("node '{}'", vertex->id),
-                     [&] { step({*vertex, settings, cache, outcome}); });
+                     [&] { step({*vertex, options, plan.seed(), cache, outcome}); });
     };
     if (!options.allows_commands) {
         for (const Vertex* vertex : order)
@@ -69,17 +69,35 @@ Outcome execute(const Plan& plan, store::Cache& cache, const RunOptions& options
     for (const Vertex* vertex : order) {
         if (vertex->type->prepare) take(vertex, vertex->type->prepare);
     }
-    const auto run = [](const Job& job) {
-        job.outcome.artifacts[job.vertex.index] = job.vertex.type->run(job);
+    const auto open_output = [&](const Vertex& vertex) {
+        return store::Output(options.out / vertex.folder, vertex.type->owner,
+                             vertex.type->owner == "pieces");
+    };
+    for (const Vertex* vertex : order) {
+        if (vertex->type->write && !vertex->type->plugin)
+            take(vertex, [&](const Job& job) { open_output(job.vertex); });
+    }
+    std::vector<std::vector<fs::path>> written(plan.vertices().size());
+    const auto run = [&](const Job& job) {
+        const Vertex& vertex = job.vertex;
+        if (vertex.type->run) outcome.artifacts[vertex.index] = vertex.type->run(job);
+        if (!vertex.type->write || vertex.is_duplicate) return;
+        store::Output output = open_output(vertex);
+        vertex.type->write(job, output);
+        written[vertex.index] = output.publish();
+        if (!vertex.type->plugin) written[vertex.index] = {options.out / vertex.folder};
     };
     for (std::span waiting = order; !waiting.empty();) {
         const auto together = next_together(waiting);
         visit_together(together, [&](const Vertex* vertex) { take(vertex, run); });
         waiting = waiting.subspan(together.size());
     }
-    for (const Vertex* vertex : order) {
-        for (const auto& [port, artifact] : outcome.artifacts[vertex->index])
-            std::ranges::copy(artifact.written, std::back_inserter(outcome.written));
+    for (const Vertex* vertex : order)
+        std::ranges::copy(written[vertex->index], std::back_inserter(outcome.written));
+    for (const Vertex* vertex : plan.results()) {
+        if (outcome.artifacts[vertex->index].empty()) continue;
+        outcome.results.push_back(
+            {vertex->results_name, outcome.output<std::shared_ptr<const Results>>(*vertex)});
     }
     return outcome;
 }

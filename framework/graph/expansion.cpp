@@ -15,26 +15,74 @@ template <class Item> std::vector<std::string> names_of(const std::vector<Item>&
 }
 
 std::string_view noun_for(PortType type) {
-    constexpr std::array nouns{"a corpus", "a model", "results"};
+    constexpr std::array nouns{"a corpus", "a model", "a metric", "results"};
     return nouns.at(static_cast<std::size_t>(type));
 }
 
-bool agree(const std::vector<Label>& a, const std::vector<Label>& b) {
-    return std::ranges::none_of(a, [&](const Label& one) {
-        return std::ranges::any_of(b, [&](const Label& other) {
-            return one.node == other.node && one.key == other.key && one.value != other.value;
-        });
-    });
-}
+/// The outputs that one reference stands for, indexed so that pairing does not try every pair.
+class Sources {
+public:
+    Sources(const std::vector<const Vertex*>& vertices, std::string port)
+        : vertices_(vertices), port_(std::move(port)) {
+        for (std::size_t at = 0; at < vertices.size(); ++at) {
+            Choices choices;
+            for (const Label& label : vertices[at]->labels) choices.push_back(choice_of(label));
+            by_choices_[choices].push_back(at);
+        }
+    }
+
+    /// Those that made no choice differently from `labels`, in order.
+    std::vector<Link> agreeing_with(const std::vector<Label>& labels) {
+        std::vector<std::size_t> found;
+        for (const auto& [choices, members] : by_choices_) {
+            Choices shared;
+            for (const Label& label : labels) {
+                if (std::ranges::count(choices, choice_of(label)) > 0)
+                    shared.push_back(choice_of(label));
+            }
+            const auto [index, is_new] = by_values_.try_emplace({choices, shared});
+            if (is_new) {
+                for (const std::size_t at : members)
+                    index->second[values_of(vertices_[at]->labels, shared)].push_back(at);
+            }
+            std::ranges::copy(index->second[values_of(labels, shared)], std::back_inserter(found));
+        }
+        std::ranges::sort(found);
+        std::vector<Link> links;
+        links.reserve(found.size());
+        for (const std::size_t at : found) links.push_back({vertices_[at], port_});
+        return links;
+    }
+
+private:
+    /// A list or sweep is known by its node and key.
+    using Choice = std::pair<std::string, std::string>;
+    using Choices = std::vector<Choice>;
+
+    static Choice choice_of(const Label& label) { return {label.node, label.key}; }
+
+    static std::string values_of(const std::vector<Label>& labels, const Choices& choices) {
+        std::string values;
+        for (const Choice& choice : choices)
+            values += to_json(std::ranges::find(labels, choice, choice_of)->value) + '\n';
+        return values;
+    }
+
+    const std::vector<const Vertex*>& vertices_;
+    std::string port_;
+    std::map<Choices, std::vector<std::size_t>> by_choices_;
+    std::map<std::pair<Choices, Choices>, std::map<std::string, std::vector<std::size_t>>>
+        by_values_;
+};
 
 class Expansion {
 public:
-    Expansion(const Node& node, const NodeType& type, const Expanded& upstream,
-              const Description& graph)
-        : node_(node), type_(type), upstream_(upstream), graph_(graph),
-          vertices_{{.node = node.name, .type = &type, .params = node.params}} {}
+    Expansion(const Node& node, const NodeType& type, const ExpandedNodes& nodes)
+        : node_(node), type_(type), nodes_(nodes),
+          made_{{{.node = node.name, .type = &type, .params = node.params, .pieces = node.pieces},
+                 {}}} {}
 
-    std::vector<Vertex> run(const Installation& installation) {
+    std::vector<NewVertex> run(const fs::path& folder) {
         for (const auto& [port, references] : node_.inputs) {
             if (std::ranges::count(type_.inputs, port, &Port::name) == 0)
                 throw unknown_name("input port", port, names_of(type_.inputs));
@@ -50,20 +98,25 @@ public:
         for (const std::string& param : node_.sweep.keys()) sweep(param);
         if (type_.takes_sample_params) drop_params_of_other_generators();
         std::set<std::string> ids;
-        std::vector<Vertex> checked;
-        for (Vertex& vertex : vertices_) {
-            vertex.id = id_of(vertex);
-            if (!ids.insert(vertex.id).second) continue;
-            check(vertex, installation);
-            checked.push_back(std::move(vertex));
+        std::vector<NewVertex> checked;
+        for (NewVertex& made : made_) {
+            made.vertex.id = id_of(made.vertex);
+            if (!ids.insert(made.vertex.id).second) continue;
+            check_params(made.vertex, folder);
+            std::ranges::stable_sort(made.inputs, {}, &Input::port);
+            checked.push_back(std::move(made));
         }
+        if (checked.empty()) throw UsageError("its inputs come from different values of one sweep");
         return checked;
     }
 
 private:
-    std::vector<Link> links_of(const std::string& reference, const Port& input) const {
-        const auto [node, named_port] = split_reference(reference, graph_.names());
-        const auto& sources = upstream_.at(node);
+    Sources sources_of(const std::string& reference, const Port& input) const {
+        const auto [node, named_port] = split_reference(reference, nodes_);
+        const ExpandedNode& expanded = nodes_.at(node);
+        const auto& sources = input.type == PortType::results && !expanded.results.empty()
+                                  ? expanded.results
+                                  : expanded.vertices;
         const auto& outputs = sources.front()->type->outputs;
         if (outputs.empty())
             throw UsageError(fmt::format("input '{}': '{}' has no output", input.name, node));
@@ -82,73 +135,73 @@ private:
             throw UsageError(fmt::format("input '{}' takes {}, but '{}' gives {}", input.name,
                                          noun_for(input.type), reference, noun_for(output->type)));
         }
-        std::vector<Link> links;
-        links.reserve(sources.size());
-        for (const Vertex* source : sources) links.push_back({source, output->name});
-        return links;
+        return {sources, output->name};
     }
 
-    static Vertex& grow(std::vector<Vertex>& vertices, const Vertex& from) {
-        if (vertices.size() == max_vertices)
+    static NewVertex& grow(std::vector<NewVertex>& made, const NewVertex& from) {
+        if (made.size() == max_vertices)
             throw UsageError(
                 fmt::format("its lists and sweeps make more than {} vertices", max_vertices));
-        return vertices.emplace_back(from);
+        return made.emplace_back(from);
     }
 
     void fan_out(const Port& port) {
         const auto& references = node_.inputs.at(port.name);
-        std::vector<Vertex> next;
-        for (const Vertex& partial : vertices_) {
-            for (const std::string& reference : references) {
-                for (const Link& link : links_of(reference, port)) {
-                    if (!agree(partial.labels, link.vertex->labels)) continue;
-                    Vertex& vertex = grow(next, partial);
-                    vertex.inputs[port.name] = {link};
+        std::vector<Sources> sources;
+        sources.reserve(references.size());
+        for (const std::string& reference : references)
+            sources.push_back(sources_of(reference, port));
+        std::vector<NewVertex> next;
+        for (const NewVertex& partial : made_) {
+            const std::vector<Label>& chosen = partial.vertex.labels;
+            for (std::size_t listed = 0; listed < references.size(); ++listed) {
+                for (const Link& link : sources[listed].agreeing_with(chosen)) {
+                    auto& [vertex, inputs] = grow(next, partial);
+                    inputs.push_back({port.name, link});
                     if (port.type == PortType::model) vertex.generator = link.vertex->generator;
-                    std::ranges::copy_if(link.vertex->labels, std::back_inserter(vertex.labels),
-                                         [&](const Label& label) {
-                                             return std::ranges::count(partial.labels, label) == 0;
-                                         });
+                    std::ranges::copy_if(
+                        link.vertex->labels, std::back_inserter(vertex.labels),
+                        [&](const Label& label) { return std::ranges::count(chosen, label) == 0; });
                     if (references.size() > 1)
-                        vertex.labels.push_back({node_.name, port.name, reference, true});
+                        vertex.labels.push_back({node_.name, port.name, references[listed], true});
                 }
             }
         }
-        vertices_ = std::move(next);
+        made_ = std::move(next);
     }
 
     void gather(const Port& port) {
         for (const std::string& reference : node_.inputs.at(port.name)) {
-            const std::vector<Link> links = links_of(reference, port);
-            for (Vertex& vertex : vertices_) {
-                std::ranges::copy_if(
-                    links, std::back_inserter(vertex.inputs[port.name]),
-                    [&](const Link& link) { return agree(vertex.labels, link.vertex->labels); });
+            Sources sources = sources_of(reference, port);
+            for (auto& [vertex, inputs] : made_) {
+                for (const Link& link : sources.agreeing_with(vertex.labels))
+                    inputs.push_back({port.name, link});
             }
         }
     }
 
     void sweep(const std::string& param) {
-        std::vector<Vertex> next;
-        for (const Vertex& partial : vertices_) {
+        std::vector<NewVertex> next;
+        for (const NewVertex& partial : made_) {
             for (const Value& value : node_.sweep[param].items()) {
-                Vertex& vertex = grow(next, partial);
+                Vertex& vertex = grow(next, partial).vertex;
                 vertex.params[param] = value;
                 vertex.labels.push_back({node_.name, param, value});
             }
         }
-        vertices_ = std::move(next);
+        made_ = std::move(next);
     }
 
     /// One `sample` node can serve unlike generators: each gets the parameters that it knows, and
     /// is not swept over the others.
     void drop_params_of_other_generators() {
         std::set<std::string> known_to_some;
-        for (const Vertex& vertex : vertices_) {
-            for (const auto& spec : vertex.generator->sample_params)
+        for (const NewVertex& made : made_) {
+            for (const auto& spec : made.vertex.generator->sample_params)
                 known_to_some.insert(spec.name);
         }
-        for (Vertex& vertex : vertices_) {
+        for (NewVertex& made : made_) {
+            Vertex& vertex = made.vertex;
             const auto is_foreign = [&](const std::string& name) {
                 return known_to_some.contains(name) &&
                        std::ranges::count(vertex.generator->sample_params, name,
@@ -175,40 +228,41 @@ private:
                                : fmt::format("{}[{}]", node_.name, fmt::join(choices, ","));
     }
 
-    void check(Vertex& vertex, const Installation& installation) const {
+    void check_params(Vertex& vertex, const fs::path& folder) const {
         registry::ParamSpecs specs = type_.params;
         if (type_.takes_sample_params)
             std::ranges::copy(vertex.generator->sample_params, std::back_inserter(specs));
         const Value typed =
             node_.overridden.empty() ? Value() : registry::check_params(specs, vertex.params);
-        vertex.params = registry::check_params(specs, vertex.params, {.folder = graph_.folder});
+        vertex.given_params = vertex.params.keys();
+        vertex.params = registry::check_params(specs, vertex.params, {.folder = folder});
         for (const std::string& name : node_.overridden) {
             if (typed.contains(name)) vertex.params[name] = typed[name];
         }
-        if (type_.check) type_.check(vertex, installation, graph_.folder);
     }
 
     const Node& node_;
     const NodeType& type_;
-    const Expanded& upstream_;
-    const Description& graph_;
-    std::vector<Vertex> vertices_;
+    const ExpandedNodes& nodes_;
+    std::vector<NewVertex> made_;
 };
 
 } // namespace
 
 std::pair<std::string, std::string> split_reference(const std::string& reference,
-                                                    const std::vector<std::string>& nodes) {
-    if (std::ranges::count(nodes, reference) > 0) return {reference, ""};
+                                                    const ExpandedNodes& nodes) {
+    if (nodes.contains(reference)) return {reference, ""};
     const std::size_t dot = reference.rfind('.');
     const std::string node = reference.substr(0, dot);
-    if (std::ranges::count(nodes, node) == 0) throw unknown_name("node", node, nodes);
-    return {node, reference.substr(dot + 1)};
+    if (nodes.contains(node)) return {node, reference.substr(dot + 1)};
+    std::vector<std::string> names(nodes.size());
+    for (const auto& [name, expanded] : nodes) names[expanded.position] = name;
+    throw unknown_name("node", node, names);
 }
 
-std::vector<Vertex> expand(const Node& node, const NodeType& type, const Expanded& upstream,
-                           const Description& graph, const Installation& installation) {
-    return Expansion(node, type, upstream, graph).run(installation);
+std::vector<NewVertex> expand(const Node& node, const NodeType& type, const ExpandedNodes& nodes,
+                              const fs::path& folder) {
+    return Expansion(node, type, nodes).run(folder);
 }
 
 } // namespace rostrum::graph

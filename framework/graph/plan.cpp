@@ -1,179 +1,230 @@
 #include "graph/plan.hpp"
 
 #include "graph/catalogue.hpp"
+#include "graph/folders.hpp"
+#include "graph/metric_wiring.hpp"
 
 #include <support/json_text.hpp>
 #include <support/names.hpp>
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 namespace rostrum::graph {
 namespace {
 
-template <class Body> void in_node(const Node& node, Body body) {
-    with_context(fmt::format("node '{}'", node.name), body);
-}
-
-std::vector<std::size_t> all_below(std::size_t count) {
-    std::vector<std::size_t> indices(count);
-    std::iota(indices.begin(), indices.end(), 0);
-    return indices;
-}
-
-std::vector<std::size_t> node_order(const Description& description) {
-    const std::vector<std::string> names = description.names();
-    Dag nodes;
-    for (const std::string& name : names) nodes.add_vertex(name);
-    for (std::size_t to = 0; to < names.size(); ++to) {
-        in_node(description.nodes[to], [&] {
-            for (const auto& [port, references] : description.nodes[to].inputs) {
-                for (const std::string& reference : references) {
-                    nodes.add_edge(
-                        std::ranges::find(names, split_reference(reference, names).first) -
-                            names.begin(),
-                        to);
-                }
-            }
-        });
-    }
-    return nodes.order_for(all_below(names.size()));
-}
-
-bool is_of_kind(const Vertex& vertex, registry::Kind kind) {
-    return vertex.type->plugin && vertex.type->plugin->kind == kind;
-}
-
-bool gives_results(const Vertex& vertex) {
-    return !vertex.type->outputs.empty() && vertex.type->outputs[0].type == PortType::results;
+template <class Body> void in_node(const std::string& name, Body body) {
+    with_context(fmt::format("node '{}'", name), body);
 }
 
 } // namespace
 
+/// Fills a plan from a description.
+class Plan::Builder {
+public:
+    Builder(Plan& plan, const Description& description, const Installation& installation)
+        : plan_(plan), dag_(plan.dag_), nodes_(description.nodes), description_(description),
+          installation_(installation) {}
+
+    void build() {
+        for (std::size_t at = 0; at < nodes_.size(); ++at)
+            plan_.nodes_[nodes_[at].name].position = at;
+        const std::vector<std::size_t> order = node_order();
+        wire_metrics();
+        for (const std::size_t at : order) in_node(nodes_[at].name, [&] { add_node(nodes_[at]); });
+        // Only now is it known which metrics share each of these.
+        for (Vertex* vertex : added_for_metrics_) in_node(vertex->node, [&] { check(*vertex); });
+        list_results();
+        if (description_.adds_default_reports) add_default_reports();
+        assign_folders(dag_, plan_.results_);
+    }
+
+private:
+    const NodeType& type_named(const std::string& use) const {
+        const auto type = std::ranges::find(plan_.types_, use, &NodeType::name);
+        if (type != plan_.types_.end()) return *type;
+        std::vector<std::string> names(plan_.types_.size());
+        std::ranges::transform(plan_.types_, names.begin(), &NodeType::name);
+        throw unknown_name("plugin", use, names);
+    }
+
+    std::size_t position_of(const std::string& reference) const {
+        return plan_.nodes_.at(split_reference(reference, plan_.nodes_).first).position;
+    }
+
+    std::vector<std::size_t> node_order() const {
+        std::vector<std::vector<std::size_t>> needs;
+        for (const Node& node : nodes_) {
+            in_node(node.name, [&] {
+                type_named(node.use);
+                auto& needed = needs.emplace_back();
+                for (const auto& [port, references] : node.inputs) {
+                    for (const std::string& reference : references)
+                        needed.push_back(position_of(reference));
+                }
+            });
+        }
+        return order_nodes(description_.names(), needs);
+    }
+
+    void wire_metrics() {
+        const auto find_metric = [&](const std::string& reference) -> const Node* {
+            const Node& node = nodes_[position_of(reference)];
+            return type_named(node.use).gives(PortType::metric) ? &node : nullptr;
+        };
+        for (Node& node : nodes_) {
+            if (type_named(node.use).gives(PortType::results))
+                in_node(node.name, [&] { node = wire_metric_nodes(node, find_metric); });
+            for (const auto& [port, references] : node.inputs) {
+                for (const std::string& reference : references)
+                    ports_fed_by_[nodes_[position_of(reference)].name].insert(port);
+            }
+        }
+    }
+
+    Vertex& add(Vertex vertex, const std::vector<Input>& inputs) {
+        if (dag_.vertices().size() == max_vertices)
+            throw UsageError(fmt::format("the graph has more than {} vertices", max_vertices));
+        return dag_.add(std::move(vertex), inputs);
+    }
+
+    void check(Vertex& vertex) const {
+        if (vertex.type->check) vertex.type->check(vertex, installation_, description_.folder);
+    }
+
+    void add_node(const Node& node) {
+        const NodeType& type = type_named(node.use);
+        const std::set<std::string>& fed = ports_fed_by_[node.name];
+        const bool reports_alone =
+            type.gives(PortType::metric) && (fed.contains("results") || !fed.contains("metrics"));
+        ExpandedNode& expanded = plan_.nodes_.at(node.name);
+        for (auto& [made, inputs] : expand(node, type, plan_.nodes_, description_.folder)) {
+            if (type.is_plugin(registry::Kind::report)) {
+                const Vertex* twin = report_of(*inputs.front().source.vertex, type);
+                if (twin && twin->params != made.params)
+                    throw UsageError(
+                        fmt::format("it would write over the files of '{}'", twin->id));
+                made.is_duplicate = twin != nullptr;
+            }
+            Vertex& vertex = add(std::move(made), inputs);
+            check(vertex);
+            expanded.vertices.push_back(&vertex);
+            if (type.gives(PortType::results)) {
+                vertex.results_name = vertex.id;
+                expanded.results.push_back(&vertex);
+            } else if (reports_alone) {
+                const Vertex* results = &results_for_metric(vertex);
+                if (expanded.results.empty() || expanded.results.back() != results)
+                    expanded.results.push_back(results);
+            }
+        }
+    }
+
+    /// A metric node that feeds no `compare` or `measure` gets one. Metrics of the same corpora
+    /// share theirs, and with it a pass and a report.
+    const Vertex& results_for_metric(const Vertex& metric) {
+        const bool is_set_metric = metric.type->is_plugin(registry::Kind::set_metric);
+        const NodeType& type = type_named(is_set_metric ? "compare" : "measure");
+        for (const Port& port : type.inputs) {
+            if (!port.is_optional && !metric.has(port.name))
+                throw UsageError(fmt::format("its input '{}' is not connected", port.name));
+        }
+        Vertex*& results = measure_of_[metric.inputs()];
+        if (!results || is_set_metric) {
+            results = &add({.node = metric.node,
+                            .id = fmt::format("{}[{}]", type.name, metric.id),
+                            .type = &type,
+                            .labels = is_set_metric ? metric.labels : std::vector<Label>(),
+                            .params = registry::check_params(type.params, {}),
+                            .results_name = metric.id},
+                           metric.inputs());
+            added_for_metrics_.push_back(results);
+        } else {
+            results->id.insert(results->id.size() - 1, "," + metric.id);
+        }
+        dag_.connect(*results, {"metrics", {&metric, metric.type->outputs.front().name}});
+        return *results;
+    }
+
+    const Vertex* report_of(const Vertex& results, const NodeType& type) const {
+        const std::vector<const Vertex*> reports = dag_.consumers_of(results);
+        const auto found = std::ranges::find(reports, &type, &Vertex::type);
+        return found == reports.end() ? nullptr : *found;
+    }
+
+    void list_results() {
+        std::set<const Vertex*> listed;
+        for (const Node& node : nodes_) {
+            std::ranges::copy_if(
+                plan_.nodes_.at(node.name).results, std::back_inserter(plan_.results_),
+                [&](const Vertex* vertex) { return listed.insert(vertex).second; });
+        }
+    }
+
+    void add_default_reports() {
+        for (const Vertex* results : plan_.results_) {
+            for (const std::string& name : texts_of(installation_.defaults["reports"])) {
+                const NodeType& type = type_named(name);
+                if (report_of(*results, type)) continue;
+                add({.node = name,
+                     .id = name,
+                     .type = &type,
+                     .params = registry::check_params(type.params, {})},
+                    {{"results", {results, "results"}}});
+            }
+        }
+    }
+
+    Plan& plan_;
+    Dag& dag_;
+    std::vector<Node> nodes_;
+    const Description& description_;
+    const Installation& installation_;
+    std::map<std::string, std::set<std::string>> ports_fed_by_;
+    std::map<std::vector<Input>, Vertex*> measure_of_;
+    std::vector<Vertex*> added_for_metrics_;
+};
+
 Plan::Plan(const Description& description, const Installation& installation)
     : seed_(description.seed), types_(catalogue(installation)) {
-    for (const std::size_t index : node_order(description)) {
-        const Node& node = description.nodes[index];
-        in_node(node, [&] {
-            auto& made = by_node_[node.name];
-            for (Vertex& vertex :
-                 expand(node, type_named(node.use), by_node_, description, installation)) {
-                const Vertex* joined = join_measurement(vertex);
-                if (!joined) joined = &add(std::move(vertex));
-                if (std::ranges::count(made, joined) == 0) made.push_back(joined);
-            }
-            if (made.empty())
-                throw UsageError("its inputs come from different values of one sweep");
-        });
-    }
-    place_results(description);
-    add_default_reports(installation.defaults["reports"]);
+    Builder(*this, description, installation).build();
 }
 
-const NodeType& Plan::type_named(const std::string& use) const {
-    const auto type = std::ranges::find(types_, use, &NodeType::name);
-    if (type != types_.end()) return *type;
-    std::vector<std::string> names(types_.size());
-    std::ranges::transform(types_, names.begin(), &NodeType::name);
-    throw unknown_name("plugin", use, names);
-}
-
-const Vertex& Plan::add(Vertex vertex) {
-    if (vertices_.size() == max_vertices)
-        throw UsageError(fmt::format("the graph has more than {} vertices", max_vertices));
-    vertex.index = dag_.add_vertex(vertex.id);
-    for (const auto& [port, links] : vertex.inputs) {
-        for (const Link& link : links) {
-            dag_.add_edge(link.vertex->index, vertex.index,
-                          link.vertex->type->outputs.size() > 1 ? link.port + " as " + port : port);
-        }
-    }
-    return vertices_.emplace_back(std::move(vertex));
-}
-
-/// Metric nodes on the same corpora become one vertex, and so share one pass and one report.
-const Vertex* Plan::join_measurement(const Vertex& vertex) {
-    const bool is_metric = is_of_kind(vertex, registry::Kind::metric);
-    if (!is_metric && !is_of_kind(vertex, registry::Kind::report)) return nullptr;
-    for (Vertex& earlier : vertices_) {
-        if (!is_of_kind(earlier, vertex.type->plugin->kind) || earlier.inputs != vertex.inputs)
-            continue;
-        if (is_metric) {
-            earlier.evaluation.metrics.push_back(vertex.evaluation.metrics.front());
-            earlier.evaluation.metric_names += "," + vertex.evaluation.metric_names;
-            return &earlier;
-        }
-        if (earlier.type != vertex.type) continue;
-        if (earlier.params == vertex.params) return &earlier;
-        throw UsageError(fmt::format("it would write over the files of '{}'", earlier.id));
-    }
-    return nullptr;
-}
-
-/// The first results in the file go in the output folder itself, and others in folders below it.
-void Plan::place_results(const Description& description) {
-    std::set<const Vertex*> placed;
-    std::set<std::string> folders;
-    for (const Node& node : description.nodes) {
-        for (const Vertex* vertex : by_node_.at(node.name)) {
-            if (!gives_results(*vertex) || !placed.insert(vertex).second || placed.size() == 1)
-                continue;
-            std::string folder = file_name_for(vertex->id);
-            while (!folders.insert(folder).second) folder += '_';
-            vertices_[vertex->index].folder = folder;
-        }
-    }
-}
-
-void Plan::add_default_reports(const Value& names) {
-    // By index, since adding vertices invalidates iterators.
-    for (const std::size_t index : all_below(vertices_.size())) {
-        const Vertex& results = vertices_[index];
-        if (!gives_results(results)) continue;
-        for (const std::string& name : texts_of(names)) {
-            const NodeType& type = type_named(name);
-            const Vertex report{.node = name,
-                                .id = name,
-                                .type = &type,
-                                .inputs = {{"results", {{&results, "results"}}}},
-                                .params = registry::check_params(type.params, {})};
-            const auto is_the_same = [&](const Vertex& other) {
-                return other.type == &type && other.inputs == report.inputs;
-            };
-            if (std::ranges::none_of(vertices_, is_the_same)) add(report);
-        }
-    }
+std::vector<const Vertex*> Plan::vertices_named(const std::string& name) const {
+    if (const auto node = nodes_.find(name); node != nodes_.end()) return node->second.vertices;
+    const auto one = std::ranges::find(vertices(), name, &Vertex::id);
+    if (one != vertices().end()) return {&*one};
+    std::vector<std::string> names(vertices().size());
+    std::ranges::transform(vertices(), names.begin(), &Vertex::id);
+    for (const auto& [node, expanded] : nodes_) names.push_back(node);
+    throw unknown_name("node", name, names);
 }
 
 std::vector<const Vertex*> Plan::schedule(const std::vector<std::string>& only) const {
-    std::vector<std::size_t> targets =
-        only.empty() ? all_below(vertices_.size()) : std::vector<std::size_t>();
-    for (const std::string& name : only) {
-        const auto node = by_node_.find(name);
-        const auto one = std::ranges::find(vertices_, name, &Vertex::id);
-        if (node == by_node_.end() && one == vertices_.end()) {
-            std::vector<std::string> ids(vertices_.size());
-            std::ranges::transform(vertices_, ids.begin(), &Vertex::id);
-            for (const auto& [known, made] : by_node_) ids.push_back(known);
-            throw unknown_name("node", name, ids);
+    std::vector<const Vertex*> targets;
+    if (only.empty()) {
+        for (const Vertex& vertex : vertices()) {
+            if (!vertex.type->is_plugin(registry::Kind::report)) targets.push_back(&vertex);
         }
-        for (const Vertex* vertex : node == by_node_.end() ? std::vector{&*one} : node->second)
-            targets.push_back(vertex->index);
     }
-    std::vector<std::size_t> needed = dag_.order_for(targets);
-    const std::set<std::size_t> is_needed(needed.begin(), needed.end());
-    for (const Vertex& vertex : vertices_) {
-        if (is_of_kind(vertex, registry::Kind::report) &&
-            is_needed.contains(vertex.input("results").vertex->index))
-            needed.push_back(vertex.index);
+    for (const std::string& name : only) {
+        for (const Vertex* vertex : vertices_named(name)) {
+            // A metric is computed in the pass of the vertex that it feeds.
+            const bool is_metric = vertex->type->gives(PortType::metric);
+            std::ranges::copy(is_metric ? dag_.consumers_of(*vertex) : std::vector{vertex},
+                              std::back_inserter(targets));
+        }
+    }
+    std::vector<const Vertex*> needed;
+    for (const Vertex* vertex : dag_.order_for(targets)) {
+        needed.push_back(vertex);
+        if (vertex->type->gives(PortType::results))
+            std::ranges::copy(dag_.consumers_of(*vertex), std::back_inserter(needed));
     }
     // Sources go first, so that a wrong path shows before any training.
-    std::ranges::stable_partition(
-        needed, [&](std::size_t index) { return vertices_[index].inputs.empty(); });
-    std::vector<const Vertex*> order;
-    for (const std::size_t index : dag_.order_for(needed)) order.push_back(&vertices_[index]);
-    return order;
+    std::ranges::stable_partition(needed, [](const Vertex* vertex) {
+        return vertex->inputs().empty() && !vertex->type->gives(PortType::metric);
+    });
+    return dag_.order_for(needed);
 }
 
 } // namespace rostrum::graph

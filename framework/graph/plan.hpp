@@ -3,8 +3,6 @@
 #include "graph/dag.hpp"
 #include "graph/expansion.hpp"
 
-#include <deque>
-
 namespace rostrum::graph {
 
 /// A graph with its lists and sweeps expanded, checked whole from manifests alone.
@@ -12,29 +10,26 @@ class Plan {
 public:
     /// Throws `UsageError`, naming the node and the fault. `installation` must outlive the plan.
     Plan(const Description& description, const Installation& installation);
-    Plan(const Plan&) = delete;
-    Plan& operator=(const Plan&) = delete;
 
     std::uint64_t seed() const { return seed_; }
-    /// Each after its inputs.
-    const std::deque<Vertex>& vertices() const { return vertices_; }
     const Dag& dag() const { return dag_; }
+    const std::deque<Vertex>& vertices() const { return dag_.vertices(); }
+    /// The vertices that give results, in the order of their nodes.
+    const std::vector<const Vertex*>& results() const { return results_; }
 
     /// The vertices that the named nodes or vertices need, with their reports. No name means all.
     std::vector<const Vertex*> schedule(const std::vector<std::string>& only) const;
 
 private:
-    const NodeType& type_named(const std::string& use) const;
-    const Vertex& add(Vertex vertex);
-    const Vertex* join_measurement(const Vertex& vertex);
-    void place_results(const Description& description);
-    void add_default_reports(const Value& names);
+    class Builder;
+
+    std::vector<const Vertex*> vertices_named(const std::string& name) const;
 
     std::uint64_t seed_;
     std::vector<NodeType> types_;
-    std::deque<Vertex> vertices_;
     Dag dag_;
-    Expanded by_node_;
+    ExpandedNodes nodes_;
+    std::vector<const Vertex*> results_;
 };
 
 } // namespace rostrum::graph

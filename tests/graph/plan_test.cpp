@@ -57,13 +57,36 @@ TEST(Plan, PairsInputsThatDescendFromOneSweep) {
         (Ids{"cut[bars=8]", "up[bars=8]", "c[bars=8]", "json_report", "html_report"}));
 }
 
-TEST(Plan, MeasuresMetricNodesOnOneCorpusTogether) {
+TEST(Plan, ShowsEveryMetricNodeAndMeasuresThoseOfOneCorpusTogether) {
+    const std::string nodes = R"("n": {"use": "note_count", "in": {"corpus": "data.test"}},
+        "r": {"use": "pitch_range", "in": {"corpus": "data.test"}},
+        "page": {"use": "html_report", "in": {"results": "r"}})";
+    const Ids all{"n", "r", "measure[n,r]", "page", "json_report"};
+    EXPECT_EQ(schedule_of(nodes), all);
+    EXPECT_EQ(schedule_of(nodes, {"r"}), all);
+}
+
+TEST(Plan, PairsMetricNodesWithTheSweepThatTheyMeasure) {
     EXPECT_EQ(
         schedule_of(
-            R"("n": {"use": "note_count", "in": {"corpus": "folk"}}, "r": {"use": "pitch_range", "in": {"corpus": "folk"}},
-                             "page": {"use": "html_report", "in": {"results": ["n", "r"]}})")
-            .size(),
-        3);
+            R"("cut": {"use": "excerpt", "in": {"corpus": "data.test"}, "sweep": {"bars": [4, 8]}},
+        "up": {"use": "transpose", "in": {"corpus": "cut"}, "params": {"semitones": 1}},
+        "n": {"use": "note_count", "in": {"corpus": "up"}},
+        "c": {"use": "compare", "in": {"reference": "cut", "candidates": "n"}})",
+            {"c[bars=8]"})
+            .at(1),
+        "up[bars=8]");
+}
+
+TEST(Plan, RefusesAMetricNodeThatMeasuresNothingHere) {
+    EXPECT_TRUE(holds(fault_in(R"("n": {"use": "note_count"})"),
+                      {"node 'n'", "'corpus' is not connected"}));
+    EXPECT_TRUE(holds(fault_in(R"("n": {"use": "note_count", "in": {"corpus": "folk"}},
+        "c": {"use": "compare", "in": {"reference": "data.test", "candidates": "data.train", "metrics": "n"}})"),
+                      {"node 'c'", "'n' measures 'folk'"}));
+    EXPECT_TRUE(holds(fault_in(R"("n": {"use": "note_count", "in": {"corpus": "folk"}},
+        "m": {"use": "markov", "in": {"corpus": "n"}})"),
+                      {"node 'm'", "takes a corpus", "gives a metric"}));
 }
 
 TEST(Plan, NamesTheNodeTheFaultAndTheNearestName) {

@@ -1,9 +1,7 @@
 #include "corpus/selector.hpp"
 #include "corpus/subsets.hpp"
 #include "corpus/transforms.hpp"
-#include "formats/formats.hpp"
 #include "graph/catalogue.hpp"
-#include "store/output.hpp"
 
 #include <support/json_text.hpp>
 
@@ -19,9 +17,7 @@ constexpr double a_great_many = 1e9;
 
 /// Other pieces with the history of the input's.
 Artifact derived(const Job& job, Corpus pieces) {
-    Artifact artifact = job.input("corpus");
-    artifact.pieces = std::move(pieces);
-    return artifact;
+    return Pieces{std::move(pieces), job.input<Pieces>("corpus").history};
 }
 
 NodeType transform(const char* name, const char* summary, registry::ParamSpecs params,
@@ -33,7 +29,7 @@ NodeType transform(const char* name, const char* summary, registry::ParamSpecs p
             {{"corpus"}},
             std::move(params),
             [apply](const Job& job) {
-                return Artifacts{{"corpus", derived(job, apply(*job.input("corpus").pieces, job))}};
+                return Artifacts{{"corpus", derived(job, apply(job.pieces("corpus"), job))}};
             },
             [check](const Vertex& vertex, const auto&...) {
                 if (check) check(vertex);
@@ -51,9 +47,15 @@ NodeType corpus_node() {
             .params = {path("path", "Where they are.")},
             .run =
                 [](const Job& job) {
-                    return Artifacts{{"corpus", {Corpus::open(job.param("path").text())}}};
+                    const auto& given = job.vertex.pieces;
+                    return Artifacts{
+                        {"corpus",
+                         Pieces{given ? *given : Corpus::open(job.param("path").text()), {}}}};
                 },
-            .check = [](const Vertex& vertex, const auto&...) { one_of(vertex, {"path"}); },
+            .check =
+                [](const Vertex& vertex, const auto&...) {
+                    if (!vertex.pieces) one_of(vertex, {"path"});
+                },
             .runs_alongside = true};
 }
 
@@ -65,9 +67,8 @@ NodeType split_node() {
             {number("valid", "The share that goes to `valid`.", 0.1, 0, 1),
              number("test", "The share that goes to `test`.", 0.1, 0, 1), seed()},
             [](const Job& job) {
-                const auto parts =
-                    corpus::split(*job.input("corpus").pieces, job.param("valid").number(),
-                                  job.param("test").number(), job.seed());
+                const auto parts = corpus::split(job.pieces("corpus"), job.param("valid").number(),
+                                                 job.param("test").number(), job.seed());
                 return Artifacts{{"train", derived(job, parts.train)},
                                  {"valid", derived(job, parts.valid)},
                                  {"test", derived(job, parts.test)}};
@@ -150,25 +151,6 @@ NodeType quantize_node() {
         [](const Vertex& vertex) { metre_param(vertex.params["metre"]); });
 }
 
-Artifacts write_pieces(const Job& job) {
-    const fs::path folder = job.target_folder();
-    store::Output output(folder, "pieces", true);
-    job.input("corpus").pieces->map([&](Score& score) -> corpus::Commit {
-        const bool is_file = formats::format_of(score.name).has_value();
-        return [&output,
-                stem = file_name_for(is_file ? score.name.substr(0, score.name.rfind('.'))
-                                             : score.name),
-                bytes = formats::write_midi(score.view())] {
-            std::string name = stem + ".mid";
-            for (int copy = 2; output.has(name); ++copy)
-                name = fmt::format("{}-{}.mid", stem, copy);
-            output.write(name, bytes);
-        };
-    });
-    output.publish();
-    return wrote({folder});
-}
-
 } // namespace
 
 std::vector<NodeType> corpus_nodes() {
@@ -198,15 +180,7 @@ std::vector<NodeType> corpus_nodes() {
                                         job.param("random").boolean() ? std::optional(job.seed())
                                                                       : std::nullopt);
                 },
-                [](const Vertex& vertex) { one_of(vertex, {"count"}); }),
-            {.name = "write_midi",
-             .summary = "Writes the pieces as MIDI files.",
-             .inputs = {{"corpus"}},
-             .params = {target_path()},
-             .run = write_pieces,
-             .prepare = [](const Job& job) {
-                 const store::Output probe(job.target_folder(), "pieces", true);
-             }}};
+                [](const Vertex& vertex) { one_of(vertex, {"count"}); })};
 }
 
 } // namespace rostrum::graph

@@ -4,7 +4,6 @@
 #include "graph/services.hpp"
 #include "runtime/cancel.hpp"
 #include "runtime/log.hpp"
-#include "store/output.hpp"
 
 #include <support/digest.hpp>
 #include <support/json_text.hpp>
@@ -44,7 +43,7 @@ store::Cache::Entry obtain(const Job& job, const char* what, Value key, bool rep
     key["plugin"] = Value::list({generator.name, generator.version, generator.library_digest});
     key["seed"] = job.seed();
     const auto entry =
-        job.cache.obtain(job.settings.uses_cache && repeatable ? key : Value(),
+        job.cache.obtain(job.options.uses_cache && repeatable ? key : Value(),
                          fmt::format("{} of {}", what, generator.name),
                          [&](const fs::path& folder, const fs::path& checkpoints) {
                              log::info(fmt::format("{}: making the {}", job.vertex.id, what));
@@ -57,21 +56,21 @@ store::Cache::Entry obtain(const Job& job, const char* what, Value key, bool rep
 }
 
 Artifacts load_model(const Job& job, const fs::path& folder,
-                     std::optional<corpus::Corpus> trained_on = {}) {
-    const auto model = std::make_shared<store::Model>(store::read_model(folder));
+                     std::vector<corpus::Corpus> trained_on = {}) {
+    const store::Model model = store::read_model(folder);
     const Manifest& generator = *job.vertex.generator;
     Value provenance =
         Value::object({{"generator", generator.name},
-                       {"version", model->version},
+                       {"version", model.version},
                        {"role", generator.role},
-                       {"params", registry::published_params(generator.params, model->params)},
+                       {"params", registry::published_params(generator.params, model.params)},
                        {"figures", Value::object()}});
-    for (const std::string& key : model->figures.keys()) {
+    for (const std::string& key : model.figures.keys()) {
         (key == "curve" ? provenance["training_curve"] : provenance["figures"][key]) =
-            model->figures[key];
+            model.figures[key];
     }
     return {
-        {"model", {{}, model, {}, store::verify_model(*model), provenance, std::move(trained_on)}}};
+        {"model", Model{model, store::verify_model(model), {provenance, std::move(trained_on)}}}};
 }
 
 registry::Generator generator_for(const Vertex& vertex) {
@@ -100,43 +99,44 @@ void fit(const Job& job, const registry::Generator& generator, registry::TrainRe
 Artifacts train(const Job& job) {
     const Manifest& generator = *job.vertex.generator;
     Value key = Value::object({{"params", keyed_params(generator.params, job.vertex.params)}});
-    for (const auto& [port, links] : job.vertex.inputs)
-        key[port] = job.input(port).pieces->digest();
-    const auto pieces = generator.trains ? job.input("corpus").pieces : std::nullopt;
-    const auto entry =
-        obtain(job, "model", key, is_repeatable(generator, job.vertex.params),
-               [&](const auto& folder, const auto& checkpoints) {
-                   registry::TrainRequest request;
-                   if (pieces) {
-                       const auto parts =
-                           job.has("valid") ? corpus::Split{*pieces, *job.input("valid").pieces, {}}
-                                            : corpus::hold_out(*pieces, job.seed());
-                       request.corpus = parts.train.stream("corpus");
-                       request.valid = parts.valid.stream("valid");
-                   }
-                   fit(job, generator_for(job.vertex), request, folder, checkpoints);
-               });
-    return load_model(job, entry.folder, pieces);
+    for (const auto& [port, source] : job.vertex.inputs()) key[port] = job.pieces(port).digest();
+    const corpus::Corpus* pieces = generator.trains ? &job.pieces("corpus") : nullptr;
+    const auto entry = obtain(job, "model", key, is_repeatable(generator, job.vertex.params),
+                              [&](const auto& folder, const auto& checkpoints) {
+                                  registry::TrainRequest request;
+                                  if (pieces) {
+                                      const auto parts =
+                                          job.has("valid")
+                                              ? corpus::Split{*pieces, job.pieces("valid"), {}}
+                                              : corpus::hold_out(*pieces, job.seed());
+                                      request.corpus = parts.train.stream("corpus");
+                                      request.valid = parts.valid.stream("valid");
+                                  }
+                                  fit(job, generator_for(job.vertex), request, folder, checkpoints);
+                              });
+    return pieces ? load_model(job, entry.folder, {*pieces}) : load_model(job, entry.folder);
 }
 
 Artifacts extend(const Job& job) {
-    const Artifact& base = job.input("model");
-    const corpus::Corpus& pieces = *job.input("corpus").pieces;
+    const auto& base = job.input<Model>("model");
+    const corpus::Corpus& pieces = job.pieces("corpus");
     const Value key = Value::object({{"extends", base.digest}, {"corpus", pieces.digest()}});
     const auto entry =
         obtain(job, "model", key, true, [&](const auto& folder, const auto& checkpoints) {
-            fit(job, restore(*job.vertex.generator, *base.model),
+            fit(job, restore(*job.vertex.generator, base.stored),
                 {.corpus = pieces.stream("corpus"),
-                 .base = registry::StoredModel{base.model->folder, base.model->state}},
+                 .base = registry::StoredModel{base.stored.folder, base.stored.state}},
                 folder, checkpoints);
         });
-    return load_model(job, entry.folder);
+    std::vector<corpus::Corpus> trained_on = base.history.trained_on;
+    trained_on.push_back(pieces);
+    return load_model(job, entry.folder, std::move(trained_on));
 }
 
 Artifacts sample(const Job& job) {
     const Manifest& generator = *job.vertex.generator;
-    const Artifact& source = job.input("model");
-    const store::Model& model = *source.model;
+    const auto& source = job.input<Model>("model");
+    const store::Model& model = source.stored;
     registry::SampleRequest request{job.seed(),
                                     static_cast<std::size_t>(job.param("count").integer()),
                                     job.param("operation").text(),
@@ -147,10 +147,10 @@ Artifacts sample(const Job& job) {
                                {"count", request.count},
                                {"operation", request.operation},
                                {"params", keyed_params(generator.sample_params, request.params)}});
-    for (const auto& [port, links] : job.vertex.inputs) {
+    for (const auto& [port, link] : job.vertex.inputs()) {
         if (port == "model") continue;
-        key["inputs"][port] = job.input(port).pieces->digest();
-        request.inputs.push_back(job.input(port).pieces->stream(port));
+        key["inputs"][port] = job.pieces(port).digest();
+        request.inputs.push_back(job.pieces(port).stream(port));
     }
     const auto entry =
         obtain(job, "samples", key, is_repeatable(generator, model.params),
@@ -164,20 +164,19 @@ Artifacts sample(const Job& job) {
                    };
                    restore(generator, model).sample(request, services_for(job.vertex.id));
                });
-    Artifact samples{.pieces = corpus::Corpus::open(entry.folder),
-                     .provenance = source.provenance,
-                     .trained_on = source.trained_on};
-    samples.provenance["operation"] = request.operation;
-    samples.provenance["sample_params"] =
+    Pieces samples{corpus::Corpus::open(entry.folder), source.history};
+    Value& provenance = samples.history.provenance;
+    provenance["operation"] = request.operation;
+    provenance["sample_params"] =
         registry::published_params(generator.sample_params, request.params);
-    samples.provenance["seed"] = request.seed;
+    provenance["seed"] = request.seed;
     return {{"corpus", samples}};
 }
 
 /// Settles the operation: the one named, or the first that takes the inputs connected.
 void choose_operation(Vertex& vertex) {
     std::vector<std::string> connected;
-    for (const auto& [port, links] : vertex.inputs) {
+    for (const auto& [port, link] : vertex.inputs()) {
         if (port != "model") connected.push_back(port);
     }
     Value& chosen = vertex.params["operation"];
@@ -253,15 +252,6 @@ void check_saved_model(Vertex& vertex, const Installation& installation,
     });
 }
 
-Artifacts write_model(const Job& job) {
-    const store::Model& model = *job.input("model").model;
-    store::Output output(job.target_folder(), "model");
-    output.copy(model.folder / "model.json", "model.json");
-    for (const std::string& name : model.files.keys()) output.copy(model.folder / name, name);
-    output.publish();
-    return wrote({job.target_folder()});
-}
-
 } // namespace
 
 std::vector<NodeType> model_nodes(const Installation& installation) {
@@ -285,14 +275,6 @@ std::vector<NodeType> model_nodes(const Installation& installation) {
              if (!vertex.generator->extends)
                  throw UsageError(
                      fmt::format("{} has no database to extend", vertex.generator->name));
-         }},
-        {.name = "write_model",
-         .summary = "Saves a model.",
-         .inputs = {model},
-         .params = {declare::target_path()},
-         .run = write_model,
-         .prepare = [](const Job& job) {
-             const store::Output probe(job.target_folder(), "model");
          }}};
     for (const Manifest& plugin : installation.plugins.all()) {
         if (plugin.kind == registry::Kind::generator) types.push_back(generator_node(plugin));

@@ -2,14 +2,13 @@
 #include "graph/catalogue.hpp"
 #include "graph/metric_list.hpp"
 #include "graph/services.hpp"
-#include "store/output.hpp"
 
 #include <support/json_text.hpp>
 #include <support/names.hpp>
 
 #include <fmt/format.h>
 
-#include <mutex>
+#include <set>
 
 namespace rostrum::graph {
 namespace {
@@ -17,6 +16,7 @@ namespace {
 using evaluate::LabelledSet;
 
 const Port results_port{"results", PortType::results};
+const Port metrics_port{"metrics", PortType::metric, true, true};
 
 /// Names the sets of one evaluation: shortly, such as "rnn temperature=0.8", and each differently.
 class SetNamer {
@@ -26,7 +26,8 @@ public:
     LabelledSet operator()(const Link& link) {
         const Vertex& source = *link.vertex;
         const std::string port = source.type->outputs.size() > 1 ? "." + link.port : "";
-        LabelledSet set{"", *job_.at(link).pieces, Value::object(), job_.at(link).provenance};
+        const auto& [pieces, history] = job_.at<Pieces>(link);
+        LabelledSet set{"", pieces, Value::object(), history.provenance};
         std::string swept;
         for (const Label& label : source.labels) {
             if (std::ranges::count(job_.vertex.labels, label) > 0) continue;
@@ -52,10 +53,11 @@ private:
 /// The training set that all the trained candidates share, if there is one.
 std::optional<corpus::Corpus> shared_training_set(const Job& job) {
     std::optional<corpus::Corpus> shared;
-    for (const Link& link : job.vertex.inputs.at("candidates")) {
-        const auto& own = job.at(link).trained_on;
-        if (own && shared && own->digest() != shared->digest()) return std::nullopt;
-        if (own) shared = own;
+    for (const Link& link : job.vertex.links("candidates")) {
+        const auto& own = job.at<Pieces>(link).history.trained_on;
+        if (own.empty()) continue;
+        if (own.size() > 1 || (shared && own[0].digest() != shared->digest())) return std::nullopt;
+        shared = own[0];
     }
     return shared;
 }
@@ -102,7 +104,7 @@ Artifacts evaluate_sets(const Job& job) {
     };
     const bool compares = job.has("reference");
     if (compares) evaluation.reference = measured(job.vertex.input("reference"));
-    for (const Link& link : job.vertex.inputs.at(compares ? "candidates" : "corpus"))
+    for (const Link& link : job.vertex.links(compares ? "candidates" : "corpus"))
         evaluation.candidates.push_back(measured(link));
     if (job.has("train")) {
         evaluation.train = name(job.vertex.input("train"));
@@ -117,21 +119,45 @@ Artifacts evaluate_sets(const Job& job) {
     }
     name.results.tree = evaluate::evaluate(evaluation, services_for(job.vertex.id));
     apply_thresholds(job, name.results.tree);
-    return {{"results", {.results = std::make_shared<Results>(std::move(name.results))}}};
+    return {{"results", std::make_shared<const Results>(std::move(name.results))}};
 }
 
 /// Whether pieces come from a model that this graph trains.
 bool is_trained_here(const Vertex& vertex) {
     if (vertex.type->plugin) return vertex.type->plugin->trains;
-    const auto from = vertex.inputs.find(vertex.inputs.contains("model") ? "model" : "corpus");
-    return from != vertex.inputs.end() && is_trained_here(*from->second.front().vertex);
+    const auto from = vertex.links(vertex.has("model") ? "model" : "corpus");
+    return !from.empty() && is_trained_here(*from.front().vertex);
+}
+
+/// The parameters of a vertex, with the metric nodes that feed it added to its list `metrics`.
+Value with_metric_nodes(const Vertex& vertex, const Installation& installation) {
+    Value params = vertex.params;
+    const std::vector<Link> links = vertex.links("metrics");
+    const auto is_set_metric = [](const Link& link) {
+        return link.vertex->type->is_plugin(registry::Kind::set_metric);
+    };
+    if (params["metrics"].is_null() && std::ranges::all_of(links, is_set_metric))
+        params["metrics"] = installation.defaults["metrics"];
+    std::set<const NodeType*> seen;
+    for (const Link& link : links) {
+        const Vertex& metric = *link.vertex;
+        Value given = Value::object();
+        for (const std::string& name : metric.given_params) given[name] = metric.params[name];
+        // Thresholds and reports find a set metric by its plugin's name.
+        const bool keeps_name = is_set_metric(link) && seen.insert(metric.type).second;
+        params["metrics"].push_back(
+            Value::object({{"use", metric.type->name},
+                           {"params", given},
+                           {"label", keeps_name ? metric.type->name : metric.id}}));
+    }
+    return params;
 }
 
 void check_compare(Vertex& vertex, const Installation& installation, const fs::path& folder) {
-    const Value& params = vertex.params;
+    const Value params = with_metric_nodes(vertex, installation);
     const bool knows_training_set =
-        vertex.inputs.contains("train") ||
-        std::ranges::any_of(vertex.inputs.at("candidates"),
+        vertex.has("train") ||
+        std::ranges::any_of(vertex.links("candidates"),
                             [](const Link& link) { return is_trained_here(*link.vertex); });
     vertex.evaluation = resolve_metrics(params, knows_training_set && params["audit"].boolean(),
                                         installation, folder);
@@ -151,7 +177,8 @@ void check_compare(Vertex& vertex, const Installation& installation, const fs::p
 }
 
 void check_measure(Vertex& vertex, const Installation& installation, const fs::path& folder) {
-    vertex.evaluation = resolve_metrics(vertex.params, false, installation, folder);
+    vertex.evaluation =
+        resolve_metrics(with_metric_nodes(vertex, installation), false, installation, folder);
     for (const auto& metric : vertex.evaluation.set_metrics) {
         throw UsageError(
             fmt::format("'{}' is a set metric, which only 'compare' can run", metric.label));
@@ -165,44 +192,17 @@ void try_metrics(const Job& job) {
     }
 }
 
-Artifacts write_report(const Job& job) {
-    const registry::Manifest& plugin = *job.vertex.type->plugin;
-    const Results& results = *job.input("results").results;
-    store::Output output(job.settings.out / job.vertex.input("results").vertex->folder,
-                         file_name_for(plugin.name));
-    std::mutex writing;
-    registry::Report({&plugin, job.vertex.params})
-        .write({&results.tree,
-                [&](const std::string& name, std::string_view bytes, WriteMode mode) {
-                    const std::scoped_lock lock(writing);
-                    output.write(name, bytes, mode);
-                },
-                [&](const std::string& set, const auto& names, const registry::Visit& visit) {
-                    if (!results.sets.contains(set))
-                        throw Error(fmt::format("there is no set '{}'", set));
-                    results.sets.at(set).for_each_named(names, visit);
-                }},
-               services_for(job.vertex.id));
-    return wrote(output.publish());
-}
-
-/// A metric as a node is `measure` or `compare` with that metric alone.
-NodeType metric_node(const registry::Manifest& metric, NodeType type) {
-    type.name = metric.name;
-    type.summary = metric.summary;
-    type.plugin = &metric;
-    type.check = [&metric, host = type](Vertex& vertex, const Installation& installation,
-                                        const fs::path& folder) {
-        Value metrics = metric.kind == registry::Kind::metric ? Value::list()
-                                                              : installation.defaults["metrics"];
-        const bool is_set_metric = metrics.size() > 0;
-        metrics.push_back(Value::object({{"use", metric.name},
-                                         {"params", vertex.params},
-                                         {"label", is_set_metric ? metric.name : vertex.id}}));
-        vertex.params = registry::check_params(host.params, Value::object({{"metrics", metrics}}));
-        host.check(vertex, installation, folder);
-    };
-    type.params = metric.params;
+/// A metric node has the corpus ports of the node that would report it alone.
+NodeType metric_node(const registry::Manifest& metric, const NodeType& reporter) {
+    NodeType type{.name = metric.name,
+                  .summary = metric.summary,
+                  .outputs = {{"results", PortType::metric}},
+                  .params = metric.params,
+                  .plugin = &metric};
+    for (const Port& port : reporter.inputs) {
+        if (port.type == PortType::corpus)
+            type.inputs.push_back({port.name, port.type, true, port.gathers});
+    }
     return type;
 }
 
@@ -213,7 +213,8 @@ std::vector<NodeType> result_nodes(const Installation& installation) {
                      "Scores candidates against a reference, and ranks them.",
                      {{"reference"},
                       {"candidates", PortType::corpus, false, true},
-                      {"train", PortType::corpus, true}},
+                      {"train", PortType::corpus, true},
+                      metrics_port},
                      {results_port},
                      comparing_params(),
                      evaluate_sets,
@@ -222,7 +223,7 @@ std::vector<NodeType> result_nodes(const Installation& installation) {
     compare.params.push_back(declare::seed());
     const NodeType measure{"measure",
                            "The values, means and deviations of metrics on each corpus.",
-                           {{"corpus", PortType::corpus, false, true}},
+                           {{"corpus", PortType::corpus, false, true}, metrics_port},
                            {results_port},
                            measuring_params(),
                            evaluate_sets,
@@ -233,15 +234,6 @@ std::vector<NodeType> result_nodes(const Installation& installation) {
         if (plugin.kind == registry::Kind::metric) types.push_back(metric_node(plugin, measure));
         if (plugin.kind == registry::Kind::set_metric)
             types.push_back(metric_node(plugin, compare));
-        if (plugin.kind == registry::Kind::report && plugin.role != "internal") {
-            types.push_back({.name = plugin.name,
-                             .summary = plugin.summary,
-                             .inputs = {results_port},
-                             .params = plugin.params,
-                             .run = write_report,
-                             .plugin = &plugin,
-                             .runs_alongside = true});
-        }
     }
     return types;
 }

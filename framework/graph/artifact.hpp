@@ -1,0 +1,42 @@
+#pragma once
+
+#include "corpus/corpus.hpp"
+#include "store/model.hpp"
+
+#include <map>
+#include <variant>
+
+namespace rostrum::graph {
+
+/// How a model or its samples came to be.
+struct History {
+    /// The generator, its parameters and its figures, as results show them.
+    Value provenance = Value::object();
+    /// What this graph trained the model on, followed by what each `extend` added.
+    std::vector<corpus::Corpus> trained_on;
+};
+
+struct Pieces {
+    corpus::Corpus corpus;
+    History history;
+};
+
+struct Model {
+    store::Model stored;
+    std::string digest;
+    History history;
+};
+
+struct Results {
+    Value tree;
+    /// The pieces behind the figures, by the names of their sets, for reports to show.
+    std::map<std::string, corpus::Corpus> sets;
+};
+
+/// What travels along an edge.
+using Artifact = std::variant<Pieces, Model, std::shared_ptr<const Results>>;
+
+/// What a vertex gives, by output port.
+using Artifacts = std::map<std::string, Artifact>;
+
+} // namespace rostrum::graph

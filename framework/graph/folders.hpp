@@ -1,0 +1,17 @@
+#pragma once
+
+#include "graph/dag.hpp"
+
+namespace rostrum::graph {
+
+/// Text made safe as one part of a path.
+std::string file_name_for(std::string_view text);
+
+/// The same, but a sharp sign stays, as `C#` is not `C`.
+std::string folder_name_for(std::string_view text);
+
+/// Gives every vertex that writes a folder of its own. The first of `results` is reported in the
+/// output folder itself, and the others in folders below it.
+void assign_folders(Dag& dag, const std::vector<const Vertex*>& results);
+
+} // namespace rostrum::graph

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "graph/artifact.hpp"
+#include "graph/vertex.hpp"
+#include "store/cache.hpp"
+
+namespace rostrum::graph {
+
+struct RunOptions {
+    fs::path out;
+    /// Nodes or vertices to run, with what they need. Empty means all.
+    std::vector<std::string> only;
+    bool uses_cache = true;
+    bool allows_commands = false;
+    /// The caller's leave to replace or delete earlier output outside `out`.
+    bool may_replace_outside = false;
+};
+
+struct NamedResults {
+    std::string node;
+    std::shared_ptr<const Results> results;
+};
+
+/// What a run leaves behind.
+struct Outcome {
+    /// What each vertex gave, by its index. It is empty for those that did not run.
+    std::vector<Artifacts> artifacts;
+    /// The results that went to the output folder itself come first.
+    std::vector<NamedResults> results;
+    /// The reports, and the folders of pieces and of models, in the order of the run.
+    std::vector<fs::path> written;
+    /// The thresholds that were not met.
+    std::vector<std::string> breaches;
+
+    /// What a vertex with one output gave.
+    template <class Kind> const Kind& output(const Vertex& vertex) const {
+        return std::get<Kind>(artifacts[vertex.index].begin()->second);
+    }
+};
+
+/// What a vertex has to work with.
+struct Job {
+    const Vertex& vertex;
+    const RunOptions& options;
+    std::uint64_t graph_seed;
+    store::Cache& cache;
+    Outcome& outcome;
+
+    const Value& param(std::string_view name) const { return vertex.params[name]; }
+    bool has(std::string_view port) const { return vertex.has(port); }
+
+    template <class Kind> const Kind& at(const Link& link) const {
+        return std::get<Kind>(outcome.artifacts[link.vertex->index].at(link.port));
+    }
+    template <class Kind> const Kind& input(std::string_view port) const {
+        return at<Kind>(vertex.input(port));
+    }
+    const corpus::Corpus& pieces(std::string_view port) const { return input<Pieces>(port).corpus; }
+
+    /// The node's own `seed`, or the graph's.
+    std::uint64_t seed() const {
+        return param("seed").is_null() ? graph_seed
+                                       : static_cast<std::uint64_t>(param("seed").integer());
+    }
+};
+
+} // namespace rostrum::graph
