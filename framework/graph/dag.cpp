@@ -12,12 +12,13 @@
 #include <numeric>
 
 namespace rostrum::graph {
-namespace {
 
 struct EdgePorts {
     std::string output;
     std::string input;
 };
+
+namespace {
 
 /// Edges point from a vertex to what it needs, so that a search finishes inputs first.
 using BoostGraph = boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS,
