@@ -65,7 +65,13 @@ Handle::Handle(Configured plugin) : plugin_(std::move(plugin)) {
     if (found == plugins.end())
         throw Error(fmt::format("{} changed while in use", manifest().library.string()));
     const rostrum_plugin& raw = *found;
-    table_ = raw.table;
+    switch (static_cast<Kind>(raw.kind)) {
+    case Kind::metric: table_ = at_current_size<rostrum_metric>(raw.table); break;
+    case Kind::set_metric: table_ = at_current_size<rostrum_set_metric>(raw.table); break;
+    case Kind::generator: table_ = at_current_size<rostrum_generator>(raw.table); break;
+    case Kind::report: table_ = at_current_size<rostrum_report>(raw.table); break;
+    case Kind::transform: table_ = at_current_size<rostrum_transform>(raw.table); break;
+    }
     if (!raw.create) return;
     const Activity activity(raw.name);
     void* instance = nullptr;

@@ -23,7 +23,10 @@ bool is_complete(const rostrum_plugin* plugin) {
                                            offsetof(rostrum_transform, apply) + function};
     return plugin && ROSTRUM_HAS(plugin, destroy) && plugin->name && plugin->table &&
            static_cast<std::size_t>(plugin->kind) < least_table_sizes.size() &&
-           *static_cast<const std::size_t*>(plugin->table) >= least_table_sizes.at(plugin->kind);
+           *static_cast<const std::size_t*>(plugin->table) >= least_table_sizes.at(plugin->kind) &&
+           std::ranges::all_of(
+               std::span(plugin->params, plugin->param_count),
+               [](const auto* param) { return ROSTRUM_HAS(param, preset_count); });
 }
 
 } // namespace
@@ -54,7 +57,7 @@ std::vector<rostrum_plugin> load_library(const std::filesystem::path& path) {
     }
     const std::span plugins(entry->plugins, entry->plugin_count);
     if (!std::ranges::all_of(plugins, is_complete))
-        throw refuse("a plugin lacks its size, name, kind or table");
+        throw refuse("a plugin lacks its size, name, kind or table, or a parameter its size");
     std::vector<rostrum_plugin> described(plugins.size());
     std::ranges::transform(plugins, described.begin(), at_current_size<rostrum_plugin>);
     return described;

@@ -56,6 +56,9 @@ Manifest describe(const rostrum_plugin& plugin) {
 #define ROSTRUM_COPY(Type, field) copy_field(plugin.field, manifest.field);
     ROSTRUM_ABOUT_FIELDS(ROSTRUM_COPY)
 #undef ROSTRUM_COPY
+    // Release 0.1.0 had other names for these two.
+    std::ranges::replace(manifest.aspects, "pitch", "melody");
+    std::ranges::replace(manifest.aspects, "texture", "sound");
     if (manifest.kind == Kind::metric) {
         const auto table = at_current_size<rostrum_metric>(plugin.table);
         manifest.scope = scopes.at(table.scope);

@@ -1,3 +1,5 @@
+#include "library.hpp"
+
 #include <registry/params.hpp>
 #include <support/json_text.hpp>
 #include <support/names.hpp>
@@ -67,18 +69,19 @@ std::string ParamSpec::expectation() const {
 
 ParamSpecs describe_params(std::span<const rostrum_param* const> params) {
     ParamSpecs specs;
-    for (const rostrum_param* raw : params) {
+    for (const rostrum_param* declared : params) {
+        const auto raw = at_current_size<rostrum_param>(declared);
         ParamSpec& spec = specs.emplace_back();
-        spec.name = raw->name;
-        spec.help = raw->help ? raw->help : "";
-        spec.type = static_cast<Type>(raw->type);
-        spec.fallback = Value::from_abi(raw->fallback);
-        if (raw->has_range) spec.range = {raw->min, raw->max};
-        if (raw->choices) spec.choices = split_commas(raw->choices);
-        spec.is_list = raw->is_list != 0;
-        spec.is_path = raw->is_path != 0;
-        spec.is_input = raw->is_input != 0;
-        for (const rostrum_preset& preset : std::span(raw->presets, raw->preset_count)) {
+        spec.name = raw.name;
+        spec.help = raw.help ? raw.help : "";
+        spec.type = static_cast<Type>(raw.type);
+        spec.fallback = Value::from_abi(raw.fallback);
+        if (raw.has_range) spec.range = {raw.min, raw.max};
+        if (raw.choices) spec.choices = split_commas(raw.choices);
+        spec.is_list = raw.is_list != 0;
+        spec.is_path = raw.is_path != 0;
+        spec.is_input = raw.is_input != 0;
+        for (const rostrum_preset& preset : std::span(raw.presets, raw.preset_count)) {
             spec.presets[preset.profile] = Value::from_abi(preset.value);
         }
     }

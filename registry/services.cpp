@@ -13,6 +13,14 @@ const char* calling_plugin() {
     return Activity::current() ? Activity::current()->plugin : nullptr;
 }
 
+/// A visitor whose pass ends once the call is cancelled, though the plugin may never ask.
+Visit until_cancelled(rostrum_visitor visitor, const Services& services) {
+    return [&services, visit = as_function(visitor)](const Piece& piece) {
+        if (services.cancelled()) throw Cancelled();
+        visit(piece);
+    };
+}
+
 } // namespace
 
 Visit as_function(rostrum_visitor visitor) {
@@ -49,6 +57,7 @@ rostrum_host lend(const Services& services) {
                     const Services& own = services_at(self);
                     return own.serve([&] {
                         own.parallel_for(count, [&](std::size_t index) {
+                            if (own.cancelled()) throw Cancelled();
                             throw_if_failed(body(context, index));
                         });
                     });
@@ -56,7 +65,7 @@ rostrum_host lend(const Services& services) {
             .read_pieces =
                 [](void* self, const char* path, rostrum_visitor visitor) {
                     const Services& own = services_at(self);
-                    return own.serve([&] { own.read_pieces(path, as_function(visitor)); });
+                    return own.serve([&] { own.read_pieces(path, until_cancelled(visitor, own)); });
                 },
             .write_piece =
                 [](void* self, const char* path, const rostrum_piece* piece) {
@@ -70,7 +79,8 @@ LentCorpus::LentCorpus(const PieceStream& stream, const Services& services)
       raw_{sizeof(rostrum_corpus), stream.name.c_str(), this,
            [](void* self, rostrum_visitor visitor) {
                const auto& lent = *static_cast<const LentCorpus*>(self);
-               return lent.services_.serve([&] { lent.stream_.for_each(as_function(visitor)); });
+               return lent.services_.serve(
+                   [&] { lent.stream_.for_each(until_cancelled(visitor, lent.services_)); });
            }} {}
 
 } // namespace rostrum::registry

@@ -6,6 +6,7 @@
 #include <support/names.hpp>
 
 #include <charconv>
+#include <set>
 
 namespace rostrum::corpus {
 namespace {
@@ -13,6 +14,21 @@ namespace {
 bool same_letters(std::string_view a, std::string_view b) {
     const auto lower = [](unsigned char letter) { return std::tolower(letter); };
     return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+/// The terms that are not taken for a track's name.
+std::vector<std::string> keywords() {
+    std::vector<std::string> words{"all", "first", "melody", "drums"};
+    words.insert(words.end(), instrument_families.begin(), instrument_families.end());
+    return words;
+}
+
+std::optional<std::string> name_in(const std::string& term) {
+    if (term.starts_with("name:")) return term.substr(5);
+    const bool is_index = term.find_first_not_of("0123456789") == std::string::npos;
+    if (is_index || term.starts_with("family:") || std::ranges::count(keywords(), term) > 0)
+        return std::nullopt;
+    return term;
 }
 
 /// Marks the tracks that one term chooses.
@@ -74,6 +90,34 @@ void Selector::apply(Score& score) const {
     std::vector<bool> chosen(score.tracks.size());
     for (const std::string& term : terms_) choose(term, piece, chosen);
     keep_tracks(score, chosen);
+}
+
+void Selector::check_names(std::span<const Corpus> sets) const {
+    struct AllFound : std::exception {};
+    constexpr std::size_t most_suggestions = 1000;
+    std::vector<std::string> missing;
+    for (const std::string& term : terms_) {
+        if (const auto name = name_in(term)) missing.push_back(*name);
+    }
+    if (missing.empty()) return;
+    std::set<std::string> seen;
+    const auto look = [&](const Piece& piece) {
+        for (const Track& track : piece.all_tracks()) {
+            std::erase_if(missing,
+                          [&](const auto& name) { return same_letters(name, track.name()); });
+            if (seen.size() < most_suggestions && !track.name().empty()) seen.emplace(track.name());
+        }
+        if (missing.empty()) throw AllFound();
+    };
+    try {
+        for (const Corpus& set : sets) set.for_each(look);
+    } catch (const AllFound&) {
+        return;
+    }
+    std::vector<std::string> valid = keywords();
+    valid.insert(valid.end(), seen.begin(), seen.end());
+    throw UsageError("the selector matches no track in any piece: " +
+                     std::string(unknown_name("track", missing.front(), valid).what()));
 }
 
 } // namespace rostrum::corpus

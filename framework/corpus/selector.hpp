@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rostrum/score.hpp>
+#include "corpus/corpus.hpp"
 
 #include <string>
 
@@ -14,6 +14,10 @@ public:
 
     /// Removes the other tracks. With `all` it changes nothing.
     void apply(Score& score) const;
+
+    /// Throws `UsageError`, with the nearest name, if a term is a name that no track in any of the
+    /// sets has. It reads only as far as it must.
+    void check_names(std::span<const Corpus> sets) const;
 
 private:
     std::vector<std::string> terms_;

@@ -31,6 +31,7 @@ std::vector<SkippedPiece> Engine::measure(const MeasureRequest& request, const R
     std::ranges::transform(request.sets, std::back_inserter(corpora), engine::open_set);
     const evaluate::Features features(evaluation.metrics);
     const corpus::Selector tracks(evaluation.tracks);
+    tracks.check_names(corpora);
     if (sink.begin) sink.begin(metrics_of(features));
     std::vector<SkippedPiece> skipped;
     for (std::size_t set = 0; set < corpora.size(); ++set) {

@@ -41,4 +41,35 @@ TEST_F(Authoring, ExamplesBuildAgainstAnInstallationThatWasMoved) {
     EXPECT_EQ(features["mean_velocity"], 100);
 }
 
+TEST_F(Authoring, PluginsBuiltAgainstTheFirstReleaseStillRun) {
+    if (shell("git -C '" + source_dir().string() +
+              "' archive --output $PWD/old.tar 9cbcb32 sdk examples/plugins")
+            .status != 0)
+        GTEST_SKIP() << "skipped: needs the repository's history";
+    const Outcome built = shell(R"(tar -xf old.tar; mkdir old
+        sed -i 's/[.]summary = "[^"]*"/&, .aspects = "pitch,texture"/' sdk/templates/metric/*n.cpp
+        for kind in metric set-metric generator report; do
+            sed "s/my_plugin/old_${kind/-/_}/" sdk/templates/$kind/my_plugin.cpp >$kind.cpp
+            c++ -std=c++20 -shared -fPIC -fvisibility=hidden -Isdk/include $kind.cpp -o old/$kind.so
+        done
+        cc -shared -fPIC -Isdk/include examples/plugins/mean_velocity.c -o old/in_c.so
+        export ROSTRUM_PLUGIN_PATH=old
+        rostrum verify old_metric old_set_metric old_generator old_report mean_velocity
+        rostrum plugins old_metric --format json >manifest.json
+        rostrum train old_generator folk --out model
+        rostrum generate model --count 12 --out made
+        rostrum compare folk made --out out --reports old_report --set old_metric.min_leap=24 \
+            --metrics old_metric,old_set_metric,mean_velocity,pitch_count)");
+    ASSERT_EQ(built.status, 0) << built.out << built.err;
+    EXPECT_EQ(read_json(here / "manifest.json")["aspects"], Value::list({"melody", "sound"}));
+    const Value results = read_json(here / "out/results.json");
+    const Value& made = results["sets"].items().at(1);
+    EXPECT_EQ(made["pieces"], 12);
+    EXPECT_EQ(made["features"]["mean_velocity"]["mean"], 100);
+    EXPECT_LT(results["sets"].items().at(0)["features"]["old_metric"]["mean"].number(), 0.1);
+    EXPECT_GT(
+        results["comparisons"].items().at(0)["set_metrics"]["old_set_metric"]["value"].number(), 0);
+    EXPECT_TRUE(holds(read_file(here / "out/old_report.csv"), {"made,"}));
+}
+
 } // namespace rostrum::test

@@ -5,6 +5,7 @@
 #include <support/files.hpp>
 
 #include <memory>
+#include <variant>
 
 /// The host's side of the C interface. Making a handle loads its library. Errors name the plugin.
 namespace rostrum::registry {
@@ -23,13 +24,16 @@ public:
     const Value& params() const { return plugin_.params; }
 
 protected:
-    template <class Table> const Table& table() const { return *static_cast<const Table*>(table_); }
+    /// The plugin's functions. Those that are newer than the plugin are null.
+    template <class Table> const Table& table() const { return std::get<Table>(table_); }
     const void* instance() const { return instance_.get(); }
     void check(rostrum_status status) const;
 
 private:
     Configured plugin_;
-    const void* table_ = nullptr;
+    std::variant<rostrum_metric, rostrum_set_metric, rostrum_generator, rostrum_report,
+                 rostrum_transform>
+        table_;
     std::shared_ptr<void> instance_;
 };
 
