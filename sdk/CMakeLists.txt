@@ -4,6 +4,7 @@ target_include_directories(rostrum_sdk INTERFACE include)
 target_compile_features(rostrum_sdk INTERFACE cxx_std_20)
 
 include(cmake/RostrumPlugin.cmake)
+add_subdirectory(results)
 add_subdirectory(support)
 
 # The build tree serves as an installation too, so plugins can be built against either.

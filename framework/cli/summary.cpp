@@ -3,6 +3,7 @@
 #include "cli/table.hpp"
 #include "runtime/log.hpp"
 
+#include <results/wording.hpp>
 #include <support/json_text.hpp>
 
 #include <fmt/format.h>
@@ -10,160 +11,192 @@
 namespace rostrum::cli {
 namespace {
 
-std::string fixed(const Value& number) {
-    return number.is_null() ? "-" : fmt::format("{:.3f}", number.number());
+using results::Comparison;
+using results::Findings;
+using results::Results;
+using results::Set;
+
+std::string fixed(double number) {
+    return std::isnan(number) ? "-" : fmt::format("{:.3f}", number);
 }
 
-std::string interval(const Value& ends) {
-    return ends.is_null() ? "-"
-                          : fmt::format("{:.3f} to {:.3f}", ends.numbers()[0], ends.numbers()[1]);
+std::string interval(const results::Interval& ends) {
+    return ends.is_defined() ? fmt::format("{:.3f} to {:.3f}", ends.low, ends.high) : "-";
 }
 
-const Value& item_with(const Value& list, const char* key, const Value& wanted) {
-    return *std::ranges::find_if(list.items(),
-                                 [&](const Value& item) { return item[key] == wanted; });
+std::string mean_and_deviation(const results::FeatureSummary& feature) {
+    if (feature.mean.is_array) return fmt::format("({} values)", feature.mean.numbers.size());
+    const std::string mean = shown(feature.mean.at(0));
+    return std::isnan(feature.sd.at(0)) ? mean : mean + " ± " + shown(feature.sd.at(0));
 }
 
-std::string mean_and_deviation(const Value& set, const std::string& feature) {
-    const Value& figures = set["features"][feature];
-    if (figures["mean"].is_list()) return fmt::format("({} values)", figures["mean"].size());
-    return figures["sd"].is_null() ? shown(figures["mean"])
-                                   : shown(figures["mean"]) + " ± " + shown(figures["sd"]);
+std::string count_of(const Set& set) {
+    return set.skipped.empty() ? std::to_string(set.pieces)
+                               : fmt::format("{} ({} skipped)", set.pieces, set.skipped.size());
 }
 
-std::string count_of(const Value& set) {
-    const std::size_t skipped = set["skipped"].size();
-    return shown(set["pieces"]) + (skipped > 0 ? fmt::format(" ({} skipped)", skipped) : "");
-}
-
-void print_ranking(const Value& tree) {
-    const bool is_audited = tree["comparisons"].items().front().contains("copying");
-    Table table{{"Rank", "Candidate", "Pieces", "Score", "95% interval", "Ceiling"}};
-    if (is_audited) table.header.emplace_back("Copied (real)");
-    table.header.emplace_back("Departs most in");
-    for (const Value& rank : tree["ranking"].items()) {
-        const Value& comparison = item_with(tree["comparisons"], "candidate", rank["candidate"]);
-        auto& row = table.rows.emplace_back(std::vector<Value>{
-            rank["rank"], rank["candidate"],
-            count_of(item_with(tree["sets"], "name", rank["candidate"])), fixed(rank["score"]),
-            interval(rank["score_interval"]), fixed(rank["ceiling"])});
-        const Value& audit = comparison["copying"];
-        if (is_audited) {
-            row.emplace_back(fmt::format("{} ({}){}", fixed(audit["copied_share"]),
-                                         fixed(audit["baseline_share"]),
-                                         rank["flagged"] == true ? " copies" : ""));
-        }
-        row.push_back(comparison["departures"].size() > 0
-                          ? comparison["departures"].items()[0]["feature"]
-                          : Value());
-    }
-    table.print();
-}
-
-void print_features(const Value& tree) {
-    const Value& comparison = tree["comparisons"].items().front();
-    const auto& sets = tree["sets"].items();
-    Table table{{"Feature", "Reference", "Candidate", "OA", "95% interval", "KLD", "p (Holm)"}};
-    for (const std::string& name : comparison["features"].keys()) {
-        const Value& figures = comparison["features"][name];
-        table.rows.push_back({name, mean_and_deviation(sets[0], name),
-                              mean_and_deviation(sets[1], name), fixed(figures["oa"]),
-                              interval(figures["oa_interval"]), fixed(figures["kld"]),
-                              fixed(figures["p_adjusted"])});
-    }
-    fmt::println("");
-    table.print();
-}
-
-void print_set_metrics(const Value& tree) {
-    Table table{{"Set metric", "Candidate", "Value", "Real music"}};
-    for (const Value& comparison : tree["comparisons"].items()) {
-        for (const std::string& name : comparison["set_metrics"].keys()) {
-            const Value& figures = comparison["set_metrics"][name];
-            table.rows.push_back(
-                {name, comparison["candidate"], figures["value"], figures["baseline"]});
-        }
-    }
+/// Prints a table after a blank line, unless it has no rows.
+void print_below(const Table& table) {
     if (table.rows.empty()) return;
     fmt::println("");
     table.print();
 }
 
-/// Verdicts between neighbours in the ranking, and whatever qualifies the figures.
-void print_remarks(const Value& tree) {
-    std::vector<std::string> remarks;
-    const auto& ranking = tree["ranking"].items();
-    for (std::size_t rank = 1; rank < ranking.size(); ++rank) {
-        for (const Value& verdict : tree["verdicts"].items()) {
-            if (verdict["a"] == ranking[rank - 1]["candidate"] &&
-                verdict["b"] == ranking[rank]["candidate"])
-                remarks.push_back(shown(verdict["text"]));
+void print_ranking(const Findings& findings) {
+    const bool is_audited = std::ranges::any_of(findings.comparisons, [](const Comparison& each) {
+        return results::copy_audit(each).has_value();
+    });
+    Table table{{"Rank", "Candidate", "Pieces", "Valid", "Score", "95% interval", "Ceiling"}};
+    if (is_audited) table.header.emplace_back("Copied (real)");
+    table.header.emplace_back("Departs most in");
+    for (const auto& [rank, comparison, set] : findings.ranked()) {
+        auto& row = table.rows.emplace_back(std::vector<Value>{
+            rank.rank, rank.candidate, count_of(set), results::wording::percent(rank.valid_share),
+            fixed(rank.score), interval(rank.score_interval), fixed(rank.ceiling)});
+        if (is_audited) {
+            const auto audit = results::copy_audit(comparison).value_or(results::CopyAudit());
+            row.emplace_back(fmt::format("{} ({}){}", fixed(audit.copied_share),
+                                         fixed(audit.baseline_share),
+                                         audit.flagged ? " copies" : ""));
         }
-    }
-    for (const Value& comparison : tree["comparisons"].items()) {
-        const std::string name = shown(comparison["candidate"]);
-        for (const Value& note : comparison["notes"].items())
-            remarks.push_back(fmt::format("{}: {}", name, shown(note)));
-        for (const Value& warning : comparison["warnings"].items())
-            remarks.push_back(
-                fmt::format("{}: {} {}", name, shown(warning["text"]), shown(warning["cure"])));
-    }
-    for (const Value& set : tree["sets"].items()) {
-        if (!set.contains("off_grid") || (set["off_grid"] == 0 && set["no_metre"] == 0)) continue;
-        remarks.push_back(
-            fmt::format("{}: {} pieces lie off the grid, and {} have no believable metre.",
-                        shown(set["name"]), shown(set["off_grid"]), shown(set["no_metre"])));
-    }
-    if (!remarks.empty()) fmt::println("");
-    for (const std::string& remark : remarks) fmt::println("{}", remark);
-}
-
-void print_means(const Value& tree) {
-    Table table{{"Set", "Pieces", "Feature", "Mean ± deviation"}};
-    for (const Value& set : tree["sets"].items()) {
-        for (const std::string& name : set["features"].keys())
-            table.rows.push_back({set["name"], count_of(set), name, mean_and_deviation(set, name)});
+        row.push_back(comparison.departures.empty() ? Value()
+                                                    : comparison.departures.front().feature);
     }
     table.print();
 }
 
-void print_results(const Value& tree) {
-    if (tree["comparisons"].size() == 0) return print_means(tree);
-    const Value& reference = tree["sets"].items().front();
-    fmt::println("Reference: {}. Pieces: {}\n", shown(reference["name"]), count_of(reference));
-    print_ranking(tree);
-    if (tree["comparisons"].size() == 1) print_features(tree);
-    print_set_metrics(tree);
-    print_remarks(tree);
-    for (const Value& part : tree["parts"].items()) {
-        fmt::println("\nThe {} {}:", shown(part["by"]), shown(part["name"]));
+void print_aspects(const Findings& findings) {
+    const std::vector<std::string> aspects = findings.aspect_names();
+    const bool has_detection = findings.has_detection();
+    if (aspects.empty() && !has_detection) return;
+    Table table{{"Candidate"}};
+    table.header.insert(table.header.end(), aspects.begin(), aspects.end());
+    if (has_detection) table.header.insert(table.header.end(), {"Detection AUC", "95% interval"});
+    for (const auto& [rank, comparison, set] : findings.ranked()) {
+        auto& row = table.rows.emplace_back(std::vector<Value>{rank.candidate});
+        for (const std::string& aspect : aspects)
+            row.emplace_back(fixed(comparison.aspect(aspect).score));
+        if (!has_detection) continue;
+        const auto detection = comparison.detection.value_or(results::Detection());
+        row.insert(row.end(), {fixed(detection.auc), interval(detection.auc_interval)});
+    }
+    print_below(table);
+}
+
+void print_features(const Findings& findings) {
+    Table table{{"Feature", "Reference", "Candidate", "OA", "95% interval", "KLD", "p (Holm)"}};
+    for (const auto& [name, figures] : findings.comparisons.front().features) {
+        table.rows.push_back({name, mean_and_deviation(findings.sets[0].features.of(name)),
+                              mean_and_deviation(findings.sets[1].features.of(name)),
+                              fixed(figures.oa), interval(figures.oa_interval), fixed(figures.kld),
+                              fixed(figures.p_adjusted)});
+    }
+    print_below(table);
+}
+
+void print_set_metrics(const Findings& findings) {
+    Table table{{"Set metric", "Candidate", "Value", "Real music"}};
+    for (const Comparison& comparison : findings.comparisons) {
+        for (const auto& [name, record] : comparison.set_metrics)
+            table.rows.push_back({name, comparison.candidate, record["value"], record["baseline"]});
+    }
+    print_below(table);
+}
+
+/// Verdicts between neighbours in the ranking, and whatever qualifies the figures.
+void print_remarks(const Results& all) {
+    std::vector<std::string> remarks;
+    // Each candidate's first verdict is the one against its neighbour.
+    for (std::size_t i = 0; i < all.verdicts.size(); ++i) {
+        if (i == 0 || all.verdicts[i].a != all.verdicts[i - 1].a)
+            remarks.push_back(all.verdicts[i].text);
+    }
+    remarks.insert(remarks.end(), all.notes.begin(), all.notes.end());
+    for (const Comparison& comparison : all.comparisons) {
+        for (const std::string& note : comparison.notes)
+            remarks.push_back(fmt::format("{}: {}", comparison.candidate, note));
+        for (const auto& [kind, text, cure] : comparison.warnings)
+            remarks.push_back(fmt::format("{}: {} {}", comparison.candidate, text, cure));
+    }
+    for (const Set& set : all.sets) {
+        if (!set.faults.empty())
+            remarks.push_back(fmt::format("{}: {}", set.name, results::wording::faults(set)));
+        if (set.off_grid.value_or(0) == 0 && set.no_metre.value_or(0) == 0) continue;
+        remarks.push_back(
+            fmt::format("{}: {} pieces lie off the grid, and {} have no believable metre.",
+                        set.name, set.off_grid.value_or(0), set.no_metre.value_or(0)));
+    }
+    if (!remarks.empty()) fmt::println("");
+    for (const std::string& remark : remarks) fmt::println("{}", shown(remark));
+}
+
+void print_means(const Findings& findings) {
+    Table table{{"Set", "Pieces", "Valid", "Feature", "Mean ± deviation"}};
+    for (const Set& set : findings.sets) {
+        for (const auto& [name, feature] : set.features) {
+            table.rows.push_back({set.name, count_of(set),
+                                  results::wording::percent(set.valid_share), name,
+                                  mean_and_deviation(feature)});
+        }
+    }
+    table.print();
+}
+
+void print_results(const Results& all) {
+    if (all.comparisons.empty()) return print_means(all);
+    const Set& reference = all.sets.front();
+    fmt::println("Reference: {}. Pieces: {}. Valid: {}\n", shown(reference.name),
+                 count_of(reference), results::wording::percent(reference.valid_share));
+    print_ranking(all);
+    print_aspects(all);
+    if (all.comparisons.size() == 1) print_features(all);
+    print_set_metrics(all);
+    print_remarks(all);
+    for (const results::Part& part : all.parts) {
+        fmt::println("\nThe {} {}:", shown(part.by), shown(part.name));
         print_ranking(part);
+        print_aspects(part);
     }
 }
 
-void add_csv_rows(const std::string& node, const Value& tree, Table& table) {
-    for (const Value& set :
-         tree["comparisons"].size() == 0 ? tree["sets"].items() : std::vector<Value>()) {
-        for (const std::string& name : set["features"].keys()) {
-            table.rows.push_back({node,
-                                  {},
-                                  set["name"],
-                                  name,
-                                  set["features"][name]["mean"],
-                                  set["features"][name]["sd"]});
-            table.rows.back().resize(table.header.size());
-        }
-    }
-    for (const Value& comparison : tree["comparisons"].items()) {
-        const Value& set = item_with(tree["sets"], "name", comparison["candidate"]);
-        for (const std::string& name : comparison["features"].keys()) {
+Table csv_table() {
+    return {{"node", "reference", "candidate", "feature", "mean", "sd", "score", "ceiling", "oa",
+             "kld", "candidate_oa", "candidate_kld", "energy", "p_value", "p_adjusted",
+             "valid_share"}};
+}
+
+/// The cell of a row in the named column, which is added if the table lacks it.
+Value& cell(Table& table, std::vector<Value>& row, const std::string& column) {
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(table.header, column) - table.header.begin());
+    if (place == table.header.size()) table.header.push_back(column);
+    row.resize(table.header.size());
+    return row[place];
+}
+
+/// Adds a row for each feature of each candidate, or of each set if nothing was compared.
+void add_csv_rows(const std::string& node, const Results& all, Table& table) {
+    const auto add = [&](const Set& set, const Comparison& comparison) {
+        const Value reference = comparison.reference.empty() ? Value() : comparison.reference;
+        for (const auto& [name, feature] : set.features) {
+            const results::FeatureStatistics& figures = comparison.features.of(name);
             auto& row = table.rows.emplace_back(std::vector<Value>{
-                node, comparison["reference"], set["name"], name, set["features"][name]["mean"],
-                set["features"][name]["sd"], comparison["score"], comparison["ceiling"]});
-            while (row.size() < table.header.size())
-                row.push_back(comparison["features"][name][table.header[row.size()]]);
+                node, reference, set.name, name, to_value(feature.mean), to_value(feature.sd),
+                comparison.score, comparison.ceiling, figures.oa, figures.kld, figures.candidate_oa,
+                figures.candidate_kld, figures.energy, figures.p_value, figures.p_adjusted,
+                set.valid_share});
+            if (comparison.detection) cell(table, row, "detection_auc") = comparison.detection->auc;
+            if (!comparison.aspects) continue;
+            for (const auto& [aspect, scored] : *comparison.aspects)
+                cell(table, row, aspect + "_score") = scored.score;
         }
+    };
+    if (all.comparisons.empty()) {
+        for (const Set& set : all.sets) add(set, {});
     }
+    for (std::size_t i = 0; i < all.comparisons.size(); ++i)
+        add(all.sets[i + 1], all.comparisons[i]);
+    for (auto& row : table.rows) row.resize(table.header.size());
 }
 
 void print_paths(const std::vector<fs::path>& written, Format format) {
@@ -184,15 +217,14 @@ void print_paths(const std::vector<fs::path>& written, Format format) {
 } // namespace
 
 int summarise(const Outcome& outcome, Format format) {
-    Table csv{{"node", "reference", "candidate", "feature", "mean", "sd", "score", "ceiling", "oa",
-               "kld", "candidate_oa", "candidate_kld", "energy", "p_value", "p_adjusted"}};
-    for (const auto& [node, results] : outcome.results) {
-        const Value& tree = *results;
-        if (format == Format::json) fmt::println("{}", to_json(tree));
-        if (format == Format::csv) add_csv_rows(node, tree, csv);
+    Table csv = csv_table();
+    for (const auto& [node, found] : outcome.results) {
+        const Results& all = *found;
+        if (format == Format::json) fmt::println("{}", to_json(borrow_as_value(all)));
+        if (format == Format::csv) add_csv_rows(node, all, csv);
         if (format != Format::table) continue;
         if (outcome.results.size() > 1) fmt::println("== {} ==", log::printable(node));
-        print_results(tree);
+        print_results(all);
         fmt::println("");
     }
     if (format == Format::csv) csv.print(format);

@@ -162,11 +162,9 @@ private:
             return Value::object(
                 {{"samples", outcome.output<graph::Pieces>(*samples).corpus.digest()}});
         }
-        const Value& comparison =
-            outcome.results.front().results->tree["comparisons"].items().front();
-        const Value& own =
-            (comparison.contains(plugin_.name) ? comparison
-                                               : comparison["set_metrics"])[plugin_.name];
+        const auto& comparison = outcome.results.front().results->figures.comparisons.front();
+        const Value& own = (plugin_.needs_training_set ? comparison.audits : comparison.set_metrics)
+                               .of(plugin_.name);
         Value figures = Value::object();
         for (const std::string& key : own.keys()) {
             if (own[key].is_number()) figures[key] = own[key];

@@ -7,7 +7,8 @@ target_link_libraries(rostrum_engine
 target_compile_definitions(rostrum_engine PRIVATE
     ROSTRUM_PLUGIN_DIR="${ROSTRUM_PLUGIN_DIR}" ROSTRUM_DATA_DIR="${ROSTRUM_DATA_DIR}")
 
-add_library(rostrum_library SHARED $<TARGET_OBJECTS:rostrum_engine>)
+add_library(rostrum_library SHARED
+    $<TARGET_OBJECTS:rostrum_engine> $<TARGET_OBJECTS:rostrum_results>)
 target_link_libraries(rostrum_library PRIVATE rostrum_engine)
 target_link_options(rostrum_library PRIVATE LINKER:--as-needed LINKER:--no-undefined)
 set_target_properties(rostrum_library PROPERTIES

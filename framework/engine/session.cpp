@@ -68,7 +68,7 @@ graph::Outcome Session::execute(const graph::Plan& plan, const RunOptions& optio
 Outcome outcome_of(const graph::Outcome& outcome) {
     Outcome made{.written = outcome.written, .breaches = outcome.breaches};
     for (const auto& [node, results] : outcome.results)
-        made.results.push_back({node, {results, &results->tree}});
+        made.results.push_back({node, {results, &results->figures}});
     return made;
 }
 

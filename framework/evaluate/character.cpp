@@ -2,9 +2,8 @@
 
 #include "stats/sample.hpp"
 
+#include <results/wording.hpp>
 #include <rostrum/music/key.hpp>
-
-#include <fmt/format.h>
 
 #include <numbers>
 
@@ -33,18 +32,6 @@ double key_gap(const SetCharacter& first, const SetCharacter& second) {
         gap += (std::abs(first.tonics[tonic] - second.tonics[tonic]) - by_chance) / 2;
     }
     return gap;
-}
-
-/// Names the key whose shares differ most.
-std::string key_text(const SetCharacter& reference, const SetCharacter& candidate) {
-    std::array<double, 12> gaps{};
-    std::ranges::transform(reference.tonics, candidate.tonics, gaps.begin(),
-                           [](double real, double made) { return std::abs(real - made); });
-    const auto tonic = std::ranges::max_element(gaps) - gaps.begin();
-    return fmt::format("The keys differ: {:.0f}% of its pieces are in {} major or its relative "
-                       "minor, against {:.0f}% in the reference.",
-                       100 * candidate.tonics[tonic], pitch_class_names[tonic],
-                       100 * reference.tonics[tonic]);
 }
 
 } // namespace
@@ -76,49 +63,32 @@ SetCharacter::SetCharacter(std::vector<PieceCharacter> all) {
     for (double& share : tonics) share /= static_cast<double>(std::max<std::size_t>(all.size(), 1));
 }
 
-Value SetCharacter::to_value() const {
-    return Value::object({{"median_seconds", median.seconds},
-                          {"median_quarters", median.quarters},
-                          {"median_bpm", median.bpm},
-                          {"median_tracks", median.tracks},
-                          {"tonics", std::vector(tonics.begin(), tonics.end())}});
+results::Character SetCharacter::describe() const {
+    return {.median_seconds = median.seconds,
+            .median_quarters = median.quarters,
+            .median_bpm = median.bpm,
+            .median_tracks = median.tracks,
+            .tonics = {tonics.begin(), tonics.end()}};
 }
 
-Value like_for_like_warnings(const SetCharacter& reference, const SetCharacter& candidate) {
-    Value warnings = Value::list();
+std::vector<results::Warning> like_for_like_warnings(const SetCharacter& reference,
+                                                     const SetCharacter& candidate) {
+    using Kind = results::Warning::Kind;
+    std::vector<results::Warning> warnings;
     if (std::min(reference.pieces, candidate.pieces) < stats::min_defined) return warnings;
-    const auto warn = [&](const char* kind, const std::string& text, const char* cure) {
-        warnings.push_back(Value::object({{"kind", kind}, {"text", text}, {"cure", cure}}));
+    const auto warn = [&](Kind kind) {
+        warnings.push_back(
+            results::wording::unlike(kind, reference.describe(), candidate.describe()));
     };
     const PieceCharacter& real = reference.median;
     const PieceCharacter& made = candidate.median;
     // Performances have nominal quarters and scores nominal seconds, so both must differ.
     if (differs(real.quarters, made.quarters, great_length_ratio) &&
-        differs(real.seconds, made.seconds, great_length_ratio)) {
-        warn("length",
-             fmt::format("The lengths differ: its pieces last {:.0f} s, against {:.0f} s in the "
-                         "reference (medians).",
-                         made.seconds, real.seconds),
-             "Compare excerpts of equal length, with --bars, --seconds or an excerpt node.");
-    }
-    if (key_gap(reference, candidate) > great_key_gap) {
-        warn("key", key_text(reference, candidate),
-             "Move every piece to one key, with --key or a transpose node.");
-    }
-    if (differs(real.bpm, made.bpm, great_tempo_ratio)) {
-        warn("tempo",
-             fmt::format("The tempos differ: {:.0f} quarters a minute, against {:.0f} in the "
-                         "reference (medians).",
-                         made.bpm, real.bpm),
-             "Write the pieces at the reference's tempos, or leave the features that are "
-             "measured in seconds out of --metrics.");
-    }
-    if (differs(real.tracks, made.tracks, great_track_ratio)) {
-        warn("tracks",
-             fmt::format("The numbers of tracks differ: {}, against {} in the reference (medians).",
-                         made.tracks, real.tracks),
-             "Compare one part, with --tracks melody or a select node.");
-    }
+        differs(real.seconds, made.seconds, great_length_ratio))
+        warn(Kind::length);
+    if (key_gap(reference, candidate) > great_key_gap) warn(Kind::key);
+    if (differs(real.bpm, made.bpm, great_tempo_ratio)) warn(Kind::tempo);
+    if (differs(real.tracks, made.tracks, great_track_ratio)) warn(Kind::tracks);
     return warnings;
 }
 

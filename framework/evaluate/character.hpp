@@ -1,7 +1,7 @@
 #pragma once
 
 #include <rostrum/piece.hpp>
-#include <rostrum/value.hpp>
+#include <rostrum/results.hpp>
 
 #include <array>
 
@@ -26,16 +26,16 @@ struct PieceCharacter {
 struct SetCharacter {
     explicit SetCharacter(std::vector<PieceCharacter> all);
 
-    Value to_value() const;
+    results::Character describe() const;
 
-    /// Those that have notes.
+    /// The number of pieces that have notes.
     std::size_t pieces = 0;
     PieceCharacter median;
     std::size_t keyed_pieces = 0;
     std::array<double, 12> tonics{};
 };
 
-/// A list of `kind`, `text` and `cure`.
-Value like_for_like_warnings(const SetCharacter& reference, const SetCharacter& candidate);
+std::vector<results::Warning> like_for_like_warnings(const SetCharacter& reference,
+                                                     const SetCharacter& candidate);
 
 } // namespace rostrum::evaluate

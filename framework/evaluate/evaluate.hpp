@@ -3,6 +3,7 @@
 #include "corpus/corpus.hpp"
 
 #include <registry/handles.hpp>
+#include <rostrum/results.hpp>
 
 namespace rostrum::evaluate {
 
@@ -17,6 +18,10 @@ struct LabelledSet {
     corpus::Corpus pieces;
     Value labels = Value::object();
     Value provenance = Value::object();
+    /// The parts of a candidate's own training set. If it is empty, `Evaluation::train` serves.
+    std::vector<corpus::Corpus> trained_on;
+    /// The set before the comparison cut it to excerpts, if it did.
+    std::optional<corpus::Corpus> whole;
 };
 
 struct Evaluation {
@@ -40,7 +45,6 @@ struct Evaluation {
     std::optional<LabelledSet> train;
 };
 
-/// The tree that docs/results.md describes.
-Value evaluate(const Evaluation& evaluation, const registry::Services& services);
+results::Results evaluate(const Evaluation& evaluation, const registry::Services& services);
 
 } // namespace rostrum::evaluate

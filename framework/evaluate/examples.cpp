@@ -29,7 +29,8 @@ std::vector<double> remoteness(const MeasuredSet& set, const Measurements& centr
     return sums;
 }
 
-Value extreme_pieces(const MeasuredSet& set, const Measurements& centre, double direction) {
+std::vector<results::PieceRef> extreme_pieces(const MeasuredSet& set, const Measurements& centre,
+                                              double direction) {
     const std::vector<double> sums = remoteness(set, centre);
     std::vector<std::pair<double, std::size_t>> ranked;
     for (std::size_t piece = 0; piece < sums.size(); ++piece) {
@@ -38,21 +39,22 @@ Value extreme_pieces(const MeasuredSet& set, const Measurements& centre, double 
     }
     const auto best = std::span(ranked).first(std::min(ranked.size(), example_count));
     std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(best));
-    Value pieces = Value::list();
+    std::vector<results::PieceRef> pieces;
     for (const auto& [sum, slot] : best) {
         const SampledPiece& piece = set.sampled[slot];
-        pieces.push_back(Value::object({{"name", piece.name}, {"index", piece.index}}));
+        pieces.push_back({piece.name, piece.index});
     }
     return pieces;
 }
 
 } // namespace
 
-Value typical_pieces(const MeasuredSet& set) {
+std::vector<results::PieceRef> typical_pieces(const MeasuredSet& set) {
     return extreme_pieces(set, set.whole(), 1);
 }
 
-Value outlying_pieces(const MeasuredSet& set, const MeasuredSet& reference) {
+std::vector<results::PieceRef> outlying_pieces(const MeasuredSet& set,
+                                               const MeasuredSet& reference) {
     return extreme_pieces(set, reference.whole(), -1);
 }
 

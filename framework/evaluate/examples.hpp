@@ -2,14 +2,15 @@
 
 #include "evaluate/measured_set.hpp"
 
-/// Pieces worth listening to, as lists of `name` and `index`. Each feature counts in units of its
+/// Pieces worth listening to. Each feature counts in units of its
 /// spread, and empty pieces are passed over.
 namespace rostrum::evaluate {
 
-/// Those nearest to the mean of their own set.
-Value typical_pieces(const MeasuredSet& set);
+/// The pieces nearest to the mean of their own set.
+std::vector<results::PieceRef> typical_pieces(const MeasuredSet& set);
 
-/// Those farthest from the mean of the reference.
-Value outlying_pieces(const MeasuredSet& set, const MeasuredSet& reference);
+/// The pieces farthest from the mean of the reference.
+std::vector<results::PieceRef> outlying_pieces(const MeasuredSet& set,
+                                               const MeasuredSet& reference);
 
 } // namespace rostrum::evaluate

@@ -1,116 +1,92 @@
 #include "evaluate/ranking.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <results/wording.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 namespace rostrum::evaluate {
 namespace {
 
-const std::string& candidate_name(const Contender& contender) {
-    return (*contender.tree)["candidate"].text();
-}
-
-std::string against_ceiling(const Contender& contender) {
-    const Value& tree = *contender.tree;
-    if (tree["notes"].size() > 0) return tree["notes"].items().front().text();
-    const double score = contender.figures->score.value;
-    const double ceiling = contender.figures->ceiling.score;
-    if (tree["score_interval"].numbers().back() < ceiling)
-        return fmt::format("It scores {:.3f} below real music.", ceiling - score);
-    return tree["departures"].size() == 0
-               ? "These metrics cannot tell it from real music."
-               : "Its score is within noise of real music's, though some features differ.";
-}
-
-/// " It is not like for like ..." or nothing.
-std::string unlike_text(const Contender& contender, std::string_view subject) {
-    std::vector<std::string_view> kinds;
-    for (const Value& warning : (*contender.tree)["warnings"].items())
-        kinds.emplace_back(warning["kind"].text());
-    if (kinds.empty()) return {};
-    return fmt::format(" {} is not like for like with the reference ({}), which may decide this.",
-                       subject, fmt::join(kinds, ", "));
-}
-
-Value rank_entry(const Contender& contender, std::size_t place) {
-    const Value& tree = *contender.tree;
-    const bool is_flagged = !contender.flag.empty();
-    return Value::object({{"rank", place},
-                          {"candidate", tree["candidate"]},
-                          {"score", tree["score"]},
-                          {"score_interval", tree["score_interval"]},
-                          {"ceiling", tree["ceiling"]},
-                          {"flagged", is_flagged},
-                          {"text", (is_flagged ? contender.flag : against_ceiling(contender)) +
-                                       unlike_text(contender, "It")}});
-}
-
-struct Duel {
-    const Contender* a;
-    const Contender* b;
+/// Two candidates by their places among the comparisons, with `a` the higher ranked.
+struct TestedPair {
+    std::size_t a;
+    std::size_t b;
     stats::Lead lead;
 };
 
-Value verdict_on(const Duel& duel, double p_adjusted) {
-    const auto& [difference, margin, size_allowance, p_value] = duel.lead;
-    const Contender& higher = difference >= 0 ? *duel.a : *duel.b;
-    const std::string& first = candidate_name(higher);
-    const std::string& second = candidate_name(difference >= 0 ? *duel.b : *duel.a);
-    const bool is_clear = p_adjusted < stats::significance;
-    const bool is_ahead = is_clear && higher.flag.empty();
-    std::string text;
-    if (std::isnan(p_value)) {
-        text = fmt::format("{} and {} cannot be compared: one has too few defined values.", first,
-                           second);
-    } else if (is_ahead) {
-        text = fmt::format("{} is ahead of {} by {:.3f}.", first, second, std::abs(difference));
-    } else if (is_clear) {
-        text = fmt::format("{} scores higher than {}, but is flagged and so not ahead.", first,
-                           second);
-    } else {
-        const bool sizes_explain = size_allowance > 0 && std::abs(difference) > margin;
-        text = fmt::format("{} and {} cannot be told apart{}.", first, second,
-                           sizes_explain ? ", once the sizes of the sets are allowed for" : "");
+std::vector<TestedPair> test_pairs(std::span<const std::size_t> order,
+                                   std::span<const ScoredCandidate> candidates) {
+    std::vector<TestedPair> pairs;
+    for (std::size_t place = 0; place + 1 < order.size(); ++place) {
+        const bool meets_all = place == 0 || order.size() <= most_compared_pairwise;
+        const std::size_t a = order[place];
+        for (const std::size_t b : order.subspan(place + 1, meets_all ? std::dynamic_extent : 1))
+            pairs.push_back({a, b, stats::lead_of(candidates[a].score, candidates[b].score)});
     }
-    for (const Contender* side : {duel.a, duel.b})
-        text += unlike_text(*side, candidate_name(*side));
-    return Value::object(
-        {{"a", candidate_name(*duel.a)},
-         {"b", candidate_name(*duel.b)},
-         {"difference", difference},
-         {"difference_interval",
-          std::isnan(margin) ? Value()
-                             : Value(std::vector{difference - margin, difference + margin})},
-         {"p_value", p_value},
-         {"p_adjusted", p_adjusted},
-         {"ahead", is_ahead ? Value(first) : Value()},
-         {"text", text}});
+    return pairs;
+}
+
+results::wording::Outcome outcome_of(const stats::Lead& lead, double p_adjusted,
+                                     bool higher_is_flagged) {
+    using enum results::wording::Outcome;
+    if (std::isnan(lead.p_value)) return untested;
+    if (p_adjusted < stats::significance) return higher_is_flagged ? flagged : ahead;
+    const bool sizes_explain = lead.size_allowance > 0 && std::abs(lead.difference) > lead.margin;
+    return sizes_explain ? level_given_sizes : level;
+}
+
+results::Verdict verdict_on(const TestedPair& pair, double p_adjusted,
+                            std::span<const results::Comparison> comparisons,
+                            std::span<const ScoredCandidate> candidates) {
+    const auto& [a, b, lead] = pair;
+    const auto [higher, lower] = lead.difference < 0 ? std::pair(b, a) : std::pair(a, b);
+    const auto outcome = outcome_of(lead, p_adjusted, !candidates[higher].flag.empty());
+    results::Verdict verdict{
+        .a = comparisons[a].candidate,
+        .b = comparisons[b].candidate,
+        .difference = lead.difference,
+        .difference_interval = {lead.difference - lead.margin, lead.difference + lead.margin},
+        .p_value = lead.p_value,
+        .p_adjusted = p_adjusted,
+        .text = results::wording::verdict(outcome, comparisons[higher], comparisons[lower])};
+    if (outcome == results::wording::Outcome::ahead) verdict.ahead = comparisons[higher].candidate;
+    return verdict;
 }
 
 } // namespace
 
-Standings rank(std::vector<Contender> contenders) {
-    std::ranges::stable_sort(contenders, {}, [](const Contender& contender) {
-        const double score = contender.figures->score.value;
-        return std::pair(!contender.flag.empty(), std::isnan(score) ? 1 : -score);
+void rank(results::Findings& findings, std::span<const ScoredCandidate> candidates) {
+    std::vector<std::size_t> order(candidates.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+        const double score = findings.comparisons[i].score;
+        return std::pair(!candidates[i].flag.empty(), std::isnan(score) ? 1 : -score);
     });
-    Standings standings;
-    std::vector<Duel> duels;
-    std::vector<double> p_values;
-    for (std::size_t place = 0; place < contenders.size(); ++place) {
-        const Contender& a = contenders[place];
-        standings.ranking.push_back(rank_entry(a, place + 1));
-        for (const Contender& b : std::span(contenders).subspan(place + 1)) {
-            duels.push_back({&a, &b, stats::lead_of(*a.figures, *b.figures)});
-            p_values.push_back(duels.back().lead.p_value);
-        }
+    for (const std::size_t i : order) {
+        const results::Comparison& comparison = findings.comparisons[i];
+        findings.ranking.push_back(
+            {.rank = findings.ranking.size() + 1,
+             .candidate = comparison.candidate,
+             .score = comparison.score,
+             .score_interval = comparison.score_interval,
+             .ceiling = comparison.ceiling,
+             .valid_share = comparison.valid_share,
+             .flagged = !candidates[i].flag.empty(),
+             .text = results::wording::standing(comparison, candidates[i].flag)});
     }
-    const std::vector<double> adjusted = stats::holm(p_values);
-    for (std::size_t i = 0; i < duels.size(); ++i)
-        standings.verdicts.push_back(verdict_on(duels[i], adjusted[i]));
-    return standings;
+
+    const std::vector<TestedPair> pairs = test_pairs(order, candidates);
+    std::vector<double> p_values(pairs.size());
+    std::ranges::transform(pairs, p_values.begin(),
+                           [](const TestedPair& pair) { return pair.lead.p_value; });
+    // The scores chose which pairs were tested, so the correction counts the others too.
+    const std::size_t untested = (order.size() * (order.size() - 1) / 2) - pairs.size();
+    const std::vector<double> adjusted = stats::holm(p_values, untested);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        findings.verdicts.push_back(
+            verdict_on(pairs[i], adjusted[i], findings.comparisons, candidates));
+    }
 }
 
 } // namespace rostrum::evaluate

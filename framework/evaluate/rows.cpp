@@ -4,9 +4,9 @@
 
 namespace rostrum::evaluate {
 
-Value Feature::to_value(std::span<const double> numbers) const {
-    if (metric.columns().empty() || std::isnan(numbers.front())) return numbers.front();
-    return std::vector(numbers.begin(), numbers.end());
+results::FeatureValue Feature::value(std::span<const double> numbers) const {
+    if (std::isnan(numbers.front())) return {};
+    return {{numbers.begin(), numbers.end()}, !metric.columns().empty()};
 }
 
 Features::Features(const std::vector<LabelledMetric>& metrics) {

@@ -14,8 +14,7 @@ struct Feature {
     std::span<const double> in(std::span<const double> row) const {
         return row.subspan(offset, metric.size());
     }
-    /// The numbers as JSON shows them: a number, a flat array, or null if undefined.
-    Value to_value(std::span<const double> numbers) const;
+    results::FeatureValue value(std::span<const double> numbers) const;
 };
 
 /// The metrics of one evaluation. Many threads may use it at once.

@@ -2,7 +2,7 @@
 
 #include "stats/pairs.hpp"
 
-#include <fmt/format.h>
+#include <results/wording.hpp>
 
 namespace rostrum::evaluate {
 namespace {
@@ -21,10 +21,10 @@ void file_result(const LabelledMetric& metric, Value result, SetMetricResults& r
         const Value& reason = std::as_const(result)["flag_reason"];
         results.flag = reason.is_text() && !reason.text().empty()
                            ? reason.text()
-                           : fmt::format("It is flagged by {}.", metric.label);
+                           : results::wording::flagged_by(metric.label);
     }
-    Value& place = metric.plugin.manifest->needs_training_set ? results.audits : results.others;
-    place[metric.label] = std::move(result);
+    auto& place = metric.plugin.manifest->needs_training_set ? results.audits : results.others;
+    place.emplace_back(metric.label, std::move(result));
 }
 
 std::vector<const double*> row_starts(const double* values, std::size_t rows, std::size_t columns) {

@@ -6,9 +6,9 @@ namespace rostrum::evaluate {
 
 /// What the set metrics say of one candidate.
 struct SetMetricResults {
-    /// Those that need the training set, by label. They stand directly in the comparison.
-    Value audits = Value::object();
-    Value others = Value::object();
+    /// The records of those that need the training set.
+    results::ByName<Value> audits;
+    results::ByName<Value> others;
     /// Why one of them marked the candidate; empty if none did.
     std::string flag;
 };

@@ -28,7 +28,7 @@ struct Model {
 };
 
 struct Results {
-    Value tree;
+    results::Results figures;
     /// The pieces behind the figures, by the names of their sets, for reports to show.
     std::map<std::string, corpus::Corpus> sets;
 };

@@ -43,7 +43,7 @@ double JackknifeT::p_value(double effect, double standard_error) const {
                               : 0;
 }
 
-std::vector<double> holm(std::span<const double> p_values) {
+std::vector<double> holm(std::span<const double> p_values, std::size_t untested) {
     std::vector<std::size_t> tests;
     for (std::size_t i = 0; i < p_values.size(); ++i) {
         if (!std::isnan(p_values[i])) {
@@ -52,7 +52,7 @@ std::vector<double> holm(std::span<const double> p_values) {
     }
     std::ranges::sort(tests, {}, [&](std::size_t i) { return p_values[i]; });
     std::vector<double> adjusted(p_values.size(), undefined);
-    auto remaining = static_cast<double>(tests.size());
+    auto remaining = static_cast<double>(tests.size() + untested);
     double highest = 0;
     for (const std::size_t test : tests) {
         highest = std::clamp(p_values[test] * remaining--, highest, 1.0);

@@ -49,7 +49,8 @@ private:
 };
 
 /// Holm's step-down correction. Undefined p-values stay so and do not count as tests.
-std::vector<double> holm(std::span<const double> p_values);
+/// `untested` counts further members of the family, as if their p-values were 1.
+std::vector<double> holm(std::span<const double> p_values, std::size_t untested = 0);
 
 /// The chance that a Pearson type III variable of mean 0 and variance 1 exceeds `z`.
 double pearson_tail(double z, double skewness);

@@ -116,6 +116,7 @@ void summarise(SetComparison& result) {
         }
     }
     result.score = total.with(Estimate::fixed(terms > 0 ? terms : undefined), std::divides{});
+    if (std::ranges::none_of(result.features, &FeatureComparison::measured)) result.units = 0;
     const std::vector<double> adjusted = holm(p_values);
     for (std::size_t feature = 0; feature < adjusted.size(); ++feature) {
         result.features[feature].p_adjusted = adjusted[feature];
@@ -123,10 +124,6 @@ void summarise(SetComparison& result) {
 }
 
 } // namespace
-
-bool SetComparison::measured() const {
-    return std::ranges::any_of(features, &FeatureComparison::measured);
-}
 
 std::vector<SetComparison> compare_sets(const Table& reference,
                                         std::span<const Table* const> candidates,
@@ -140,7 +137,7 @@ std::vector<SetComparison> compare_sets(const Table& reference,
         if (std::max(pieces, reference_pieces) > max_pieces) {
             throw std::length_error("too many pieces to compare pair by pair");
         }
-        results[i].pieces = std::min(pieces, reference_pieces);
+        results[i].units = std::min(pieces, reference_pieces);
         plan_comparison(reference, *candidates[i], options, results[i], jobs);
         const std::size_t part = std::min(pieces, reference_pieces / 2);
         results[i].ceiling = {.part = part, .rest = reference_pieces - part};
@@ -156,7 +153,7 @@ std::vector<SetComparison> compare_sets(const Table& reference,
     return results;
 }
 
-Lead lead_of(const SetComparison& first, const SetComparison& second) {
+Lead lead_of(const SetScore& first, const SetScore& second) {
     const Estimate difference = first.score.with(second.score, std::minus{});
     Lead lead{.difference = difference.value};
     if (!first.measured() || !second.measured()) {
@@ -167,7 +164,7 @@ Lead lead_of(const SetComparison& first, const SetComparison& second) {
     if (ceiling_gap * difference.value > 0) {
         lead.size_allowance = std::min(std::abs(ceiling_gap), std::abs(difference.value));
     }
-    const JackknifeT t(std::min(first.pieces, second.pieces));
+    const JackknifeT t(std::min(first.units, second.units));
     lead.margin = t.margin(difference);
     lead.p_value =
         t.p_value(std::abs(difference.value) - lead.size_allowance, difference.standard_error());

@@ -19,15 +19,21 @@ struct Ceiling {
     std::size_t rest = 0;
 };
 
-struct SetComparison {
-    std::vector<FeatureComparison> features;
+/// All that a ranking needs to know of a candidate, whichever method scored it.
+struct SetScore {
     Estimate score;
     Ceiling ceiling;
-    /// The size of the smaller set, which limits how well noise is known.
-    std::size_t pieces = 0;
+    /// The number of independent pieces in the smaller set, which limits how well noise is known.
+    /// It is 0 if nothing of the candidate could be measured.
+    std::size_t units = 0;
 
-    /// Whether any feature could be measured, without which the score has no interval.
-    bool measured() const;
+    /// Whether the score has an interval, and can be tested against another.
+    bool measured() const { return units >= 2; }
+};
+
+/// The mean of the features' overlaps, and the statistics of each.
+struct SetComparison : SetScore {
+    std::vector<FeatureComparison> features;
 };
 
 struct Options {
@@ -51,6 +57,6 @@ struct Lead {
     double p_value = undefined;
 };
 
-Lead lead_of(const SetComparison& first, const SetComparison& second);
+Lead lead_of(const SetScore& first, const SetScore& second);
 
 } // namespace rostrum::stats

@@ -41,7 +41,7 @@ Calibration calibrate(int draws, const Draw& draw) {
         const auto [reference, first, second] = draw(seed);
         const auto compared = stats::compare_sets(reference, std::array{&first, &second},
                                                   {.seed = mix_seed(seed, 1), .ceiling = false});
-        const stats::JackknifeT t(compared[0].pieces);
+        const stats::JackknifeT t(compared[0].units);
         result.rejected.resize(reference.size());
         result.overlaps.resize(reference.size());
         for (std::size_t i = 0; i < reference.size(); ++i) {

@@ -41,7 +41,7 @@ protected:
     void candidate(const std::string& name, Scores scores) {
         evaluation_.candidates.push_back(saved_set(folder_, name, std::move(scores)));
     }
-    const Value& run() { return results_ = evaluate::evaluate(evaluation_, {}); }
+    const Value& run() { return results_ = to_value(evaluate::evaluate(evaluation_, {})); }
     const Value& comparison(std::size_t index = 0) const {
         return results_["comparisons"].items().at(index);
     }

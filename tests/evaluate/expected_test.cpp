@@ -34,7 +34,7 @@ TEST(Expected, ComparisonsOfAnIndependentImplementation) {
         evaluate::Evaluation evaluation = nine_features();
         evaluation.reference = shared_set(sets.substr(0, sets.find(' ')));
         evaluation.candidates = {shared_set(sets.substr(sets.rfind(' ') + 1))};
-        const Value results = evaluate::evaluate(evaluation, {});
+        const Value results = to_value(evaluate::evaluate(evaluation, {}));
         const Value& actual = results["comparisons"].items().at(0);
         EXPECT_NEAR(actual["score"].number(), expected[sets]["score"].number(), 0.002);
         expect_figures(actual["features"], expected[sets]["features"], standard_tolerance);
@@ -56,7 +56,7 @@ TEST(Expected, FiguresOfMgeval) {
     evaluation.tracks = "first";
     evaluation.reference = listed("reference");
     evaluation.candidates = {listed("candidate")};
-    const Value results = evaluate::evaluate(evaluation, {});
+    const Value results = to_value(evaluate::evaluate(evaluation, {}));
     expect_figures(results["comparisons"].items().at(0)["features"], expected["comparison"],
                    [](const std::string& figure, const Value& all) {
                        return std::max(0.005,

@@ -73,8 +73,8 @@ corpus::Corpus like_for_like(corpus::Corpus pieces, const Job& job) {
     return pieces;
 }
 
-void apply_thresholds(const Job& job, const Value& tree) {
-    for (const Value& comparison : tree["comparisons"].items()) {
+void apply_thresholds(const Job& job, const results::Results& figures) {
+    for (const results::Comparison& comparison : figures.comparisons) {
         const auto gate = [&](const char* threshold, const char* figure, const Value& value,
                               double sign) {
             const Value& limit = job.param(threshold);
@@ -83,12 +83,13 @@ void apply_thresholds(const Job& job, const Value& tree) {
                 return;
             job.outcome.breaches.push_back(
                 fmt::format("{}: the {} of '{}' is {}, and {} is {}", job.vertex.id, figure,
-                            comparison["candidate"].text(),
+                            comparison.candidate,
                             value.is_number() ? fmt::format("{:.4f}", value.number()) : "undefined",
                             threshold, limit.number()));
         };
-        gate("min_score", "score", comparison["score"], -1);
-        gate("max_copying", "copied share", comparison["copying"]["copied_share"], 1);
+        gate("min_score", "score", comparison.score, -1);
+        gate("max_copying", "copied share",
+             results::copy_audit(comparison).value_or(results::CopyAudit()).copied_share, 1);
     }
 }
 
@@ -117,8 +118,8 @@ Artifacts evaluate_sets(const Job& job) {
             return metric.plugin.manifest->needs_training_set;
         });
     }
-    name.results.tree = evaluate::evaluate(evaluation, services_for(job.vertex.id));
-    apply_thresholds(job, name.results.tree);
+    name.results.figures = evaluate::evaluate(evaluation, services_for(job.vertex.id));
+    apply_thresholds(job, name.results.figures);
     return {{"results", std::make_shared<const Results>(std::move(name.results))}};
 }
 

@@ -33,9 +33,10 @@ void write_model(const Job& job, store::Output& output) {
 
 void write_report(const Job& job, store::Output& output) {
     const Results& results = *job.input<std::shared_ptr<const Results>>("results");
+    const Value tree = borrow_as_value(results.figures);
     std::mutex writing;
     registry::Report({job.vertex.type->plugin, job.vertex.params})
-        .write({&results.tree,
+        .write({&tree,
                 [&](const std::string& name, std::string_view bytes, WriteMode mode) {
                     const std::scoped_lock lock(writing);
                     output.write(name, bytes, mode);

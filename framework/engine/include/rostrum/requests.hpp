@@ -1,6 +1,7 @@
 /// What the calls of `Engine` take and return.
 #pragma once
 
+#include <rostrum/results.hpp>
 #include <rostrum/score.hpp>
 #include <rostrum/value.hpp>
 
@@ -31,7 +32,7 @@ struct RunOptions {
 
 struct NodeResults {
     std::string node;
-    std::shared_ptr<const Value> results;
+    std::shared_ptr<const results::Results> results;
 };
 
 /// What a run leaves behind.

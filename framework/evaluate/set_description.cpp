@@ -1,0 +1,58 @@
+#include "evaluate/set_description.hpp"
+
+#include "evaluate/examples.hpp"
+
+namespace rostrum::evaluate {
+
+results::SetIdentity identify_set(const LabelledSet& set, results::Role role) {
+    return {.name = set.name,
+            .role = role,
+            .digest = set.pieces.digest(),
+            .labels = set.labels,
+            .provenance = set.provenance};
+}
+
+results::Set describe_layer(const MeasuredSet& set, std::size_t layer, const Features& features,
+                            results::Role role) {
+    const Measurements& measured = set.layers[layer];
+    results::Set described{{identify_set(*set.source, role)}};
+    described.pieces = set.tally.pieces;
+    described.sampled = set.sampled.size();
+    described.empty = measured.empty;
+    for (std::size_t i = 0; i < features.all().size(); ++i) {
+        const Feature& feature = features.all()[i];
+        const Moments& moments = measured.moments[i];
+        described.features.emplace_back(
+            feature.label,
+            results::FeatureSummary{.mean = feature.value(moments.mean()),
+                                    .sd = feature.value(moments.deviation()),
+                                    .defined = moments.count(),
+                                    .undefined = set.tally.pieces - moments.count()});
+    }
+    return described;
+}
+
+void add_set_details(results::Set& described, const MeasuredSet& set, const MeasuredSet& reference,
+                     const Features& features) {
+    if (features.count_bars()) {
+        described.off_grid = set.off_grid;
+        described.no_metre = set.no_metre;
+    }
+    described.primers_removed = set.primers_removed;
+    for (const corpus::Skipped& skipped : set.tally.skipped)
+        described.skipped.push_back({skipped.name, skipped.reason});
+    described.character = set.character().describe();
+    described.typical = typical_pieces(set);
+    described.outlying = outlying_pieces(set, reference);
+}
+
+void move_values(results::Set& described, MeasuredSet& set, const Features& features) {
+    if (set.sampled.size() < set.tally.pieces) return;
+    auto& names = described.names.emplace();
+    for (const SampledPiece& piece : set.sampled) names.push_back(piece.name);
+    auto& values = described.values.emplace();
+    for (std::size_t i = 0; i < features.all().size(); ++i)
+        values.emplace_back(features.all()[i].label, std::move(set.layers.front().table[i].values));
+}
+
+} // namespace rostrum::evaluate

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <rostrum/results.hpp>
+
+#include <set>
+
+/// Every sentence that the results hold. Callers decide what is so, and these say it.
+namespace rostrum::results::wording {
+
+/// A share in whole per cent. It reads 100% only for all, and 0% only for none.
+std::string percent(double share);
+
+/// The set's faults by kind, such as "270 unreadable, 3 too short".
+std::string fault_counts(const Set& set);
+/// The set's valid share and its faults, as a sentence.
+std::string faults(const Set& set);
+
+/// Why a feature has no statistics. `needed` is the least number of defined values.
+std::string too_few_values(std::size_t needed, std::size_t reference, std::size_t candidate,
+                           bool counts_as_zero);
+std::string constant_feature(bool is_same_in_both_sets);
+
+enum class Gap : std::uint8_t { no_metrics, reference_values, candidate_values, small_reference };
+/// Why a score, its interval or its ceiling is undefined.
+std::string missing_figure(Gap gap, std::size_t needed);
+
+std::string often_undefined(std::string_view feature, std::size_t undefined, std::size_t pieces);
+/// Tells of the mean or of the spread, whichever has moved more.
+std::string departure(const FeatureDescription& feature, const FeatureValue& reference_mean,
+                      const FeatureValue& candidate_mean, const FeatureStatistics& statistics);
+
+Warning unlike(Warning::Kind kind, const Character& reference, const Character& candidate);
+
+/// For a set metric that marks a candidate and gives no reason.
+std::string flagged_by(std::string_view metric);
+
+/// How a candidate stands against the ceiling, or else its `flag`, and any warning.
+std::string standing(const Comparison& comparison, std::string_view flag);
+
+enum class Outcome : std::uint8_t { untested, ahead, flagged, level, level_given_sizes };
+/// `higher` has the higher score.
+std::string verdict(Outcome outcome, const Comparison& higher, const Comparison& lower);
+
+/// `measured` are the aspects that the metrics declare.
+std::vector<std::string> blind_spots(const std::set<std::string>& measured, bool all_declare,
+                                     bool knows_training_set);
+
+} // namespace rostrum::results::wording

@@ -1,0 +1,341 @@
+#pragma once
+
+#include <rostrum/value.hpp>
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+/// The results of a comparison. Members are named as the keys of results.json, which
+/// docs/results.md describes. An empty `std::optional` is a key that is absent.
+namespace rostrum::results {
+
+/// A figure that has no value is NaN here, and `null` in JSON.
+inline constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+
+struct Interval {
+    double low = undefined;
+    double high = undefined;
+
+    bool is_defined() const { return !std::isnan(low); }
+};
+
+/// An optional value whose key stays in JSON, as `null`.
+template <class T> struct Nullable : std::optional<T> {
+    using std::optional<T>::optional;
+};
+
+/// Items with their names, in the order of display. It is an object in JSON.
+template <class T> struct ByName : std::vector<std::pair<std::string, T>> {
+    using std::vector<std::pair<std::string, T>>::vector;
+
+    const T* find(std::string_view name) const {
+        for (const auto& [key, item] : *this) {
+            if (key == name) return &item;
+        }
+        return nullptr;
+    }
+    /// An absent item reads as a default one, whose figures are undefined.
+    const T& of(std::string_view name) const {
+        static const T absent{};
+        const T* found = find(name);
+        return found ? *found : absent;
+    }
+};
+
+/// Everything that the user chose and that moves a figure, besides the metrics and the sets.
+struct Settings {
+    std::uint64_t seed = 0;
+    std::string tracks = "all";
+    std::string method = "default";
+    std::size_t pair_limit = 5000;
+    double confidence = undefined;
+};
+
+struct MetricDescription {
+    std::string name;
+    std::string metric;
+    std::int64_t version = 0;
+    std::string summary;
+    std::string unit;
+    std::vector<std::string> groups;
+    Value params = Value::object();
+};
+
+struct FeatureDescription : MetricDescription {
+    std::vector<std::size_t> shape;
+    std::vector<std::vector<std::string>> axes;
+};
+
+/// One value of a feature: a number, or a flat array. It has no numbers if it is undefined.
+struct FeatureValue {
+    std::vector<double> numbers;
+    bool is_array = false;
+
+    double at(std::size_t entry) const {
+        return entry < numbers.size() ? numbers[entry] : results::undefined;
+    }
+};
+
+struct FeatureSummary {
+    FeatureValue mean;
+    FeatureValue sd;
+    std::size_t defined = 0;
+    std::size_t undefined = 0;
+};
+
+struct Skipped {
+    std::string name;
+    std::string reason;
+};
+
+/// What the like-for-like check reads.
+struct Character {
+    double median_seconds = undefined;
+    double median_quarters = undefined;
+    double median_bpm = undefined;
+    double median_tracks = undefined;
+    std::vector<double> tonics;
+};
+
+struct PieceRef {
+    std::string name;
+    std::size_t index = 0;
+};
+
+enum class Role : std::uint8_t { reference, candidate, train };
+
+/// All that is said of the training set, which is not measured.
+struct SetIdentity {
+    std::string name;
+    Role role = Role::candidate;
+    std::string digest;
+    Value labels = Value::object();
+    Value provenance = Value::object();
+};
+
+/// All that is said of a set within a part.
+struct SetSummary : SetIdentity {
+    std::size_t pieces = 0;
+    std::size_t sampled = 0;
+    std::size_t empty = 0;
+    double valid_share = undefined;
+    ByName<FeatureSummary> features;
+};
+
+struct Set : SetSummary {
+    std::optional<std::size_t> off_grid;
+    std::optional<std::size_t> no_metre;
+    std::size_t primers_removed = 0;
+    /// The outputs that are not valid, counted by kind.
+    ByName<std::size_t> faults;
+    std::vector<Skipped> skipped;
+    Character character;
+    std::vector<PieceRef> typical;
+    std::vector<PieceRef> outlying;
+    std::optional<std::vector<std::string>> names;
+    /// The score of each of `names`.
+    std::optional<std::vector<double>> scores;
+    std::optional<ByName<std::vector<double>>> values;
+};
+
+struct Densities {
+    double from = undefined;
+    double to = undefined;
+    std::vector<double> intra_reference;
+    std::vector<double> intra_candidate;
+    std::vector<double> inter;
+};
+
+struct FeatureStatistics {
+    double oa = undefined;
+    double kld = undefined;
+    Interval oa_interval;
+    double candidate_oa = undefined;
+    double candidate_kld = undefined;
+    Interval candidate_oa_interval;
+    double score = undefined;
+    double intra_reference_mean = undefined;
+    double intra_candidate_mean = undefined;
+    double inter_mean = undefined;
+    double energy = undefined;
+    double p_value = undefined;
+    double p_adjusted = undefined;
+    std::optional<std::string> note;
+    std::optional<Densities> density;
+};
+
+struct Departure {
+    std::string feature;
+    double overlap = undefined;
+    std::string text;
+};
+
+/// A way in which a candidate is not like for like with the reference.
+struct Warning {
+    enum class Kind : std::uint8_t { length, key, tempo, tracks };
+
+    Kind kind = Kind::length;
+    std::string text;
+    std::string cure;
+};
+
+struct AspectScore {
+    double score = undefined;
+    Interval score_interval;
+    double ceiling = undefined;
+};
+
+/// How well the candidate's pieces can be told from the reference's.
+struct Detection {
+    double auc = undefined;
+    Interval auc_interval;
+};
+
+/// All that is said of a comparison within a part.
+struct ComparisonSummary {
+    std::string reference;
+    std::string candidate;
+    double score = undefined;
+    Interval score_interval;
+    double ceiling = undefined;
+    std::array<std::size_t, 2> ceiling_sizes{};
+    double valid_share = undefined;
+    std::optional<ByName<AspectScore>> aspects;
+    std::optional<Detection> detection;
+    std::vector<std::string> notes;
+    ByName<FeatureStatistics> features;
+    std::vector<Departure> departures;
+
+    /// Its figures are undefined if the aspect was not judged.
+    AspectScore aspect(std::string_view name) const {
+        return aspects ? aspects->of(name) : AspectScore();
+    }
+};
+
+struct Comparison : ComparisonSummary {
+    std::vector<Warning> warnings;
+    /// The record of each set metric, whose keys are the metric's own.
+    ByName<Value> set_metrics;
+    /// The records of those that read the training set. In JSON each is a key of the comparison.
+    ByName<Value> audits;
+};
+
+struct Rank {
+    std::size_t rank = 0;
+    std::string candidate;
+    double score = undefined;
+    Interval score_interval;
+    double ceiling = undefined;
+    double valid_share = undefined;
+    bool flagged = false;
+    std::string text;
+};
+
+struct Verdict {
+    std::string a;
+    std::string b;
+    double difference = undefined;
+    Interval difference_interval;
+    double p_value = undefined;
+    double p_adjusted = undefined;
+    Nullable<std::string> ahead;
+    std::string text;
+};
+
+/// A place in the ranking, with the candidate's comparison and set.
+struct RankedCandidate {
+    const Rank& rank;
+    const Comparison& comparison;
+    const Set& set;
+};
+
+/// What was found for the whole pieces, or for one part of them.
+struct Findings {
+    /// The reference comes first, if there is one.
+    std::vector<Set> sets;
+    std::vector<Comparison> comparisons;
+    std::vector<Rank> ranking;
+    std::vector<Verdict> verdicts;
+
+    /// The candidates, best first. The result points into this object.
+    ROSTRUM_EXPORT std::vector<RankedCandidate> ranked() const;
+    /// The aspects in which any candidate was judged, in the order of display.
+    ROSTRUM_EXPORT std::vector<std::string> aspect_names() const;
+    ROSTRUM_EXPORT bool has_detection() const;
+};
+
+struct Part : Findings {
+    std::string by;
+    std::string name;
+};
+
+struct Results : Findings {
+    int format = 1;
+    std::string version;
+    std::string signature;
+    Settings settings;
+    std::vector<FeatureDescription> features;
+    std::vector<MetricDescription> set_metrics;
+    /// What the run did unasked to keep the comparison fair.
+    std::vector<std::string> notes;
+    std::vector<std::string> blind_spots;
+    /// In JSON it is the last of `sets`.
+    std::optional<SetIdentity> train;
+    std::vector<Part> parts;
+};
+
+/// A piece's longest passage that the training set also has.
+struct CopiedPiece {
+    std::string name;
+    double copied_share = undefined;
+    std::size_t notes = 0;
+    Nullable<std::string> source;
+    Interval bars;
+    Interval source_bars;
+    Interval ticks;
+    Interval source_ticks;
+    double semitones = undefined;
+};
+
+/// A piece of the reference that is also in the training set.
+struct Duplicate {
+    std::string name;
+    std::string source;
+};
+
+struct CopyAudit {
+    double copied_share = undefined;
+    double baseline_share = undefined;
+    bool flagged = false;
+    std::size_t min_notes = 0;
+    std::vector<CopiedPiece> pieces;
+    std::vector<Duplicate> duplicates;
+};
+
+/// Reads the record of the audit called `copying`, if it ran.
+ROSTRUM_EXPORT std::optional<CopyAudit> copy_audit(const Comparison& comparison);
+
+/// The tree of results.json.
+ROSTRUM_EXPORT Value to_value(const Results& results);
+ROSTRUM_EXPORT Value to_value(const Settings& settings);
+ROSTRUM_EXPORT Value to_value(const FeatureValue& value);
+/// The same tree without a copy of the arrays, so `results` must outlive it.
+ROSTRUM_EXPORT Value borrow_as_value(const Results& results);
+
+/// The values of each piece are most of the results, and few readers need them.
+enum class PieceValues : std::uint8_t { read, skip };
+
+/// Keys that are absent, as in the results of an older release, keep their defaults.
+ROSTRUM_EXPORT Results from_value(const Value& tree, PieceValues values = PieceValues::read);
+
+ROSTRUM_EXPORT std::string_view name_of(Role role);
+ROSTRUM_EXPORT std::string_view name_of(Warning::Kind kind);
+
+} // namespace rostrum::results

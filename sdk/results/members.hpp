@@ -1,0 +1,57 @@
+// The members that are written and read, in the order of results.json.
+#pragma once
+
+#include <rostrum/results.hpp>
+
+#include <boost/describe.hpp>
+
+namespace rostrum::results {
+
+using WarningKind = Warning::Kind;
+
+BOOST_DESCRIBE_ENUM(Role, reference, candidate, train)
+BOOST_DESCRIBE_ENUM(WarningKind, length, key, tempo, tracks)
+
+BOOST_DESCRIBE_STRUCT(Settings, (), (seed, tracks, method, pair_limit, confidence))
+BOOST_DESCRIBE_STRUCT(MetricDescription, (), (name, metric, version, summary, unit, groups, params))
+BOOST_DESCRIBE_STRUCT(FeatureDescription, (MetricDescription), (shape, axes))
+BOOST_DESCRIBE_STRUCT(FeatureSummary, (), (mean, sd, defined, undefined))
+BOOST_DESCRIBE_STRUCT(Skipped, (), (name, reason))
+BOOST_DESCRIBE_STRUCT(Character, (),
+                      (median_seconds, median_quarters, median_bpm, median_tracks, tonics))
+BOOST_DESCRIBE_STRUCT(PieceRef, (), (name, index))
+BOOST_DESCRIBE_STRUCT(SetIdentity, (), (name, role, digest, labels, provenance))
+BOOST_DESCRIBE_STRUCT(SetSummary, (SetIdentity), (pieces, sampled, empty, valid_share, features))
+BOOST_DESCRIBE_STRUCT(Set, (SetSummary),
+                      (off_grid, no_metre, primers_removed, faults, skipped, character, typical,
+                       outlying, names, scores, values))
+BOOST_DESCRIBE_STRUCT(Densities, (), (from, to, intra_reference, intra_candidate, inter))
+BOOST_DESCRIBE_STRUCT(FeatureStatistics, (),
+                      (oa, kld, oa_interval, candidate_oa, candidate_kld, candidate_oa_interval,
+                       score, intra_reference_mean, intra_candidate_mean, inter_mean, energy,
+                       p_value, p_adjusted, note, density))
+BOOST_DESCRIBE_STRUCT(Departure, (), (feature, overlap, text))
+BOOST_DESCRIBE_STRUCT(Warning, (), (kind, text, cure))
+BOOST_DESCRIBE_STRUCT(AspectScore, (), (score, score_interval, ceiling))
+BOOST_DESCRIBE_STRUCT(Detection, (), (auc, auc_interval))
+BOOST_DESCRIBE_STRUCT(ComparisonSummary, (),
+                      (reference, candidate, score, score_interval, ceiling, ceiling_sizes,
+                       valid_share, aspects, detection, notes, features, departures))
+BOOST_DESCRIBE_STRUCT(Comparison, (ComparisonSummary), (warnings, set_metrics))
+BOOST_DESCRIBE_STRUCT(Rank, (),
+                      (rank, candidate, score, score_interval, ceiling, valid_share, flagged, text))
+BOOST_DESCRIBE_STRUCT(Verdict, (),
+                      (a, b, difference, difference_interval, p_value, p_adjusted, ahead, text))
+BOOST_DESCRIBE_STRUCT(Part, (), (by, name, ranking, verdicts, comparisons, sets))
+BOOST_DESCRIBE_STRUCT(Results, (),
+                      (format, version, signature, settings, features, set_metrics, notes,
+                       blind_spots, ranking, verdicts, comparisons, sets, parts))
+
+BOOST_DESCRIBE_STRUCT(CopiedPiece, (),
+                      (name, copied_share, notes, source, bars, source_bars, ticks, source_ticks,
+                       semitones))
+BOOST_DESCRIBE_STRUCT(Duplicate, (), (name, source))
+BOOST_DESCRIBE_STRUCT(CopyAudit, (),
+                      (copied_share, baseline_share, flagged, min_notes, pieces, duplicates))
+
+} // namespace rostrum::results

@@ -1,0 +1,230 @@
+#include <results/wording.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <rostrum/music/key.hpp>
+
+namespace rostrum::results::wording {
+namespace {
+
+std::string figure(double value) {
+    return std::abs(value) >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+}
+
+std::string spoken(std::string_view label) {
+    std::string words(label);
+    std::ranges::replace(words, '_', ' ');
+    return words;
+}
+
+std::string entry_name(const FeatureDescription& feature, std::size_t entry) {
+    const std::vector<std::string>& columns = feature.axes.back();
+    if (feature.axes.size() == 1) return columns[entry];
+    return fmt::format("{} to {}", feature.axes.front()[entry / columns.size()],
+                       columns[entry % columns.size()]);
+}
+
+/// The entry in which two arrays of one size differ most.
+std::size_t widest_gap(const std::vector<double>& first, const std::vector<double>& second) {
+    std::size_t most = 0;
+    for (std::size_t entry = 1; entry < first.size(); ++entry) {
+        if (std::abs(first[entry] - second[entry]) > std::abs(first[most] - second[most]))
+            most = entry;
+    }
+    return most;
+}
+
+std::string against_ceiling(const Comparison& comparison) {
+    if (!comparison.score_interval.is_defined() || std::isnan(comparison.ceiling))
+        return comparison.notes.empty() ? "" : comparison.notes.front();
+    if (comparison.score_interval.high < comparison.ceiling) {
+        return fmt::format("It scores {:.3f} below real music.",
+                           comparison.ceiling - comparison.score);
+    }
+    return comparison.departures.empty()
+               ? "These metrics cannot tell it from real music."
+               : "Its score is within noise of real music's, though some features differ.";
+}
+
+/// A sentence with a space before it, or nothing if the candidate has no warning.
+std::string not_like_for_like(const Comparison& comparison, std::string_view subject) {
+    if (comparison.warnings.empty()) return {};
+    std::vector<std::string_view> kinds;
+    kinds.reserve(comparison.warnings.size());
+    for (const Warning& warning : comparison.warnings) kinds.push_back(name_of(warning.kind));
+    return fmt::format(" {} is not like for like with the reference ({}), which may decide this.",
+                       subject, fmt::join(kinds, ", "));
+}
+
+std::string outcome_sentence(Outcome outcome, const Comparison& higher, const Comparison& lower) {
+    const std::string& first = higher.candidate;
+    const std::string& second = lower.candidate;
+    switch (outcome) {
+    case Outcome::untested:
+        return fmt::format("{} and {} cannot be compared: one has too few defined values.", first,
+                           second);
+    case Outcome::ahead:
+        return fmt::format("{} is ahead of {} by {:.3f}.", first, second,
+                           higher.score - lower.score);
+    case Outcome::flagged:
+        return fmt::format("{} scores higher than {}, but is flagged and so not ahead.", first,
+                           second);
+    case Outcome::level: return fmt::format("{} and {} cannot be told apart.", first, second);
+    case Outcome::level_given_sizes: break;
+    }
+    return fmt::format(
+        "{} and {} cannot be told apart, once the sizes of the sets are allowed for.", first,
+        second);
+}
+
+} // namespace
+
+std::string percent(double share) {
+    if (std::isnan(share)) return "-";
+    const bool is_whole = share == 0 || share == 1;
+    return fmt::format("{:.0f}%", is_whole ? 100 * share : std::clamp(100 * share, 1.0, 99.0));
+}
+
+std::string fault_counts(const Set& set) {
+    std::vector<std::string> counts;
+    for (const auto& [kind, count] : set.faults)
+        counts.push_back(fmt::format("{} {}", count, spoken(kind)));
+    return fmt::format("{}", fmt::join(counts, ", "));
+}
+
+std::string faults(const Set& set) {
+    return fmt::format("{} of its pieces are valid. Faults: {}.", percent(set.valid_share),
+                       fault_counts(set));
+}
+
+std::string too_few_values(std::size_t needed, std::size_t reference, std::size_t candidate,
+                           bool counts_as_zero) {
+    return fmt::format("Statistics need {} defined values on each side; the reference has {} and "
+                       "the candidate {}. The feature {} the score.",
+                       needed, reference, candidate,
+                       counts_as_zero ? "counts 0 in" : "is left out of");
+}
+
+std::string constant_feature(bool is_same_in_both_sets) {
+    return is_same_in_both_sets ? "The feature is the same in every piece of both sets."
+                                : "Some of the distances are all equal, so they have no density, "
+                                  "and overlap fully or not at all.";
+}
+
+std::string missing_figure(Gap gap, std::size_t needed) {
+    switch (gap) {
+    case Gap::no_metrics: return "There is no score, since no metric of single pieces was chosen.";
+    case Gap::reference_values:
+        return fmt::format(
+            "There is no score: no feature is defined for {} pieces of the reference.", needed);
+    case Gap::candidate_values:
+        return fmt::format("The score is 0 and has no interval: no feature is defined for {} "
+                           "pieces of the candidate.",
+                           needed);
+    case Gap::small_reference: break;
+    }
+    return fmt::format("There is no ceiling: the reference is too small to split into two sets "
+                       "with {} defined values each.",
+                       needed);
+}
+
+std::string often_undefined(std::string_view feature, std::size_t undefined, std::size_t pieces) {
+    return fmt::format("Its {} is undefined for {} of {} pieces.", spoken(feature), undefined,
+                       pieces);
+}
+
+std::string departure(const FeatureDescription& feature, const FeatureValue& reference_mean,
+                      const FeatureValue& candidate_mean, const FeatureStatistics& statistics) {
+    const std::vector<double>& real = reference_mean.numbers;
+    const std::vector<double>& made = candidate_mean.numbers;
+    double squared_shift = 0;
+    for (std::size_t entry = 0; entry < real.size(); ++entry)
+        squared_shift += (made[entry] - real[entry]) * (made[entry] - real[entry]);
+    const double widening = statistics.intra_candidate_mean - statistics.intra_reference_mean;
+    if (widening * widening > squared_shift) {
+        return fmt::format(
+            "Its {} varies {} from piece to piece: a mean distance of {}, against {} in the "
+            "reference.",
+            spoken(feature.name), widening > 0 ? "more" : "less",
+            figure(statistics.intra_candidate_mean), figure(statistics.intra_reference_mean));
+    }
+    const std::size_t most = widest_gap(real, made);
+    const bool is_number = feature.axes.empty();
+    return fmt::format("Its {} is {}{}: {}{} on average, against {} in the reference.",
+                       spoken(feature.name), made[most] > real[most] ? "higher" : "lower",
+                       is_number ? "" : " at " + entry_name(feature, most), figure(made[most]),
+                       is_number && !feature.unit.empty() ? " " + feature.unit : "",
+                       figure(real[most]));
+}
+
+Warning unlike(Warning::Kind kind, const Character& reference, const Character& candidate) {
+    switch (kind) {
+    case Warning::Kind::length:
+        return {kind,
+                fmt::format("The lengths differ: its pieces last {:.0f} s, against {:.0f} s in the "
+                            "reference (medians).",
+                            candidate.median_seconds, reference.median_seconds),
+                "Compare excerpts of equal length, with --bars, --seconds or an excerpt node."};
+    case Warning::Kind::key: {
+        const std::size_t tonic = widest_gap(reference.tonics, candidate.tonics);
+        return {kind,
+                fmt::format("The keys differ: {:.0f}% of its pieces are in {} major or its "
+                            "relative minor, against {:.0f}% in the reference.",
+                            100 * candidate.tonics[tonic], pitch_class_names[tonic],
+                            100 * reference.tonics[tonic]),
+                "Move every piece to one key, with --key or a transpose node."};
+    }
+    case Warning::Kind::tempo:
+        return {kind,
+                fmt::format("The tempos differ: {:.0f} quarters a minute, against {:.0f} in the "
+                            "reference (medians).",
+                            candidate.median_bpm, reference.median_bpm),
+                "Write the pieces at the reference's tempos, or leave the features that are "
+                "measured in seconds out of --metrics."};
+    case Warning::Kind::tracks: break;
+    }
+    return {kind,
+            fmt::format("The numbers of tracks differ: {}, against {} in the reference (medians).",
+                        candidate.median_tracks, reference.median_tracks),
+            "Compare one part, with --tracks melody or a select node."};
+}
+
+std::string flagged_by(std::string_view metric) {
+    return fmt::format("It is flagged by {}.", metric);
+}
+
+std::string standing(const Comparison& comparison, std::string_view flag) {
+    return (flag.empty() ? against_ceiling(comparison) : std::string(flag)) +
+           not_like_for_like(comparison, "It");
+}
+
+std::string verdict(Outcome outcome, const Comparison& higher, const Comparison& lower) {
+    return outcome_sentence(outcome, higher, lower) + not_like_for_like(higher, higher.candidate) +
+           not_like_for_like(lower, lower.candidate);
+}
+
+std::vector<std::string> blind_spots(const std::set<std::string>& measured, bool all_declare,
+                                     bool knows_training_set) {
+    constexpr std::array<std::pair<const char*, const char*>, 5> aspects{{
+        {"form", "a piece with its bars shuffled would score about the same"},
+        {"melody", "wrong notes would go unnoticed"},
+        {"rhythm", "wrong timing would go unnoticed"},
+        {"harmony", "they do not look at which pitches sound together"},
+        {"sound", "they do not look at how many voices sound, or when"},
+    }};
+    std::vector<std::string> sentences;
+    for (const auto& [aspect, consequence] : aspects) {
+        if (measured.contains(aspect)) continue;
+        sentences.push_back(
+            all_declare ? fmt::format("These metrics do not measure {}: {}.", aspect, consequence)
+                        : fmt::format("None of these metrics says that it measures {}.", aspect));
+    }
+    if (!knows_training_set) {
+        sentences.emplace_back("Copying was not checked, as the training set is not known: a copy "
+                               "of real music scores like real music.");
+    }
+    return sentences;
+}
+
+} // namespace rostrum::results::wording
