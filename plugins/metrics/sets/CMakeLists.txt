@@ -2,7 +2,8 @@ find_package(Eigen3 REQUIRED)
 find_package(hwy REQUIRED)
 
 rostrum_add_builtin(copying
-    copying/audit.cpp copying/copying.cpp copying/lines.cpp copying/passage_index.cpp)
+    copying/alignment.cpp copying/copying.cpp copying/disguise.cpp copying/finding.cpp
+    copying/index.cpp copying/outline.cpp copying/passages.cpp copying/variety.cpp)
 target_link_libraries(copying PRIVATE fmt::fmt)
 
 add_library(feature_space STATIC features/feature_space.cpp)

@@ -1,4 +1,4 @@
-#include "evaluate/fixtures.hpp"
+#include "copy_audit.hpp"
 
 #include <rostrum/builder.hpp>
 #include <rostrum/music/bars.hpp>
@@ -9,29 +9,6 @@
 
 namespace rostrum::test {
 namespace {
-
-using Scores = std::vector<Score>;
-
-Value audit(const registry::PieceStream& train, const registry::PieceStream& candidate,
-            Scores reference = {}, const Value& params = {}) {
-    return registry::SetMetric(configured("copying", params))
-        .measure({.reference = {stream_of(std::move(reference))},
-                  .candidates = {{candidate}},
-                  .train = train},
-                 {})
-        .front();
-}
-
-Value audit(Scores train, Scores candidate, Scores reference = {}, const Value& params = {}) {
-    return audit(stream_of(std::move(train)), stream_of(std::move(candidate)), std::move(reference),
-                 params);
-}
-
-int accused(const Value& result) {
-    return static_cast<int>(std::ranges::count_if(result["pieces"].items(), [](const Value& piece) {
-        return piece["copied_share"].number() > 0;
-    }));
-}
 
 Score line_of(const std::vector<int>& figure, int repeats = 1) {
     PieceBuilder builder;

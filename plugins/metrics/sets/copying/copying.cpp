@@ -5,19 +5,61 @@
 #include <rostrum/score.hpp>
 #include <rostrum/set_metric.hpp>
 
-#include "audit.hpp"
+#include "finding.hpp"
 
 namespace rostrum::copying {
 namespace {
 
 using Findings = std::vector<Finding>;
 
-/// A larger training set is indexed in parts of so many top notes, about 200 MB each.
-constexpr std::size_t notes_per_part = 6'000'000;
-/// Pieces are searched side by side, in batches of so many notes.
-constexpr std::size_t notes_per_batch = 100'000;
 /// A reference piece with so much of it in the training set is a duplicate.
 constexpr double duplicate_share = 0.9;
+
+/// Calls `visit(std::span<Score>, index of the first)`, so that pieces can be worked side by side.
+template <class Visit> void for_each_batch(const Corpus& corpus, Visit visit) {
+    constexpr std::size_t notes_per_batch = 100'000;
+    std::vector<Score> batch;
+    std::size_t waiting = 0;
+    std::size_t waiting_notes = 0;
+    std::size_t done = 0;
+    const auto flush = [&] {
+        visit(std::span(batch).first(waiting), done);
+        done += std::exchange(waiting, 0);
+        waiting_notes = 0;
+    };
+    corpus.for_each([&](const Piece& piece) {
+        batch.resize(std::max(batch.size(), waiting + 1));
+        batch[waiting++].assign(piece);
+        waiting_notes += piece.all_notes().size() + 1;
+        if (waiting_notes >= notes_per_batch) flush();
+    });
+    flush();
+}
+
+/// Calls `visit(const Index&)` for the training set, or for each part of one too large for memory.
+template <class Visit> void for_each_part(const Host& host, const Corpus& train, Visit visit) {
+    Index part;
+    const auto flush = [&] {
+        part.build(host);
+        visit(part);
+        part = {};
+    };
+    std::size_t index = 0;
+    train.for_each([&](const Piece& piece) {
+        if (part.is_full()) flush();
+        part.add(Source(piece, index++));
+    });
+    flush();
+}
+
+/// The piece without its primer and the tracks that the generator was given.
+Piece own_work(Score& score) {
+    std::erase_if(score.notes, [&](const Note& note) {
+        score.least_end = std::max(score.least_end, note.end);
+        return note.start < score.primer_end || score.tracks[note.track].is_given;
+    });
+    return score.view();
+}
 
 double share_of(std::size_t copied, std::size_t notes) {
     return notes > 0 ? static_cast<double>(copied) / static_cast<double>(notes) : 0;
@@ -64,7 +106,7 @@ Value record_of(const Finding& finding, std::size_t index) {
 struct Copying {
     static constexpr About about{
         .name = "copying",
-        .version = 1,
+        .version = 2,
         .summary = "Passages that a candidate shares with the training set, in any key or tempo.",
         .details = "Compares the top notes of each track, and of all tracks together, by their "
                    "intervals and the ratios "
@@ -95,21 +137,12 @@ struct Copying {
         std::vector<Set> sets = job.candidates();
         sets.push_back(job.reference());
         std::vector<Findings> findings(sets.size());
-        PassageIndex part;
-        const auto search_part = [&] {
-            part.build();
-            for (std::size_t set = 0; set < sets.size(); ++set)
-                search(job.host(), sets[set].pieces(), part, findings[set]);
-            part = {};
-        };
         const std::optional<Corpus> train = job.train();
         if (!train) throw UsageError("the copy audit needs the training set");
-        std::size_t index = 0;
-        train->for_each([&](const Piece& piece) {
-            if (part.notes().size() >= notes_per_part) search_part();
-            part.add(piece, index++);
+        for_each_part(job.host(), *train, [&](const Index& part) {
+            for (std::size_t set = 0; set < sets.size(); ++set)
+                search(job.host(), sets[set].pieces(), part, findings[set]);
         });
-        search_part();
 
         std::vector<Value> results;
         for (std::size_t set = 0; set + 1 < sets.size(); ++set)
@@ -117,28 +150,15 @@ struct Copying {
         return results;
     }
 
-    void search(const Host& host, const Corpus& corpus, const PassageIndex& part,
+    void search(const Host& host, const Corpus& corpus, const Index& part,
                 Findings& findings) const {
-        std::vector<Score> batch;
-        std::size_t waiting = 0;
-        std::size_t waiting_notes = 0;
-        std::size_t done = 0;
-        const auto search_batch = [&] {
-            findings.resize(std::max(findings.size(), done + waiting));
-            host.parallel_for(waiting, [&](std::size_t i) {
-                findings[done + i].search(batch[i].view(), part,
-                                          static_cast<std::size_t>(min_notes));
+        for_each_batch(corpus, [&](std::span<Score> batch, std::size_t first) {
+            findings.resize(std::max(findings.size(), first + batch.size()));
+            host.parallel_for(batch.size(), [&](std::size_t i) {
+                findings[first + i].search(own_work(batch[i]), part,
+                                           static_cast<std::size_t>(min_notes));
             });
-            done += std::exchange(waiting, 0);
-            waiting_notes = 0;
-        };
-        corpus.for_each([&](const Piece& piece) {
-            batch.resize(std::max(batch.size(), waiting + 1));
-            batch[waiting++] = Score(piece);
-            waiting_notes += piece.all_notes().size() + 1;
-            if (waiting_notes >= notes_per_batch) search_batch();
         });
-        search_batch();
     }
 
     Value summary(const Findings& candidate, const Findings& reference) const {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "passage_index.hpp"
+#include "passages.hpp"
 
 namespace rostrum::copying {
 
@@ -31,7 +31,7 @@ struct Match {
 class Finding {
 public:
     /// Looks for the piece's passages in one more part. Those of `min_notes` count as copied.
-    void search(const Piece& piece, const PassageIndex& index, std::size_t min_notes);
+    void search(const Piece& piece, const Index& index, std::size_t min_notes);
 
     const std::string& name() const { return name_; }
     std::size_t notes() const { return notes_; }
@@ -41,12 +41,13 @@ public:
 
 private:
     struct Stretch {
-        std::size_t track;
-        Tick from;
-        Tick to;
+        std::uint32_t track;
+        std::int32_t from;
+        std::int32_t to;
     };
 
-    void count_notes(const Piece& piece);
+    void keep_if_longest(const Passage& passage, const Piece& piece, const Outline& outline);
+    void count_notes(const Piece& piece, const Outline& outline);
 
     std::string name_;
     std::size_t notes_ = 0;

@@ -1,0 +1,79 @@
+#include "finding.hpp"
+
+#include <algorithm>
+
+#include "disguise.hpp"
+
+namespace rostrum::copying {
+namespace {
+
+Place place_of(Points passage, const Outline& outline, const Bars& bars) {
+    const Tick first = outline.tick_of(passage.front().time);
+    const Tick last = outline.tick_of(passage.back().time);
+    return {.ticks = {first, last}, .bars = {bars.index_at(first) + 1, bars.index_at(last) + 1}};
+}
+
+} // namespace
+
+void Finding::search(const Piece& piece, const Index& index, std::size_t min_notes) {
+    name_ = piece.name();
+    const Outline outline = Outline::of_candidate(piece);
+    Shared shared = find_shared(outline, index, min_notes);
+    for (const Passage& passage : shared.passages) {
+        keep_if_longest(passage, piece, outline);
+        if (passage.notes.size() < min_notes) continue;
+        copied_.push_back({passage.line->track, passage.notes.front().time,
+                           passage.notes.back().time + outline.chord_window()});
+    }
+    count_notes(piece, outline);
+    if (copied_notes_ == notes_) return;
+
+    const auto disguised =
+        find_disguised(piece, outline, index, std::move(shared.anchors), min_notes);
+    for (const auto& [passage, notes] : disguised) {
+        // Chance lengthens an exact passage by a few notes, and the exact one says more.
+        if (!longest_ || passage.notes.size() >= longest_->notes + seed_notes)
+            keep_if_longest(passage, piece, outline);
+        copied_.push_back({all_tracks, notes.front().time, notes.back().time + 1});
+    }
+    if (!disguised.empty()) count_notes(piece, outline);
+}
+
+void Finding::keep_if_longest(const Passage& passage, const Piece& piece, const Outline& outline) {
+    if (longest_ && longest_->notes >= passage.notes.size()) return;
+    const Source& source = *passage.source;
+    longest_ = std::make_unique<Match>(
+        Match{.notes = passage.notes.size(),
+              .semitones = passage.semitones,
+              .place = place_of(passage.notes, outline, Bars(piece)),
+              .source = source.name,
+              .source_index = source.index,
+              .source_place = place_of(passage.source_notes, source.outline, source.bars)});
+}
+
+void Finding::count_notes(const Piece& piece, const Outline& outline) {
+    notes_ = piece.notes().size();
+    copied_notes_ = 0;
+    if (copied_.empty()) return;
+    std::ranges::sort(
+        copied_, {}, [](const Stretch& stretch) { return std::pair(stretch.track, stretch.from); });
+    // Tells, for rising times, whether they lie in one of the stretches of a line.
+    const auto coverage = [this](std::uint32_t track) {
+        return [rest = std::ranges::equal_range(copied_, track, {}, &Stretch::track)](
+                   std::int32_t time) mutable {
+            while (!rest.empty() && rest.front().to <= time) rest.advance(1);
+            return !rest.empty() && rest.front().from <= time;
+        };
+    };
+    for (std::uint32_t index = 0; index < piece.tracks().size(); ++index) {
+        const Track& track = piece.tracks()[index];
+        auto in_own_line = coverage(index);
+        auto in_top_line = coverage(track.is_drums != 0 ? index : all_tracks);
+        for (const Note& note : track.notes()) {
+            const std::int32_t time = outline.time_of(note.start);
+            copied_notes_ += in_own_line(time) || in_top_line(time) ? 1 : 0;
+        }
+    }
+}
+
+} // namespace rostrum::copying

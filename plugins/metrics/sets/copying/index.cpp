@@ -1,0 +1,116 @@
+#include "index.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace rostrum::copying {
+
+namespace {
+
+/// The seeds of all lines. One that the piece repeats, with its context, is seldom listed again.
+std::vector<Seed> distinct_seeds(const Outline& outline) {
+    std::size_t points = 0;
+    for (const Line& line : outline.lines()) points += line.size;
+    std::vector<Seed> seeds;
+    seeds.reserve(points);
+    // Each slot holds the number of the last seed that fell into it, counted from 1.
+    const int slot_bits = std::bit_width(4 * points + 1);
+    std::vector<std::uint32_t> slots(std::size_t{1} << slot_bits);
+    for (const Line& line : outline.lines()) {
+        for_each_seed(outline, line, [&](Seed seed) {
+            std::uint32_t& slot = slots[(seed.key * 0x9e3779b97f4a7c15ULL) >> (64 - slot_bits)];
+            if (slot > 0 && seeds[slot - 1].key == seed.key) return;
+            seeds.push_back(seed);
+            slot = static_cast<std::uint32_t>(seeds.size());
+        });
+    }
+    return seeds;
+}
+
+} // namespace
+
+Source::Source(const Piece& piece, std::size_t index_in_set)
+    : outline(Outline::of_source(piece)), name(piece.name()), index(index_in_set), bars(piece) {}
+
+void Index::add(Source source) {
+    const std::vector<Seed> seeds = distinct_seeds(source.outline);
+    for (const Seed& seed : seeds)
+        shards_[shard_of(seed.key)].entries.push_back(
+            {order_of(seed.key) | sources_.size(), seed.offset});
+    bytes_ += sizeof(Source) + source.name.size() + source.outline.bytes() +
+              seeds.size() * (sizeof(Entry) + 2);
+    sources_.push_back(std::move(source));
+}
+
+bool Index::is_full() const {
+    constexpr std::size_t most_bytes = 1'000'000'000;
+    return bytes_ >= most_bytes || sources_.size() == std::size_t{1} << source_bits;
+}
+
+void Index::build(const Host& host) {
+    host.parallel_for(shards_.size(), [&](std::size_t shard) { shards_[shard].sort(); });
+}
+
+void Index::Shard::sort() {
+    bucket_bits =
+        std::min<unsigned>(std::bit_width((entries.size() / 4) | 1U), Seed::hash_bits - shard_bits);
+    buckets.assign((std::size_t{1} << bucket_bits) + 2, 0);
+    for (const Entry& entry : entries) ++buckets[bucket_of(entry.order) + 2];
+    std::partial_sum(buckets.begin(), buckets.end(), buckets.begin());
+    std::vector<Entry> sorted(entries.size());
+    for (const Entry& entry : entries) sorted[buckets[bucket_of(entry.order) + 1]++] = entry;
+    entries = std::move(sorted);
+    for (std::size_t bucket = 0; bucket + 2 < buckets.size(); ++bucket) {
+        std::sort(entries.begin() + buckets[bucket], entries.begin() + buckets[bucket + 1],
+                  [](const Entry& a, const Entry& b) {
+                      return a.order != b.order ? a.order < b.order : a.offset < b.offset;
+                  });
+    }
+}
+
+void Index::prefetch(std::span<const Seed> seeds) const {
+    for (const Seed& seed : seeds) {
+        const Shard& shard = shards_[shard_of(seed.key)];
+        __builtin_prefetch(shard.entries.data() +
+                           shard.buckets[shard.bucket_of(order_of(seed.key))]);
+    }
+}
+
+Index::Hits Index::find(std::uint64_t key) const {
+    const Shard& shard = shards_[shard_of(key)];
+    const std::uint64_t order = order_of(key);
+    const std::size_t bucket = shard.bucket_of(order);
+    const auto alike_above = [order](std::span<const Entry> entries, unsigned bits) {
+        return std::span(
+            std::ranges::equal_range(entries, order >> bits, {},
+                                     [bits](const Entry& entry) { return entry.order >> bits; }));
+    };
+    constexpr unsigned below_context = source_bits + Seed::rhythm_bits;
+    unsigned bits = below_context + Seed::context_bits;
+    auto alike = alike_above({shard.entries.data() + shard.buckets[bucket],
+                              shard.entries.data() + shard.buckets[bucket + 1]},
+                             bits);
+    while (alike.size() > most_hits && bits > source_bits) {
+        bits -= bits > below_context ? Seed::step_bits : Seed::rhythm_bits;
+        const auto closer = alike_above(alike, bits);
+        if (closer.empty()) break;
+        alike = closer;
+    }
+    Hits hits;
+    hits.count = std::min(alike.size(), most_hits);
+    hits.rivals = alike.size();
+    for (std::size_t i = 0; i < hits.count; ++i) {
+        const Entry& entry = alike[alike.size() > most_hits ? i * alike.size() / most_hits : i];
+        const std::uint64_t difference = (entry.order ^ order) >> source_bits;
+        const unsigned unlike_bits = std::bit_width(difference >> Seed::rhythm_bits);
+        hits.found[i] = {.source = static_cast<std::uint32_t>(entry.order % (1U << source_bits)),
+                         .offset = entry.offset,
+                         .context = static_cast<std::uint8_t>((Seed::context_bits - unlike_bits) /
+                                                              Seed::step_bits),
+                         .has_same_rhythm = difference % (1U << Seed::rhythm_bits) == 0};
+    }
+    return hits;
+}
+
+} // namespace rostrum::copying
