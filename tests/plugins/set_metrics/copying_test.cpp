@@ -83,6 +83,68 @@ TEST(Copying, APrimerIsNotCopying) {
     EXPECT_EQ(accused(audit(random_tunes(1, 1), {continued})), 0);
 }
 
+TEST(Copying, AGivenTrackIsNotCopying) {
+    Score accompanied = random_tunes(1, 1).front();
+    const std::size_t given_notes = accompanied.notes.size();
+    accompanied.add_track();
+    const Score lower = random_tunes(1, 2).front();
+    for (const Note& note : lower.notes)
+        accompanied.add_note(1, note.start, note.end, note.pitch - 24);
+    EXPECT_GE(audit(random_tunes(1, 1), {accompanied})["copied_share"].number(),
+              static_cast<double>(given_notes) / static_cast<double>(accompanied.notes.size()));
+    accompanied.tracks[0].is_given = true;
+    EXPECT_EQ(accused(audit(random_tunes(1, 1), {accompanied})), 0);
+    EXPECT_EQ(audit({lower}, {accompanied})["copied_share"], Value(1));
+}
+
+/// A tune, triads and drums. The last two repeat after `loop` quarters.
+Score song(std::uint64_t seed, Tick loop) {
+    Score score = random_tunes(1, seed).front();
+    score.add_track("Chords");
+    score.add_track("Kit", 0, true);
+    for (Tick beat = 0; beat < 64; ++beat) {
+        Random random(mix_seed(seed, beat % loop));
+        const Tick start = 480 * beat;
+        const int root = random.between(30, 40);
+        for (const int third : {0, 4, 7}) score.add_note(1, start, start + 480, root + third);
+        score.add_note(2, start, start + 60, 42);
+        score.add_note(2, start, start + 60, random.between(35, 38));
+    }
+    return score;
+}
+
+TEST(Copying, DrumsAndChordsCountWhenSelectedUnlessTheyAreALoop) {
+    for (const std::vector<bool>& kept :
+         {std::vector{false, true, false}, {false, false, true}, {false, true, true}}) {
+        const auto share = [&](const Score& source, Score candidate) {
+            keep_tracks(candidate, kept);
+            return audit({source}, {candidate})["copied_share"].number();
+        };
+        EXPECT_EQ(share(song(1, 64), song(1, 64)), 1);
+        EXPECT_EQ(share(song(1, 16), song(1, 16)), 1);
+        EXPECT_EQ(share(song(1, 4), song(1, 4)), 0);
+        EXPECT_EQ(share(song(1, 64), song(2, 64)), 0);
+    }
+}
+
+TEST(Copying, ANewTuneOverKnownChordsIsNotCopying) {
+    Score candidate = song(1, 64);
+    std::erase_if(candidate.notes, [](const Note& note) { return note.track == 0; });
+    const Score tune = random_tunes(1, 2, {.notes = 100}).front();
+    candidate.notes.insert(candidate.notes.end(), tune.notes.begin(), tune.notes.end());
+    EXPECT_EQ(accused(audit({song(1, 64)}, {candidate})), 0);
+}
+
+TEST(Copying, FindsACopyAfterAVeryLongSilence) {
+    Score late = theme();
+    for (Note& note : late.notes) {
+        note.start += Tick{1} << 33;
+        note.end += Tick{1} << 33;
+    }
+    EXPECT_EQ(audit({theme()}, {late})["copied_share"], Value(1));
+    EXPECT_EQ(audit({late}, {theme()})["copied_share"], Value(1));
+}
+
 TEST(Copying, SeesThroughMergedAndDroppedTracks) {
     Score duet = random_tunes(1, 1).front();
     const Score lower = random_tunes(1, 2).front();
@@ -189,7 +251,7 @@ TEST(Copying, FindsQuotationsOfRealTunes) {
     EXPECT_GE(traced_share("pop909/0*.mid"), 0.95);
 }
 
-// The figures of docs/statistics.md.
+// The figures of docs/copy-audit.md.
 TEST(Copying, DISABLED_Study) {
     SKIP_WITHOUT_SHARED();
     for (const char* glob : {"pop909", "nottingham", "piano"}) EXPECT_GE(traced_share(glob), 0.95);

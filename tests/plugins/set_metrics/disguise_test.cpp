@@ -94,39 +94,99 @@ void expect_disguises_seen(const std::string& name, const Scores& train, std::si
 /// Audits every other piece against the rest.
 Value audit_halves(const std::string& name, const Scores& scores, const char* tracks = "all") {
     Value result = audit(every(2, scores), with_tracks(tracks, every(2, scores, 1)));
-    fmt::print("{:22} {}: {} of {} accused, {:.2f}% copied\n", name, tracks, accused(result),
+    fmt::print("{:22}  {}: {} of {} accused, {:.2f}% copied\n", name, tracks, accused(result),
                result["pieces"].size(), 100 * result["copied_share"].number());
     return result;
 }
 
-TEST(Disguise, DISABLED_Tune) {
-    for (const char* glob : {"nottingham/[a-j]*", "nottingham-melody/[a-j]*", "chorales/train",
-                             "pop909/[01]*", "piano/Ba*"})
-        expect_disguises_seen(glob, scores_of(glob), glob[0] == 'p' ? 30 : 150);
-    expect_disguises_seen("band", every(2, scores_of("band")), 60);
+/// Random tunes over random triads, all on one track.
+Scores harmonised_tunes(std::size_t count, std::uint64_t seed) {
+    Scores tunes = random_tunes(count, seed, {.notes = 150});
+    Random random(seed);
+    for (Score& tune : tunes) {
+        const Tick end = tune.view().end();
+        for (Tick start = 0; start < end; start += 960) {
+            const int root = random.between(30, 40);
+            for (const int third : {0, 4, 7}) tune.add_note(0, start, start + 960, root + third);
+        }
+    }
+    return tunes;
 }
-TEST(Disguise, DISABLED_False) {
-    for (const char* glob : {"nottingham/[a-j]*", "nottingham-melody/[a-j]*", "chorales/train",
-                             "pop909/[01]*", "piano/Ba*"})
-        audit_halves(glob, scores_of(glob));
-    audit_halves("band", every(2, scores_of("band")));
-    audit_halves("folk-rnn", every(2, scores_of("folk-rnn/training.abc")));
+
+TEST(Disguise, WholeCopiesShow) {
+    expect_disguises_seen("tunes", random_tunes(60, 1, {.notes = 120}), 30);
+    expect_disguises_seen("tunes over chords", harmonised_tunes(60, 1), 30);
 }
-TEST(Disguise, DISABLED_Backing) {
-    for (auto [glob, tracks] : {std::pair("band", "drums"),
-                                {"nottingham/[a-j]*", "1"},
-                                {"band", "guitar"},
-                                {"band", "bass"}}) {
-        const Scores scores = scores_of(glob);
-        audit_halves(glob, scores, tracks);
-        fmt::print("exact {}\n",
-                   audit(scores, with_tracks(tracks, scores))["copied_share"].number());
+
+TEST(Disguise, OtherMusicInDisguiseIsNoCopy) {
+    Random random(1);
+    for (const Disguise& disguise : disguises) {
+        Scores others = harmonised_tunes(30, 2);
+        for (Score& other : others) other = disguised(other, disguise, random);
+        EXPECT_EQ(accused(audit(harmonised_tunes(100, 1), others)), 0) << disguise.name;
     }
 }
+
+TEST(Disguise, NamesTheSourceAndKey) {
+    const Scores train = random_tunes(5, 1, {.notes = 120});
+    Random random(1);
+    Score copy = disguised(train[3], disguises.front(), random);
+    transpose(copy, 5);
+    const Value result = audit(train, {copy});
+    const Value& piece = result["pieces"].items().at(0);
+    EXPECT_EQ(piece["source"], Value("003.mid"));
+    EXPECT_EQ(piece["semitones"], Value(5));
+    EXPECT_EQ(piece["notes"], Value(copy.notes.size()));
+    EXPECT_EQ(piece["source_ticks"], Value::list({0, train[3].notes.back().start}));
+    EXPECT_EQ(result["flagged"], Value(true));
+}
+
+TEST(Disguise, WrongNotesMakeNoTuneOfAScale) {
+    Score scale;
+    scale.add_track();
+    constexpr std::array degrees{60, 62, 64, 65, 67, 69, 71, 72, 71, 69, 67, 65, 64, 62};
+    for (Tick i = 0; i < 280; ++i) scale.add_note(0, 240 * i, 240 * (i + 1), degrees[i % 14]);
+    Random random(1);
+    for (const Disguise& disguise : disguises)
+        EXPECT_EQ(accused(audit({scale}, {disguised(scale, disguise, random)})), 0)
+            << disguise.name;
+}
+
+TEST(Disguise, CopiesOfRealMusicShow) {
+    SKIP_WITHOUT_SHARED();
+    for (const char* glob : {"nottingham/reelsa*", "nottingham-melody/reelsa*", "chorales/test"})
+        expect_disguises_seen(glob, scores_of(glob), 40);
+    for (const char* glob : {"pop909/90*", "piano/Haydn*", "band/d_e2*"})
+        expect_disguises_seen(glob, scores_of(glob), 8);
+}
+
+TEST(Disguise, IndependentRealMusicIsNotAccused) {
+    SKIP_WITHOUT_SHARED();
+    const Scores train = scores_of("nottingham");
+    for (const char* glob : {"chorales", "pop909/8*", "band/d_e2*"})
+        EXPECT_EQ(accused(audit(train, scores_of(glob))), 0) << glob;
+}
+
+TEST(Copying, RealDrumsAndChordsShowWhenSelected) {
+    SKIP_WITHOUT_SHARED();
+    for (const auto& [glob, tracks] : {std::pair("band", "drums"), {"nottingham", "1"}}) {
+        const Scores scores = scores_of(glob);
+        const double share = audit(scores, with_tracks(tracks, scores))["copied_share"].number();
+        fmt::print("{:22}  {}: {:.1f}% of exact copies\n", glob, tracks, 100 * share);
+        EXPECT_GE(share, 0.95) << glob;
+        EXPECT_LE(audit_halves(glob, scores, tracks)["copied_share"].number(), 0.05) << glob;
+    }
+}
+
+// The figures of docs/copy-audit.md.
 TEST(Disguise, DISABLED_Study) {
+    SKIP_WITHOUT_SHARED();
     for (const char* glob : {"nottingham", "nottingham-melody", "chorales", "pop909", "piano",
-                             "band", "folk-rnn/training.abc", "js-fakes"})
-        audit_halves(glob, scores_of(glob));
+                             "band", "folk-rnn/training.abc", "js-fakes"}) {
+        const Scores scores = scores_of(glob);
+        expect_disguises_seen(glob, scores, 250);
+        EXPECT_LE(audit_halves(glob, scores)["copied_share"].number(), 0.07) << glob;
+    }
 }
 
 } // namespace

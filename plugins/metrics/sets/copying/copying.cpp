@@ -109,14 +109,13 @@ struct Copying {
         .version = 2,
         .summary = "Passages that a candidate shares with the training set, in any key or tempo.",
         .details = "Compares the top notes of each track, and of all tracks together, by their "
-                   "intervals and the ratios "
-                   "of their gaps. Repeated notes, scales, short repeated figures, block chords "
-                   "and primers do not count. "
-                   "`copied_share` is the share of notes within long passages; `baseline_share` is "
-                   "the same for the "
-                   "reference. A candidate is flagged if its share exceeds twice that of the "
-                   "reference, duplicates "
-                   "aside, by `margin`.",
+                   "intervals and the ratios of their gaps. Long copies are also found when they "
+                   "are swung, loosely timed, thinned or changed in a few notes. Repeated notes, "
+                   "scales, short repeated figures, primers and given tracks do not count, nor do "
+                   "drums and block chords unless they are selected. `copied_share` is the share "
+                   "of notes within long passages; `baseline_share` is the same for the reference. "
+                   "A candidate is flagged if its share exceeds twice that of the reference, "
+                   "duplicates aside, by `margin`.",
         .needs_training_set = true};
 
     int min_notes = 16;

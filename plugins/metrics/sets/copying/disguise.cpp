@@ -10,20 +10,30 @@
 namespace rostrum::copying {
 namespace {
 
-/// Keeps the anchors of the sources that have enough of them. The likeliest source comes first,
-/// and the heaviest of its anchors.
-void rank(std::vector<Anchor>& anchors) {
-    // Sources that share a slot share their votes, which at worst wastes a try.
-    std::vector<float> votes(std::bit_ceil(4 * anchors.size() + 1));
-    const auto votes_of = [&](const Anchor& anchor) -> float& {
-        return votes[anchor.source & (votes.size() - 1)];
+/// A training piece that the candidate may have copied.
+struct Suspect {
+    float votes;
+    std::span<Anchor> anchors;
+};
+
+/// Groups the anchors by source, and gives the sources that have enough, the likeliest first.
+std::vector<Suspect> suspects_of(std::vector<Anchor>& anchors) {
+    // Most sources have one light anchor, and a rough count spares sorting those.
+    std::vector<float> rough(std::bit_ceil(2 * anchors.size() + 1));
+    const auto rough_votes = [&](const Anchor& anchor) -> float& {
+        return rough[anchor.source & (rough.size() - 1)];
     };
-    for (const Anchor& anchor : anchors) votes_of(anchor) += anchor.weight;
-    std::erase_if(anchors, [&](const Anchor& anchor) { return votes_of(anchor) < 1; });
-    std::ranges::sort(anchors, {}, [&](const Anchor& anchor) {
-        return std::tuple(-votes_of(anchor), anchor.source, -anchor.weight, anchor.offset,
-                          anchor.source_offset);
-    });
+    for (const Anchor& anchor : anchors) rough_votes(anchor) += anchor.weight;
+    std::erase_if(anchors, [&](const Anchor& anchor) { return rough_votes(anchor) < 1; });
+    std::ranges::stable_sort(anchors, {}, &Anchor::source);
+    std::vector<Suspect> suspects;
+    for (auto first = anchors.begin(), last = first; first != anchors.end(); first = last) {
+        float votes = 0;
+        while (last != anchors.end() && last->source == first->source) votes += last++->weight;
+        if (votes >= 1) suspects.push_back({votes, {first, last}});
+    }
+    std::ranges::stable_sort(suspects, std::greater{}, &Suspect::votes);
+    return suspects;
 }
 
 /// The index lists a repeated seed once, but a copy may follow any of its repeats.
@@ -163,14 +173,11 @@ private:
 std::vector<DisguisedCopy> find_disguised(const Piece& piece, const Outline& outline,
                                           const Index& index, std::vector<Anchor> anchors,
                                           std::size_t min_notes) {
-    rank(anchors);
     Tries tries(piece, outline, min_notes);
-    for (auto first = anchors.begin(); first != anchors.end() && !tries.are_spent();) {
-        const auto last = std::find_if(first, anchors.end(), [&](const Anchor& anchor) {
-            return anchor.source != first->source;
-        });
-        tries.try_source(index.source(first->source), {first, last});
-        first = last;
+    for (const Suspect& suspect : suspects_of(anchors)) {
+        if (tries.are_spent()) break;
+        std::ranges::stable_sort(suspect.anchors, std::greater{}, &Anchor::weight);
+        tries.try_source(index.source(suspect.anchors.front().source), suspect.anchors);
     }
     return tries.take();
 }

@@ -26,7 +26,8 @@ void Finding::search(const Piece& piece, const Index& index, std::size_t min_not
                            passage.notes.back().time + outline.chord_window()});
     }
     count_notes(piece, outline);
-    if (copied_notes_ == notes_) return;
+    // A piece that is plainly a copy has nothing left to hide.
+    if (100 * copied_notes_ >= 95 * notes_) return;
 
     const auto disguised =
         find_disguised(piece, outline, index, std::move(shared.anchors), min_notes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace rostrum::copying {
 
@@ -69,18 +70,39 @@ void Index::Shard::sort() {
     }
 }
 
-void Index::prefetch(std::span<const Seed> seeds) const {
-    for (const Seed& seed : seeds) {
-        const Shard& shard = shards_[shard_of(seed.key)];
-        __builtin_prefetch(shard.entries.data() +
-                           shard.buckets[shard.bucket_of(order_of(seed.key))]);
+void Index::find(std::span<const Seed> seeds, std::span<Hits> hits) const {
+    constexpr std::size_t narrow = 4;
+    std::array<std::span<const Entry>, most_seeds_at_once> buckets;
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+        const Shard& shard = shards_[shard_of(seeds[i].key)];
+        const std::uint32_t* ends = &shard.buckets[shard.bucket_of(order_of(seeds[i].key))];
+        buckets[i] = std::span(shard.entries).subspan(ends[0], ends[1] - ends[0]);
+        __builtin_prefetch(buckets[i].data() + buckets[i].size() / 2);
     }
+    auto places = buckets;
+    for (bool goes_on = true; std::exchange(goes_on, false);) {
+        for (std::size_t i = 0; i < seeds.size(); ++i) {
+            std::span<const Entry>& place = places[i];
+            if (place.size() <= narrow || buckets[i].size() <= most_hits) continue;
+            const std::size_t half = place.size() / 2;
+            const bool is_later = place[half].order < order_of(seeds[i].key);
+            place = place.subspan(is_later ? half : 0, place.size() - half);
+            __builtin_prefetch(place.data() + place.size() / 2);
+            goes_on = true;
+        }
+    }
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+        constexpr auto reach = static_cast<std::ptrdiff_t>(most_hits) + 1;
+        std::span<const Entry>& near = places[i];
+        near = {near.begin() - std::min(reach, near.begin() - buckets[i].begin()),
+                near.end() + std::min(reach, buckets[i].end() - near.end())};
+        for (std::size_t at = 0; at < near.size(); at += narrow) __builtin_prefetch(&near[at]);
+    }
+    for (std::size_t i = 0; i < seeds.size(); ++i)
+        take_hits(places[i], order_of(seeds[i].key), hits[i]);
 }
 
-Index::Hits Index::find(std::uint64_t key) const {
-    const Shard& shard = shards_[shard_of(key)];
-    const std::uint64_t order = order_of(key);
-    const std::size_t bucket = shard.bucket_of(order);
+void Index::take_hits(std::span<const Entry> near, std::uint64_t order, Hits& hits) {
     const auto alike_above = [order](std::span<const Entry> entries, unsigned bits) {
         return std::span(
             std::ranges::equal_range(entries, order >> bits, {},
@@ -88,20 +110,17 @@ Index::Hits Index::find(std::uint64_t key) const {
     };
     constexpr unsigned below_context = source_bits + Seed::rhythm_bits;
     unsigned bits = below_context + Seed::context_bits;
-    auto alike = alike_above({shard.entries.data() + shard.buckets[bucket],
-                              shard.entries.data() + shard.buckets[bucket + 1]},
-                             bits);
+    auto alike = alike_above(near, bits);
     while (alike.size() > most_hits && bits > source_bits) {
         bits -= bits > below_context ? Seed::step_bits : Seed::rhythm_bits;
         const auto closer = alike_above(alike, bits);
         if (closer.empty()) break;
         alike = closer;
     }
-    Hits hits;
     hits.count = std::min(alike.size(), most_hits);
-    hits.rivals = alike.size();
+    hits.is_common = alike.size() > most_hits;
     for (std::size_t i = 0; i < hits.count; ++i) {
-        const Entry& entry = alike[alike.size() > most_hits ? i * alike.size() / most_hits : i];
+        const Entry& entry = alike[i];
         const std::uint64_t difference = (entry.order ^ order) >> source_bits;
         const unsigned unlike_bits = std::bit_width(difference >> Seed::rhythm_bits);
         hits.found[i] = {.source = static_cast<std::uint32_t>(entry.order % (1U << source_bits)),
@@ -110,7 +129,6 @@ Index::Hits Index::find(std::uint64_t key) const {
                                                               Seed::step_bits),
                          .has_same_rhythm = difference % (1U << Seed::rhythm_bits) == 0};
     }
-    return hits;
 }
 
 } // namespace rostrum::copying

@@ -35,13 +35,15 @@ public:
     /// A look-up costs the same in any training set, as it gives no more hits than this.
     static constexpr std::size_t most_hits = 16;
 
+    static constexpr std::size_t most_seeds_at_once = 24;
+
     struct Hits {
         std::span<const Hit> all() const { return std::span(found).first(count); }
 
         std::array<Hit, most_hits> found;
         std::size_t count = 0;
-        /// How many seeds are as much alike as those found.
-        std::size_t rivals = 0;
+        /// Whether more seeds are as much alike as those found.
+        bool is_common = false;
     };
 
     void add(Source source);
@@ -51,10 +53,9 @@ public:
     void build(const Host& host);
 
     const Source& source(std::uint32_t index) const { return sources_[index]; }
-    /// Of a common seed, gives those that go on most like it.
-    Hits find(std::uint64_t key) const;
-    /// Asks the processor to load what `find` will read for these seeds.
-    void prefetch(std::span<const Seed> seeds) const;
+    /// Fills in the hits of each seed: for a common one, those that go on most like it. A large
+    /// index lies outside the cache, so several seeds are sought in step and wait for it together.
+    void find(std::span<const Seed> seeds, std::span<Hits> hits) const;
 
 private:
     static constexpr unsigned shard_bits = 8;
@@ -77,6 +78,7 @@ private:
         unsigned bucket_bits = 1;
     };
 
+    static void take_hits(std::span<const Entry> near, std::uint64_t order, Hits& hits);
     static std::size_t shard_of(std::uint64_t key) { return key >> (64 - source_bits); }
     static std::uint64_t order_of(std::uint64_t key) { return key << source_bits; }
     static_assert(Seed::hash_bits + Seed::context_bits + Seed::rhythm_bits ==

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -71,6 +72,12 @@ public:
     /// Seeds name a point of a line by its offset in the outline.
     const Point& point(std::uint32_t offset) const { return points_[offset]; }
     const Line& line_at(std::uint32_t offset) const;
+    /// Asks the processor to load the line around a point.
+    void prefetch(std::uint32_t offset) const {
+        __builtin_prefetch(lines_.data());
+        __builtin_prefetch(&points_[offset]);
+        __builtin_prefetch(&points_[std::min<std::size_t>(offset + 12, points_.size() - 1)]);
+    }
     /// In time order.
     Points notes() const { return Points(points_).first(note_count_); }
 

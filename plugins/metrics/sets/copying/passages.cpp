@@ -74,17 +74,21 @@ public:
         : outline_(outline), index_(index), min_notes_(min_notes) {}
 
     void add(const Line& line) {
-        constexpr std::size_t prefetched = 32;
         seeds_.clear();
         for_each_seed(outline_, line, [&](Seed seed) { seeds_.push_back(seed); });
         const Points points = outline_.points(line);
-        std::size_t loaded = 0;
+        std::size_t batch_first = 0;
+        std::size_t batch_end = 0;
         for (std::size_t i = 0; i < seeds_.size(); ++i) {
-            if (i >= loaded) {
-                loaded = std::min(i + prefetched, seeds_.size());
-                index_.prefetch(std::span(seeds_).subspan(i, loaded - i));
+            if (i >= batch_end) {
+                // The first seed of a line, or the first after a passage, may make the rest
+                // needless.
+                const std::size_t count = i > 0 && i == batch_end ? hits_.size() : 4;
+                batch_first = i;
+                batch_end = std::min(i + count, seeds_.size());
+                look_up(std::span(seeds_).subspan(i, batch_end - i));
             }
-            const Passage passage = look_up(line, seeds_[i]);
+            const Passage passage = follow_hits(line, seeds_[i], hits_[i - batch_first]);
             if (passage.notes.empty()) continue;
             const auto end = static_cast<std::size_t>(passage.notes.end() - points.begin());
             if (!open_.empty() && passage.notes.end() <= open_.back().notes.end() &&
@@ -110,23 +114,39 @@ public:
     Shared take() { return std::move(shared_); }
 
 private:
+    bool is_worth_following(const Hit& hit) const {
+        return hit.has_same_rhythm && (wants_short_ || hit.context == context_notes);
+    }
+
+    void look_up(std::span<const Seed> seeds) {
+        index_.find(seeds, hits_);
+        const auto for_each_followed = [&](auto visit) {
+            for (const Index::Hits& hits : std::span(hits_).first(seeds.size())) {
+                for (const Hit& hit : hits.all()) {
+                    if (is_worth_following(hit)) visit(index_.source(hit.source).outline, hit);
+                }
+            }
+        };
+        for_each_followed([](const Outline& source, const Hit&) { __builtin_prefetch(&source); });
+        for_each_followed(
+            [](const Outline& source, const Hit& hit) { source.prefetch(hit.offset); });
+    }
+
     /// Notes the seed's anchors, and returns the longest passage around it.
-    Passage look_up(const Line& line, Seed seed) {
-        const Index::Hits hits = index_.find(seed.key);
+    Passage follow_hits(const Line& line, Seed seed, const Index::Hits& hits) {
         Passage longest;
         for (const Hit& hit : hits.all()) {
             std::size_t notes = seed_notes + hit.context;
-            if (hit.has_same_rhythm && (wants_short_ || hit.context == context_notes) &&
-                !is_known(seed, hit)) {
+            if (is_worth_following(hit) && !is_known(seed, hit)) {
                 const Passage passage =
                     follow(outline_, line, seed.offset, index_.source(hit.source), hit.offset);
                 if (passage.notes.size() > longest.notes.size()) longest = passage;
                 notes = std::max(notes, passage.notes.size());
             }
-            if (line.kind != Line::Kind::tune || hits.rivals > Index::most_hits) continue;
+            if (line.kind != Line::Kind::tune || hits.is_common) continue;
             const auto surplus = static_cast<float>(notes - seed_notes);
             shared_.anchors.push_back({seed.offset, hit.source, hit.offset,
-                                       (1 + surplus) / static_cast<float>(hits.rivals)});
+                                       (1 + surplus) / static_cast<float>(hits.count)});
         }
         return longest;
     }
@@ -147,6 +167,7 @@ private:
     /// Whether a passage shorter than a seed with its context could still matter.
     bool wants_short_ = true;
     std::vector<Seed> seeds_;
+    std::array<Index::Hits, Index::most_seeds_at_once> hits_;
     /// The passages of the line at hand, which a longer one may yet replace.
     std::vector<Passage> open_;
     Shared shared_;
