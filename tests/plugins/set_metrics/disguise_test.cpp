@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <numbers>
+#include <regex>
 
 namespace rostrum::test {
 namespace {
@@ -178,6 +179,17 @@ TEST(Copying, RealDrumsAndChordsShowWhenSelected) {
     }
 }
 
+/// The piano corpus holds some works twice, with and without their repeats.
+void expect_same_works(const Value& result) {
+    const std::regex take("(_no)?(_2)?(_repeat)?-[^-]*$");
+    const auto work = [&](const Value& name) { return std::regex_replace(name.text(), take, ""); };
+    for (const Value& piece : result["pieces"].items()) {
+        if (piece["copied_share"].number() > 0) {
+            EXPECT_EQ(work(piece["name"]), work(piece["source"])) << piece["copied_share"].number();
+        }
+    }
+}
+
 // The figures of docs/copy-audit.md.
 TEST(Disguise, DISABLED_Study) {
     SKIP_WITHOUT_SHARED();
@@ -185,7 +197,11 @@ TEST(Disguise, DISABLED_Study) {
                              "band", "folk-rnn/training.abc", "js-fakes"}) {
         const Scores scores = scores_of(glob);
         expect_disguises_seen(glob, scores, 250);
-        EXPECT_LE(audit_halves(glob, scores)["copied_share"].number(), 0.07) << glob;
+        const Value halves = audit_halves(glob, scores);
+        if (std::string_view(glob) == "piano")
+            expect_same_works(halves);
+        else
+            EXPECT_LE(halves["copied_share"].number(), 0.07) << glob;
     }
 }
 

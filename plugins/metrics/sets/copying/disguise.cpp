@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "alignment.hpp"
-#include "variety.hpp"
 
 namespace rostrum::copying {
 namespace {
@@ -152,10 +151,9 @@ private:
         constexpr float least_kept = 0.7F;
         const std::size_t needed =
             share_of_piece(alignment) >= 0.75 ? 3 * min_notes_ / 2 : 8 * min_notes_;
-        // Changed notes would lend a scale some variety, so it is the source that must have it.
         return std::min(passage.notes.size(), passage.source_notes.size()) >= needed &&
                alignment.found_share >= least_found && alignment.kept_share >= least_kept &&
-               is_distinctive(passage.source_notes);
+               has_tune(passage);
     }
 
     const Piece& piece_;

@@ -63,7 +63,7 @@ bool is_whole_line(const Passage& passage) {
 bool is_more_than_stock(const Passage& passage) {
     constexpr std::size_t patterns_of_loop = 8;
     constexpr std::size_t many_patterns = 32;
-    if (passage.line->kind == Line::Kind::tune) return is_distinctive(passage.notes);
+    if (passage.line->kind == Line::Kind::tune) return has_tune(passage);
     const std::size_t patterns = count_patterns(passage.notes);
     return patterns >= many_patterns || (patterns > patterns_of_loop && is_whole_line(passage));
 }
@@ -174,6 +174,10 @@ private:
 };
 
 } // namespace
+
+bool has_tune(const Passage& passage) {
+    return is_distinctive(passage.notes) && is_distinctive(passage.source_notes);
+}
 
 Shared find_shared(const Outline& outline, const Index& index, std::size_t min_notes) {
     Search search(outline, index, min_notes);

@@ -14,6 +14,9 @@ struct Passage {
     int semitones = 0;
 };
 
+/// Both sides must have a tune, as wrong or loosely timed notes lend even a scale some variety.
+bool has_tune(const Passage& passage);
+
 /// A seed that a candidate shares with a training piece, in any rhythm.
 struct Anchor {
     std::uint32_t offset;
