@@ -20,7 +20,7 @@ void check_evaluation(const Evaluation& evaluation) {
                                      stats::max_pieces));
     }
     for (const auto& [label, plugin] : evaluation.set_metrics) {
-        if (plugin.manifest->needs_training_set && !evaluation.train)
+        if (plugin.manifest->needs_training_set && evaluation.training_sets.empty())
             throw UsageError(fmt::format("{} needs the training set", label));
     }
 }
@@ -95,6 +95,7 @@ struct MeasuredSets {
                 comparison.warnings = like_for_like_warnings(reference, sets[i + 1].character());
                 comparison.set_metrics = std::move(set_metrics[i].others);
                 comparison.audits = std::move(set_metrics[i].audits);
+                comparison.audited = std::move(set_metrics[i].audited);
             }
             const stats::SetScore& score = figures[i];
             add_score(comparison, score);
@@ -127,7 +128,7 @@ results::Results evaluate(const Evaluation& evaluation, const registry::Services
         results.blind_spots = blind_spots(evaluation);
     }
     measured.find(0, results);
-    if (evaluation.train) results.train = identify_set(*evaluation.train, results::Role::train);
+    results.training_sets = identify_training_sets(evaluation);
     for (std::size_t i = 0; i < parts.size(); ++i) {
         if (services.cancelled()) throw Cancelled();
         results::Part& part = results.parts.emplace_back();

@@ -18,10 +18,18 @@ struct LabelledSet {
     corpus::Corpus pieces;
     Value labels = Value::object();
     Value provenance = Value::object();
-    /// The parts of a candidate's own training set. If it is empty, `Evaluation::train` serves.
-    std::vector<corpus::Corpus> trained_on;
-    /// The set before the comparison cut it to excerpts, if it did.
+    /// Which of `Evaluation::training_sets` a candidate is audited against.
+    std::size_t training_set = 0;
+    /// The pieces before they were cut to excerpts. Audits read these.
     std::optional<corpus::Corpus> whole;
+};
+
+struct TrainingSet {
+    std::string name;
+    /// Several if a model was extended, for example.
+    std::vector<corpus::Corpus> parts;
+    Value labels = Value::object();
+    Value provenance = Value::object();
 };
 
 struct Evaluation {
@@ -42,7 +50,7 @@ struct Evaluation {
     /// Without one, the candidates are only measured.
     std::optional<LabelledSet> reference;
     std::vector<LabelledSet> candidates;
-    std::optional<LabelledSet> train;
+    std::vector<TrainingSet> training_sets;
 };
 
 results::Results evaluate(const Evaluation& evaluation, const registry::Services& services);

@@ -75,7 +75,7 @@ std::vector<std::string> blind_spots(const Evaluation& evaluation) {
         measured.insert(aspects.begin(), aspects.end());
         all_declare &= !aspects.empty();
     }
-    return results::wording::blind_spots(measured, all_declare, evaluation.train.has_value());
+    return results::wording::blind_spots(measured, all_declare, !evaluation.training_sets.empty());
 }
 
 } // namespace rostrum::evaluate

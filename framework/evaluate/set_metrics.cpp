@@ -27,6 +27,46 @@ void file_result(const LabelledMetric& metric, Value result, SetMetricResults& r
     place.emplace_back(metric.label, std::move(result));
 }
 
+/// Primers stay, marked as such, so that what a set metric says of bars fits the files.
+registry::PieceStream selected(const LabelledSet& set, const std::string& tracks, bool whole) {
+    const auto select = [selector = corpus::Selector(tracks)](Score& score,
+                                                              const corpus::Emit& emit) {
+        selector.apply(score);
+        emit(score);
+    };
+    return (whole ? set.whole.value_or(set.pieces) : set.pieces)
+        .then(tracks, select)
+        .stream(set.name);
+}
+
+/// No tracks are selected here, as a melody may have been taken from any of them.
+registry::PieceStream stream_of(const TrainingSet& set) {
+    return {set.name, [&set](const registry::Visit& visit) {
+                for (const corpus::Corpus& part : set.parts) part.for_each(visit);
+            }};
+}
+
+/// One call of a set metric.
+struct SetMetricRun {
+    const TrainingSet* train = nullptr;
+    /// The candidates, as indices of the measured sets.
+    std::vector<std::size_t> members;
+};
+
+/// An audit runs once for each training set. Any other metric sees all candidates at once.
+std::vector<SetMetricRun> runs_of(const Evaluation& evaluation, std::span<const MeasuredSet> sets,
+                                  bool is_audit) {
+    const auto& training_sets = evaluation.training_sets;
+    std::vector<SetMetricRun> runs(is_audit ? training_sets.size() : 1);
+    if (runs.size() == training_sets.size()) {
+        for (std::size_t i = 0; i < runs.size(); ++i) runs[i].train = &training_sets[i];
+    }
+    for (std::size_t set = 1; set < sets.size(); ++set)
+        runs.at(is_audit ? sets[set].source->training_set : 0).members.push_back(set);
+    std::erase_if(runs, [](const SetMetricRun& run) { return run.members.empty(); });
+    return runs;
+}
+
 std::vector<const double*> row_starts(const double* values, std::size_t rows, std::size_t columns) {
     if (!std::all_of(values, values + rows * columns, [](double x) { return std::isfinite(x); }))
         throw Error("distances need finite numbers: leave out the undefined values first");
@@ -63,32 +103,50 @@ std::vector<SetMetricResults> run_set_metrics(const Evaluation& evaluation,
                                               const registry::Services& services) {
     std::vector<SetMetricResults> results(sets.size() - 1);
     if (evaluation.set_metrics.empty()) return results;
-    // Primers stay, marked as such, so that what a set metric says of bars fits the files.
-    const auto selected = [tracks = corpus::Selector(evaluation.tracks),
-                           &evaluation](const LabelledSet& set) {
-        const auto select = [tracks](Score& score, const corpus::Emit& emit) {
-            tracks.apply(score);
-            emit(score);
-        };
-        return set.pieces.then(evaluation.tracks, select).stream(set.name);
-    };
-    registry::SetRequest request{.seed = evaluation.seed, .distances = lend_distances};
     std::vector<std::vector<double>> rows;
-    for (const MeasuredSet& set : sets) {
-        const registry::SetInput input{selected(*set.source), rows.emplace_back(side_by_side(set))};
-        (&set == &sets.front() ? request.reference : request.candidates.emplace_back()) = input;
-    }
-    for (const stats::Column& column : sets.front().whole().table)
-        request.feature_widths.push_back(column.width);
-    // A melody may have been taken from any track of the training set.
-    if (evaluation.train) request.train = evaluation.train->pieces.stream(evaluation.train->name);
+    for (const MeasuredSet& set : sets) rows.push_back(side_by_side(set));
 
     for (const LabelledMetric& metric : evaluation.set_metrics) {
-        std::vector<Value> found = registry::SetMetric(metric.plugin).measure(request, services);
-        for (std::size_t i = 0; i < found.size(); ++i)
-            file_result(metric, std::move(found[i]), results[i]);
+        const bool is_audit = metric.plugin.manifest->needs_training_set;
+        const auto input = [&](std::size_t set) -> registry::SetInput {
+            return {selected(*sets[set].source, evaluation.tracks, is_audit), rows[set]};
+        };
+        for (const auto& [train, members] : runs_of(evaluation, sets, is_audit)) {
+            registry::SetRequest request{.seed = evaluation.seed, .distances = lend_distances};
+            request.reference = input(0);
+            for (const std::size_t set : members) request.candidates.push_back(input(set));
+            for (const stats::Column& column : sets.front().whole().table)
+                request.feature_widths.push_back(column.width);
+            if (train != nullptr) request.train = stream_of(*train);
+            std::vector<Value> found =
+                registry::SetMetric(metric.plugin).measure(request, services);
+            for (std::size_t i = 0; i < found.size(); ++i) {
+                SetMetricResults& own = results[members[i] - 1];
+                file_result(metric, std::move(found[i]), own);
+                if (is_audit) own.audited = {audited_name(*sets[members[i]].source), train->name};
+            }
+        }
     }
     return results;
+}
+
+std::vector<results::SetIdentity> identify_training_sets(const Evaluation& evaluation) {
+    std::vector<results::SetIdentity> identities;
+    for (const TrainingSet& set : evaluation.training_sets) {
+        std::string digest;
+        for (const corpus::Corpus& part : set.parts)
+            digest += (digest.empty() ? "" : "+") + part.digest();
+        identities.push_back({.name = set.name,
+                              .role = results::Role::train,
+                              .digest = digest,
+                              .labels = set.labels,
+                              .provenance = set.provenance});
+    }
+    return identities;
+}
+
+std::string audited_name(const LabelledSet& set) {
+    return set.whole ? set.name + " (whole pieces)" : set.name;
 }
 
 } // namespace rostrum::evaluate

@@ -4,6 +4,7 @@
 #include "store/model.hpp"
 
 #include <map>
+#include <optional>
 #include <variant>
 
 namespace rostrum::graph {
@@ -19,6 +20,8 @@ struct History {
 struct Pieces {
     corpus::Corpus corpus;
     History history;
+    /// If `corpus` holds the openings of some pieces, those pieces uncut, for the copy audit.
+    std::optional<corpus::Corpus> whole;
 };
 
 struct Model {
@@ -29,8 +32,9 @@ struct Model {
 
 struct Results {
     results::Results figures;
-    /// The pieces behind the figures, by the names of their sets, for reports to show.
-    std::map<std::string, corpus::Corpus> sets;
+    /// The pieces behind the figures, by the names of their sets, for reports to show. A training
+    /// set may have several parts.
+    std::multimap<std::string, corpus::Corpus> sets;
 };
 
 /// What travels along an edge.

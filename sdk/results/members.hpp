@@ -37,7 +37,8 @@ BOOST_DESCRIBE_STRUCT(Detection, (), (auc, auc_interval))
 BOOST_DESCRIBE_STRUCT(ComparisonSummary, (),
                       (reference, candidate, score, score_interval, ceiling, ceiling_sizes,
                        valid_share, aspects, detection, notes, features, departures))
-BOOST_DESCRIBE_STRUCT(Comparison, (ComparisonSummary), (warnings, set_metrics))
+BOOST_DESCRIBE_STRUCT(AuditedSets, (), (candidate, train))
+BOOST_DESCRIBE_STRUCT(Comparison, (ComparisonSummary), (warnings, set_metrics, audited))
 BOOST_DESCRIBE_STRUCT(Rank, (),
                       (rank, candidate, score, score_interval, ceiling, valid_share, flagged, text))
 BOOST_DESCRIBE_STRUCT(Verdict, (),

@@ -83,7 +83,7 @@ public:
     }
     Value write(const Results& results) {
         Value tree = write_members<Results>(results);
-        if (results.train) tree["sets"].push_back(write(*results.train));
+        for (const SetIdentity& train : results.training_sets) tree["sets"].push_back(write(train));
         return tree;
     }
 
@@ -160,10 +160,9 @@ public:
     }
     void read(const Value& tree, Results& results) const {
         read_members(tree, results);
-        const auto train = std::ranges::find(results.sets, Role::train, &Set::role);
-        if (train == results.sets.end()) return;
-        results.train = static_cast<const SetIdentity&>(*train);
-        results.sets.erase(train);
+        const auto is_train = [](const Set& set) { return set.role == Role::train; };
+        std::ranges::copy_if(results.sets, std::back_inserter(results.training_sets), is_train);
+        std::erase_if(results.sets, is_train);
     }
 
 private:

@@ -76,7 +76,7 @@ TEST_F(Evaluate, RanksCandidatesAndSaysWhereTheyDepart) {
 }
 
 TEST_F(Evaluate, ACopierIsFlaggedAndNotFirst) {
-    evaluation_.train = evaluation_.reference;
+    evaluation_.training_sets = {{"train", {evaluation_.reference->pieces}}};
     evaluation_.set_metrics = {{"copying", configured("copying")}};
     candidate("copier", random_tunes(60, 1));
     candidate("honest", random_tunes(60, 2, {.widest_step = 9}));

@@ -16,8 +16,19 @@ using namespace declare;
 constexpr double a_great_many = 1e9;
 
 /// Other pieces with the history of the input's.
-Artifact derived(const Job& job, Corpus pieces) {
+Pieces derived(const Job& job, Corpus pieces) {
     return Pieces{std::move(pieces), job.input<Pieces>("corpus").history};
+}
+
+/// The uncut pieces behind a transform's output. There are none once the user has chosen among the
+/// excerpts or passed over the openings, as the uncut pieces would bring back what was left out.
+std::optional<Corpus> whole_after(const Job& job, Corpus (*apply)(const Corpus&, const Job&)) {
+    const auto& input = job.input<Pieces>("corpus");
+    const std::string& type = job.vertex.type->name;
+    if (type == "excerpt" && job.param("start").number() == 0)
+        return input.whole.value_or(input.corpus);
+    if (!input.whole || type == "excerpt" || type == "filter" || type == "take") return {};
+    return apply(*input.whole, job);
 }
 
 NodeType transform(const char* name, const char* summary, registry::ParamSpecs params,
@@ -29,7 +40,9 @@ NodeType transform(const char* name, const char* summary, registry::ParamSpecs p
             {{"corpus"}},
             std::move(params),
             [apply](const Job& job) {
-                return Artifacts{{"corpus", derived(job, apply(job.pieces("corpus"), job))}};
+                Pieces pieces = derived(job, apply(job.pieces("corpus"), job));
+                pieces.whole = whole_after(job, apply);
+                return Artifacts{{"corpus", pieces}};
             },
             [check](const Vertex& vertex, const auto&...) {
                 if (check) check(vertex);

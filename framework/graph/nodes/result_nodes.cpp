@@ -1,7 +1,9 @@
 #include "corpus/transforms.hpp"
+#include "evaluate/set_metrics.hpp"
 #include "graph/catalogue.hpp"
 #include "graph/metric_list.hpp"
 #include "graph/services.hpp"
+#include "graph/training_sets.hpp"
 
 #include <support/json_text.hpp>
 #include <support/names.hpp>
@@ -26,8 +28,8 @@ public:
     LabelledSet operator()(const Link& link) {
         const Vertex& source = *link.vertex;
         const std::string port = source.type->outputs.size() > 1 ? "." + link.port : "";
-        const auto& [pieces, history] = job_.at<Pieces>(link);
-        LabelledSet set{"", pieces, Value::object(), history.provenance};
+        const auto& [pieces, history, whole] = job_.at<Pieces>(link);
+        LabelledSet set{.pieces = pieces, .provenance = history.provenance, .whole = whole};
         std::string swept;
         for (const Label& label : source.labels) {
             if (std::ranges::count(job_.vertex.labels, label) > 0) continue;
@@ -37,30 +39,17 @@ public:
             if (label.is_from_list && set.name.empty()) set.name = label.value.text();
         }
         set.name = (set.name.empty() ? source.node : set.name) + port + swept;
-        if (results.sets.contains(set.name)) set.name = source.id + port;
-        for (int copy = 2; results.sets.contains(set.name); ++copy)
+        if (names_.contains(set.name)) set.name = source.id + port;
+        for (int copy = 2; names_.contains(set.name); ++copy)
             set.name = fmt::format("{}{} ({})", source.id, port, copy);
-        results.sets.emplace(set.name, set.pieces);
+        names_.insert(set.name);
         return set;
     }
 
-    Results results;
-
 private:
     const Job& job_;
+    std::set<std::string> names_;
 };
-
-/// The training set that all the trained candidates share, if there is one.
-std::optional<corpus::Corpus> shared_training_set(const Job& job) {
-    std::optional<corpus::Corpus> shared;
-    for (const Link& link : job.vertex.links("candidates")) {
-        const auto& own = job.at<Pieces>(link).history.trained_on;
-        if (own.empty()) continue;
-        if (own.size() > 1 || (shared && own[0].digest() != shared->digest())) return std::nullopt;
-        shared = own[0];
-    }
-    return shared;
-}
 
 corpus::Corpus like_for_like(corpus::Corpus pieces, const Job& job) {
     if (job.param("key").is_text())
@@ -97,35 +86,41 @@ Artifacts evaluate_sets(const Job& job) {
     evaluate::Evaluation evaluation = job.vertex.evaluation;
     evaluation.seed = job.seed();
     SetNamer name(job);
+    const auto results = std::make_shared<Results>();
     const auto measured = [&](const Link& link) {
         LabelledSet set = name(link);
+        if (!set.whole && (job.param("bars").is_number() || job.param("seconds").is_number()))
+            set.whole = set.pieces;
         set.pieces = like_for_like(set.pieces, job);
-        name.results.sets.at(set.name) = corpus::select(set.pieces, evaluation.tracks);
+        results->sets.emplace(set.name, corpus::select(set.pieces, evaluation.tracks));
+        if (set.whole)
+            results->sets.emplace(audited_name(set), corpus::select(*set.whole, evaluation.tracks));
         return set;
     };
     const bool compares = job.has("reference");
     if (compares) evaluation.reference = measured(job.vertex.input("reference"));
-    for (const Link& link : job.vertex.links(compares ? "candidates" : "corpus"))
+    std::vector<History> histories;
+    for (const Link& link : job.vertex.links(compares ? "candidates" : "corpus")) {
         evaluation.candidates.push_back(measured(link));
-    if (job.has("train")) {
-        evaluation.train = name(job.vertex.input("train"));
-    } else if (const auto shared = compares ? shared_training_set(job) : std::nullopt) {
-        evaluation.train = {"(training set)", *shared};
-        name.results.sets.emplace(evaluation.train->name, *shared);
+        histories.push_back(job.at<Pieces>(link).history);
     }
-    if (!evaluation.train) {
-        std::erase_if(evaluation.set_metrics, [](const auto& metric) {
-            return metric.plugin.manifest->needs_training_set;
-        });
+    if (compares) {
+        assign_training_sets(evaluation, histories,
+                             job.has("train") ? std::optional(name(job.vertex.input("train")))
+                                              : std::nullopt);
     }
-    name.results.figures = evaluate::evaluate(evaluation, services_for(job.vertex.id));
-    apply_thresholds(job, name.results.figures);
-    return {{"results", std::make_shared<const Results>(std::move(name.results))}};
+    for (const evaluate::TrainingSet& set : evaluation.training_sets) {
+        for (const corpus::Corpus& part : set.parts) results->sets.emplace(set.name, part);
+    }
+    results->figures = evaluate::evaluate(evaluation, services_for(job.vertex.id));
+    apply_thresholds(job, results->figures);
+    return {{"results", std::shared_ptr<const Results>(results)}};
 }
 
 /// Whether pieces come from a model that this graph trains.
 bool is_trained_here(const Vertex& vertex) {
     if (vertex.type->plugin) return vertex.type->plugin->trains;
+    if (vertex.type->name == "extend") return true;
     const auto from = vertex.links(vertex.has("model") ? "model" : "corpus");
     return !from.empty() && is_trained_here(*from.front().vertex);
 }

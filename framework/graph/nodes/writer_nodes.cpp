@@ -44,7 +44,8 @@ void write_report(const Job& job, store::Output& output) {
                 [&](const std::string& set, const auto& names, const registry::Visit& visit) {
                     if (!results.sets.contains(set))
                         throw Error(fmt::format("there is no set '{}'", set));
-                    results.sets.at(set).for_each_named(names, visit);
+                    for (auto [part, end] = results.sets.equal_range(set); part != end; ++part)
+                        part->second.for_each_named(names, visit);
                 }},
                services_for(job.vertex.id));
 }

@@ -219,12 +219,20 @@ struct ComparisonSummary {
     }
 };
 
+/// The sets that hold the pieces which a candidate's audits name.
+struct AuditedSets {
+    /// Differs from the candidate's name if excerpts were measured, as audits read whole pieces.
+    std::string candidate;
+    std::string train;
+};
+
 struct Comparison : ComparisonSummary {
     std::vector<Warning> warnings;
     /// The record of each set metric, whose keys are the metric's own.
     ByName<Value> set_metrics;
     /// The records of those that read the training set. In JSON each is a key of the comparison.
     ByName<Value> audits;
+    std::optional<AuditedSets> audited;
 };
 
 struct Rank {
@@ -286,8 +294,8 @@ struct Results : Findings {
     /// What the run did unasked to keep the comparison fair.
     std::vector<std::string> notes;
     std::vector<std::string> blind_spots;
-    /// In JSON it is the last of `sets`.
-    std::optional<SetIdentity> train;
+    /// In JSON they are the last of `sets`.
+    std::vector<SetIdentity> training_sets;
     std::vector<Part> parts;
 };
 
