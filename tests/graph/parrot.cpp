@@ -8,7 +8,7 @@ struct Parrot {
 
     struct Sampling {};
 
-    static rostrum::Trained train(const rostrum::TrainJob& job) {
+    rostrum::Trained train(const rostrum::TrainJob& job) const {
         int count = 0;
         job.corpus().for_each([&](const rostrum::Piece& piece) {
             job.host().write_piece(job.model_folder() + "/" + std::to_string(count++) + ".mid",
@@ -17,7 +17,7 @@ struct Parrot {
         return {};
     }
 
-    static rostrum::Trained extend(const rostrum::TrainJob& job) { return train(job); }
+    rostrum::Trained extend(const rostrum::TrainJob& job) const { return train(job); }
 
     static void sample(const Sampling& /*sampling*/, const rostrum::SampleJob& job) {
         for (std::size_t i = 0; i < job.count(); ++i) {
