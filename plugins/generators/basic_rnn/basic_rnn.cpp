@@ -11,7 +11,7 @@
 namespace rostrum::generators {
 namespace {
 
-/// So that a primer in a metre that the corpus lacks can be continued too.
+/// Some examples hide their barlines, so that a primer in an unknown metre can be continued too.
 constexpr double share_trained_without_barlines = 0.05;
 
 struct BasicRnn : NeuralParams {
@@ -48,9 +48,9 @@ struct BasicRnn : NeuralParams {
     }
 
     [[nodiscard]] Trained train(const TrainJob& job) const {
-        const Runtime runtime(device, job.host().threads(), job.seed());
+        const Runtime runtime(device, job.host(), job.seed());
         MelodyData data = read_melody_data(job, {.steps_per_quarter = steps_per_quarter});
-        const MelodyState state(data.trained.state);
+        const MelodyState state(data.trained.state, {.steps_per_quarter = steps_per_quarter});
         const BarPositions places = positions(state);
         const TokenRecipe recipe = basic_rnn_recipe(*this);
         TokenLstm network = make_network(state, runtime);
@@ -81,20 +81,20 @@ struct BasicRnn : NeuralParams {
     }
 
     void sample(const Sampling& sampling, const SampleJob& job) const {
-        const Runtime runtime(sampling_device(), job.host().threads(), job.seed());
-        const MelodyState state(job.model().state());
+        const Runtime runtime(sampling_device(), job.host(), job.seed());
+        const MelodyState state(job.model().state(), {.steps_per_quarter = steps_per_quarter});
         TokenLstm network = make_network(state, runtime);
         load_weights(*network, job.model().folder());
 
-        const MelodyPlans plans = plan_melodies(job, state, sampling.bars);
+        const MelodyPrompts prompts = melody_prompts(job, state, sampling.bars);
         const BarPositions places = positions(state);
         const LstmConditions conditions{.symbol = [&](std::size_t request, std::size_t step) {
-            return places.at(plans.primers[request].style, step);
+            return places.at(prompts.primers[request].style, step);
         }};
         emit_melodies(job,
-                      sample_lstm(network->lstm, network->head, conditions, plans.requests,
+                      sample_lstm(network->lstm, network->head, conditions, prompts.requests,
                                   sampling, batching_for(job.host())),
-                      plans.primers, state.encoding);
+                      prompts.primers, state.encoding);
     }
 };
 

@@ -9,14 +9,14 @@
 namespace rostrum::generators {
 namespace {
 
-class Singable final : public Guide {
+class MelodyGuide final : public Guide {
 public:
-    Singable(int steps_per_bar, std::size_t primer_steps)
+    MelodyGuide(int steps_per_bar, std::size_t primer_steps)
         : bar_(static_cast<std::size_t>(steps_per_bar)), primer_steps_(primer_steps),
           deadline_(bar_ - 1) {}
 
     [[nodiscard]] std::unique_ptr<Guide> clone() const override {
-        return std::make_unique<Singable>(*this);
+        return std::make_unique<MelodyGuide>(*this);
     }
 
     void forbid(std::span<float> logits) const override {
@@ -119,7 +119,7 @@ std::vector<Melody> cut_at_barlines(std::span<const Melody> melodies, std::size_
 }
 
 std::shared_ptr<const Guide> melody_guide(int steps_per_bar, std::size_t primer_steps) {
-    return std::make_shared<const Singable>(steps_per_bar, primer_steps);
+    return std::make_shared<const MelodyGuide>(steps_per_bar, primer_steps);
 }
 
 BarPositions::BarPositions(std::span<const Style> styles, const MelodyEncoding& encoding)

@@ -8,7 +8,7 @@
 namespace rostrum::generators {
 namespace {
 
-constexpr std::size_t most_drawn_bars = 256;
+constexpr int most_drawn_bars = 256;
 
 std::vector<Melody> read_corpus(const Corpus& corpus, const MelodyEncoding& encoding,
                                 Usage& usage) {
@@ -23,8 +23,8 @@ std::vector<Melody> read_corpus(const Corpus& corpus, const MelodyEncoding& enco
         std::size_t steps = 0;
         for (const Melody& melody : melodies) steps += melody.tokens.size();
         for (Melody& melody : melodies) {
-            melody.style.bars = static_cast<int>(std::min(
-                steps / melody.style.steps_per_bar(encoding.steps_per_quarter), most_drawn_bars));
+            melody.style.bars =
+                static_cast<int>(steps / melody.style.steps_per_bar(encoding.steps_per_quarter));
             all.push_back(std::move(melody));
         }
     });
@@ -53,17 +53,20 @@ MelodyData read_melody_data(const TrainJob& job, const MelodyEncoding& encoding)
 Value melody_state(const MelodyEncoding& encoding, std::span<const Melody> melodies) {
     std::vector<Style> styles;
     std::ranges::transform(melodies, std::back_inserter(styles), &Melody::style);
+    for (Style& style : styles) style.bars = std::min(style.bars, most_drawn_bars);
     return Value::object({{"lowest", encoding.lowest},
                           {"highest", encoding.highest},
                           {"steps_per_quarter", encoding.steps_per_quarter},
                           {"styles", store_styles(styles)}});
 }
 
-MelodyState::MelodyState(const Value& state)
-    : encoding{.lowest = static_cast<int>(state["lowest"].integer()),
-               .highest = static_cast<int>(state["highest"].integer()),
-               .steps_per_quarter = static_cast<int>(state["steps_per_quarter"].integer())},
-      styles(load_styles(state["styles"])) {}
+MelodyState::MelodyState(const Value& state, const MelodyEncoding& expected) : encoding(expected) {
+    const StateField stored(state);
+    stored["lowest"].expect(encoding.lowest);
+    stored["highest"].expect(encoding.highest);
+    stored["steps_per_quarter"].expect(encoding.steps_per_quarter);
+    styles = load_grid_styles(stored["styles"], encoding.steps_per_quarter);
+}
 
 std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encoding) {
     std::vector<Line> primers;
@@ -72,6 +75,7 @@ std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encod
         corpus->for_each([&](const Piece& piece) {
             if (auto line = whole_melody_line(
                     on_grid(piece, encoding.steps_per_quarter, usage).view(), encoding)) {
+                line->source = piece.name();
                 primers.push_back(std::move(*line));
                 usage.use();
             } else {
@@ -83,10 +87,11 @@ std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encod
     return primers;
 }
 
-MelodyPlans plan_melodies(const SampleJob& job, const MelodyState& state, int bars) {
+MelodyPrompts melody_prompts(const SampleJob& job, const MelodyState& state, int bars) {
     const std::vector<Line> given = read_primers(job, state.encoding);
-    MelodyPlans plans;
+    MelodyPrompts prompts;
     for (std::size_t index = 0; index < job.count(); ++index) {
+        job.host().throw_if_cancelled();
         Random random(job.seed(index));
         const Style& drawn = state.styles[random.below(state.styles.size())];
         Line primer =
@@ -96,20 +101,21 @@ MelodyPlans plan_melodies(const SampleJob& job, const MelodyState& state, int ba
             (given.empty() ? 0 : primer.style.bars) + (bars > 0 ? bars : drawn.bars);
         Tokens prefix = primer.encode(state.encoding, steps_of(primer)).tokens;
         auto guide = melody_guide(bar, prefix.size());
-        plans.requests.push_back(
+        prompts.requests.push_back(
             {.seed = random.next(),
              .prefix = std::move(prefix),
              .length = static_cast<std::size_t>(total_bars) * static_cast<std::size_t>(bar),
              .guide = std::move(guide)});
-        plans.primers.push_back(std::move(primer));
+        prompts.primers.push_back(std::move(primer));
     }
-    return plans;
+    return prompts;
 }
 
 Score write_melody(std::span<const Token> tokens, const Line& primer,
                    const MelodyEncoding& encoding) {
     const Style& style = primer.style;
     Score score = start_score(style, quantized_step * encoding.steps_per_quarter, "Melody");
+    score.origin = primer.source;
     const auto add = [&](const StepNote& note) {
         score.add_note(0, note.start * quantized_step, note.end * quantized_step, note.pitch,
                        style.velocity);

@@ -22,10 +22,12 @@ struct MelodyData {
 /// Reads both corpora and reports their usage. Throws if there is nothing to train on.
 MelodyData read_melody_data(const TrainJob& job, const MelodyEncoding& encoding);
 
-/// A model's state for these training melodies, and the reverse.
+/// Makes a model's state for these training melodies.
 Value melody_state(const MelodyEncoding& encoding, std::span<const Melody> melodies);
+
 struct MelodyState {
-    explicit MelodyState(const Value& state);
+    /// Throws unless the state is sound, and is in the encoding that the model's parameters imply.
+    MelodyState(const Value& state, const MelodyEncoding& expected);
 
     MelodyEncoding encoding;
     std::vector<Style> styles;
@@ -51,14 +53,14 @@ struct MelodySampling : Sampling {
 std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encoding);
 
 /// What to write for each piece of a job.
-struct MelodyPlans {
-    /// A primer; or no notes, and a style drawn from the training set.
+struct MelodyPrompts {
+    /// A piece written from scratch has a primer without notes, in a style from the training set.
     std::vector<Line> primers;
     std::vector<Request> requests;
 };
 
 /// `bars` is the number of new bars; 0 takes that of a training piece.
-MelodyPlans plan_melodies(const SampleJob& job, const MelodyState& state, int bars);
+MelodyPrompts melody_prompts(const SampleJob& job, const MelodyState& state, int bars);
 
 /// The tokens in the key, tempo and metre of the primer, whose own notes stand for the first of
 /// them.

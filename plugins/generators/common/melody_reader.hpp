@@ -11,8 +11,8 @@
 
 namespace rostrum::generators {
 
-/// The piece quantised, `quantized_step` ticks to a step. A shifted grid and false barlines are
-/// mended, and remarked.
+/// Quantises a piece to `quantized_step` ticks a step. It mends a shifted grid and false barlines,
+/// and tells `usage` so.
 Score on_grid(const Piece& piece, int steps_per_quarter, Usage& usage);
 
 /// Quantised notes in steps from the tick `origin`, which none may precede.
@@ -23,16 +23,17 @@ struct Line {
     Tick origin = 0; ///< The tick of step 0. Negative if the piece starts with an upbeat
     std::vector<StepNote> notes;
     Style style;
+    std::string source{}; ///< A primer's name, which its continuations take as their origin.
 
-    /// Moved to C, over `steps` steps.
+    /// Encodes the line, moved to C, as `steps` tokens.
     [[nodiscard]] Melody encode(const MelodyEncoding& encoding, int steps) const;
 };
 
 /// The top line of a quantised piece's melody track, split at long rests and changes of metre.
-/// Scraps are dropped.
+/// Lines under two bars or four notes are dropped.
 std::vector<Line> melody_lines(const Piece& quantised, const MelodyEncoding& encoding);
 
-/// The same in one line, whole, in the metre that it ends in. Nothing if there is no pitched note.
+/// Reads the whole top line as one line, in the metre that it ends in, if there is a pitched note.
 /// Throws, naming the piece, if it is over `longest_primer_steps` long.
 std::optional<Line> whole_melody_line(const Piece& quantised, const MelodyEncoding& encoding);
 inline constexpr int longest_primer_steps = 1 << 16;

@@ -29,7 +29,8 @@ inline constexpr std::tuple neural_params{
     param(&NeuralParams::steps, "steps",
           "Training steps; 0 for the generator's own number, or for as many as fit in `minutes`")
         .range(0, 100'000'000),
-    param(&NeuralParams::minutes, "minutes", "A time budget for training; 0 for none")
+    param(&NeuralParams::minutes, "minutes",
+          "A time budget for training and validation; 0 for none")
         .range(0, 100'000),
     param(&NeuralParams::device, "device",
           "Where to compute; auto takes a GPU if LibTorch finds one")

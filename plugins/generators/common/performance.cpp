@@ -37,7 +37,8 @@ struct SteppedNote {
     int velocity;
 };
 
-/// On the grid, in order of onset and pitch, with no two notes of one pitch overlapping.
+/// Puts the notes on the grid, in order of onset and pitch, with no two notes of one pitch
+/// overlapping.
 std::vector<SteppedNote> to_steps(std::span<const TimedNote> notes) {
     std::vector<SteppedNote> stepped;
     for (const TimedNote& note : notes) {
@@ -64,8 +65,8 @@ std::vector<SteppedNote> to_steps(std::span<const TimedNote> notes) {
 
 Tokens encode_up_to(std::span<const TimedNote> notes, std::size_t limit) {
     const std::vector<SteppedNote> stepped = to_steps(notes);
-    std::vector<std::tuple<std::int64_t, std::size_t, bool>>
-        events; // Step, note, whether it begins
+    // An event is a step, a note's index, and whether the note begins there.
+    std::vector<std::tuple<std::int64_t, std::size_t, bool>> events;
     for (std::size_t i = 0; i < stepped.size(); ++i) {
         events.emplace_back(stepped[i].start, i, true);
         events.emplace_back(stepped[i].end, i, false);
@@ -93,12 +94,12 @@ Tokens encode_up_to(std::span<const TimedNote> notes, std::size_t limit) {
     return tokens;
 }
 
-class Playable final : public Guide {
+class PerformanceGuide final : public Guide {
 public:
-    explicit Playable(double seconds) : end_(step_at(seconds)) { onsets_.fill(silent); }
+    explicit PerformanceGuide(double seconds) : end_(step_at(seconds)) { onsets_.fill(silent); }
 
     [[nodiscard]] std::unique_ptr<Guide> clone() const override {
-        return std::make_unique<Playable>(*this);
+        return std::make_unique<PerformanceGuide>(*this);
     }
 
     void forbid(std::span<float> logits) const override {
@@ -202,7 +203,7 @@ Tokens excerpt(std::span<const TimedNote> notes, std::size_t first, std::size_t 
 }
 
 std::shared_ptr<const Guide> guide(double seconds) {
-    return std::make_shared<const Playable>(seconds);
+    return std::make_shared<const PerformanceGuide>(seconds);
 }
 
 } // namespace rostrum::generators::performance

@@ -19,6 +19,7 @@ constexpr double most_events_per_second = 500;
 struct Pieces {
     std::vector<TimedNotes> notes;
     std::vector<Style> styles;
+    std::vector<std::string> names;
     Usage usage;
 };
 
@@ -32,6 +33,7 @@ Pieces read_pieces(const Corpus& corpus) {
         } else {
             pieces.notes.push_back(read_notes(piece));
             pieces.styles.push_back(style_of(piece));
+            pieces.names.emplace_back(piece.name());
             pieces.usage.use();
         }
     });
@@ -118,24 +120,26 @@ Request request_for(std::uint64_t seed, Tokens prefix, double seconds) {
     return {.seed = seed, .prefix = std::move(prefix), .length = length, .guide = guide(end)};
 }
 
-Plans plan(const SampleJob& job, double seconds) {
+Prompts make_prompts(const SampleJob& job, double seconds) {
+    const std::vector<Style> styles = load_styles(StateField(job.model().state())["styles"]);
     Pieces given;
     if (const auto corpus = job.input("primers")) {
         given = read_pieces(*corpus);
         given.usage.report(job.host(), "primers", "pitched notes");
     }
-    const std::vector<Style> styles = load_styles(job.model().state()["styles"]);
-    Plans plans;
+    Prompts prompts;
     for (std::size_t index = 0; index < job.count(); ++index) {
+        job.host().throw_if_cancelled();
         Random random(job.seed(index));
         const bool primed = !given.notes.empty();
         const std::size_t source =
             primed ? index % given.notes.size() : random.below(styles.size());
-        plans.styles.push_back((primed ? given.styles : styles)[source]);
-        plans.requests.push_back(
+        prompts.styles.push_back((primed ? given.styles : styles)[source]);
+        prompts.origins.push_back(primed ? given.names[source] : "");
+        prompts.requests.push_back(
             request_for(random.next(), primed ? encode(given.notes[source]) : Tokens{}, seconds));
     }
-    return plans;
+    return prompts;
 }
 
 Score empty_score(const Style& style) {
@@ -149,15 +153,16 @@ void add_notes(Score& score, std::uint32_t track, std::span<const TimedNote> not
     }
 }
 
-void emit(const SampleJob& job, std::span<const Tokens> pieces, const Plans& plans,
+void emit(const SampleJob& job, std::span<const Tokens> pieces, const Prompts& prompts,
           double seconds) {
     job.host().parallel_for(pieces.size(), [&](std::size_t index) {
-        const double primer_end = duration(plans.requests[index].prefix);
+        const double primer_end = duration(prompts.requests[index].prefix);
         TimedNotes notes = decode(pieces[index]);
         for (TimedNote& note : notes) {
             note.end = std::min(note.end, primer_end + seconds);
         }
-        Score score = empty_score(plans.styles[index]);
+        Score score = empty_score(prompts.styles[index]);
+        score.origin = prompts.origins[index];
         add_notes(score, 0, notes);
         score.primer_end = tick_in(score, primer_end);
         job.emit(index, score.view());

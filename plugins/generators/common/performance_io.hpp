@@ -53,11 +53,12 @@ Request request_for(std::uint64_t seed, Tokens prefix, double seconds);
 
 /// What to write for each piece of a job: `seconds` more after a primer, or from scratch in a
 /// training piece's style.
-struct Plans {
+struct Prompts {
     std::vector<Style> styles;
+    std::vector<std::string> origins; ///< Each piece's primer is named here, if it has one.
     std::vector<Request> requests;
 };
-Plans plan(const SampleJob& job, double seconds);
+Prompts make_prompts(const SampleJob& job, double seconds);
 
 /// An empty score in this style whose ticks are fine enough for a performance.
 Score empty_score(const Style& style);
@@ -65,6 +66,7 @@ Score empty_score(const Style& style);
 void add_notes(Score& score, std::uint32_t track, std::span<const TimedNote> notes);
 
 /// Hands piece i of the job to the host, for each i, cut `seconds` after its primer.
-void emit(const SampleJob& job, std::span<const Tokens> pieces, const Plans& plans, double seconds);
+void emit(const SampleJob& job, std::span<const Tokens> pieces, const Prompts& prompts,
+          double seconds);
 
 } // namespace rostrum::generators::performance

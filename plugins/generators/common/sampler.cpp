@@ -102,7 +102,7 @@ public:
 private:
     struct Beam {
         std::size_t row = 0;
-        std::size_t last = 0; ///< In the history
+        std::size_t last = 0; ///< This is the index of its latest token in the history.
         double score = 0;
         bool open = true;
         std::unique_ptr<Guide> guide;
@@ -159,11 +159,15 @@ void sample_batch(Decoder& decoder, std::span<const Request> requests,
     TokenDrawer draw(sampling.temperature);
     Tokens latest(batch.size(), no_token);
     std::vector<std::size_t> rows;
-    constexpr std::size_t steps_between_polls = 64;
+    constexpr std::size_t rows_between_polls = 512;
+    std::size_t rows_since_poll = rows_between_polls;
     for (std::size_t position = 0; !latest.empty(); ++position) {
-        if (position % steps_between_polls == 0 && !proceed()) {
-            return;
+        if (rows_since_poll >= rows_between_polls) {
+            if (!proceed()) return;
+            rows_since_poll = 0;
         }
+        // A step of a few rows still reads all the weights, so it counts as more.
+        rows_since_poll += std::max<std::size_t>(latest.size(), 32);
         const std::span<const float> logits = decoder.step(latest);
         const std::size_t count = latest.size();
         rows.clear();
@@ -212,9 +216,9 @@ std::vector<Tokens> sample_sequences(const DecoderFactory& make_decoder,
     std::atomic<std::size_t> taken = 0;
     std::atomic<std::size_t> written = 0;
     std::atomic<bool> failed = false;
-    const auto work = [&](bool polls) {
+    const auto work = [&] {
         const auto proceed = [&] {
-            if (polls && batching.poll) {
+            if (batching.poll) {
                 batching.poll(static_cast<double>(written) / static_cast<double>(order.size()));
             }
             return !failed;
@@ -233,8 +237,8 @@ std::vector<Tokens> sample_sequences(const DecoderFactory& make_decoder,
         }
     };
     std::vector<std::future<void>> helpers(threads - 1);
-    std::ranges::generate(helpers, [&] { return std::async(std::launch::async, work, false); });
-    work(true);
+    std::ranges::generate(helpers, [&] { return std::async(std::launch::async, work); });
+    work();
     for (std::future<void>& helper : helpers) {
         helper.get();
     }

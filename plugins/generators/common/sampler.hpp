@@ -26,7 +26,7 @@ public:
     virtual void keep(std::span<const std::size_t> rows) = 0;
 };
 
-/// For `Decoder::keep`: these rows of a flat array whose rows are `width` long.
+/// Picks these rows from a flat array whose rows are `width` long, as `Decoder::keep` needs.
 template <class Array>
 Array keep_rows(const Array& array, std::size_t width, std::span<const std::size_t> rows) {
     Array kept;
@@ -72,8 +72,8 @@ struct Sampling {
 struct Batching {
     std::size_t rows = 128; ///< The most rows in one decoder, beams included
     int threads = 1;        ///< Decoders that run side by side
-    std::function<void(double)>
-        poll{}; ///< Told the share done, on the calling thread; may throw to cancel
+    /// Every decoding thread calls it often with the share that is done. It may throw to cancel.
+    std::function<void(double)> poll{};
 };
 
 /// Makes a decoder with one row for each of these indices into the requests. Called from any of the

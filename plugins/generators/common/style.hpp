@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/state_field.hpp"
+
 #include <rostrum/score.hpp>
 #include <rostrum/value.hpp>
 
@@ -9,7 +11,7 @@
 
 namespace rostrum::generators {
 
-/// What an encoding takes away from a piece, and writing it puts back.
+/// The key, tempo, metre and sound of a piece. Encoding removes them, and writing puts them back.
 struct Style {
     int shift = 0; ///< Semitones added to reach C major or A minor in the middle of the range
     double quarters_per_minute = 120;
@@ -27,10 +29,15 @@ struct Style {
 /// The mean tempo between two ticks, in quarters a minute.
 double mean_tempo(const Piece& piece, Tick from, Tick to);
 
-/// For a model's state, from which pieces written from scratch draw theirs. Of a large corpus it
-/// keeps a sample.
+/// Stores the styles that pieces written from scratch draw from. Of a large corpus it keeps a
+/// sample.
 Value store_styles(std::span<const Style> styles);
-std::vector<Style> load_styles(const Value& stored);
+std::vector<Style> load_styles(const StateField& stored);
+/// Also checks that each style has bars of whole steps, and a length that can be written.
+std::vector<Style> load_grid_styles(const StateField& stored, int steps_per_quarter);
+
+/// Whether a generator can have learnt this metre: MIDI has it, and a bar is 12 quarters at most.
+bool is_usable_metre(int numerator, int denominator);
 
 /// A score in this tempo and metre, with one empty track.
 Score start_score(const Style& style, Tick ticks_per_quarter, std::string track_name);

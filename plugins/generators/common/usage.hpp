@@ -13,9 +13,10 @@ namespace rostrum::generators {
 class Usage {
 public:
     void use() { ++used_; }
-    /// A piece left out. The reason completes "12 ...", as in "without pitched notes".
+    /// Counts a piece that is left out. The reason completes "12 ...", as in "without pitched
+    /// notes".
     void skip(const std::string& reason) { ++skipped_[reason]; }
-    /// A piece that needed a repair, worded as for `skip`.
+    /// Counts a piece that needed a repair, worded as for `skip`.
     void remark(const std::string& remark) { ++remarks_[remark]; }
 
     /// Logs the account of the pieces, which are `what` ("training pieces", "primers"). Throws if

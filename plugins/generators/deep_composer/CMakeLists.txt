@@ -4,7 +4,8 @@ endif()
 
 # Segments, retrieval and composing: all that needs no LibTorch.
 add_library(composer_core STATIC
-    code_index.cpp codes.cpp composer.cpp database.cpp features.cpp song_writer.cpp tune.cpp)
+    code_index.cpp codes.cpp composer.cpp database.cpp features.cpp song_writer.cpp
+    stored_tunes.cpp tune.cpp)
 set_target_properties(composer_core PROPERTIES UNITY_BUILD ON)
 target_link_libraries(composer_core PUBLIC rostrum_sequences)
 set_source_files_properties(code_index.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

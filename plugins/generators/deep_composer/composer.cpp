@@ -38,13 +38,13 @@ bool ends_on_tonic(const Segment& segment) {
 
 /// For each position, the earlier one that it repeats. A part that comes back gets a new last
 /// segment, to lead on.
-std::vector<std::optional<int>> repeats_of(const Plan& plan) {
-    std::vector<std::optional<int>> repeats(static_cast<std::size_t>(plan.segments));
+std::vector<std::optional<int>> repeats_of(const SongOptions& options) {
+    std::vector<std::optional<int>> repeats(static_cast<std::size_t>(options.segments));
     const auto start = [&](std::size_t part) {
-        return static_cast<int>(part * repeats.size() / plan.form.size());
+        return static_cast<int>(part * repeats.size() / options.form.size());
     };
-    for (std::size_t part = 0; part < plan.form.size(); ++part) {
-        const std::size_t first = plan.form.find(plan.form[part]);
+    for (std::size_t part = 0; part < options.form.size(); ++part) {
+        const std::size_t first = options.form.find(options.form[part]);
         if (first == part) continue;
         const int length = std::min(start(part + 1) - start(part), start(first + 1) - start(first));
         for (int offset = 0; offset < length - 1; ++offset)
@@ -55,7 +55,7 @@ std::vector<std::optional<int>> repeats_of(const Plan& plan) {
 
 } // namespace
 
-void Plan::check() const {
+void SongOptions::check() const {
     if (!std::ranges::all_of(form, [](char part) { return part >= 'A' && part <= 'Z'; })) {
         throw UsageError(
             fmt::format("form is '{}', but must be capital letters, such as AABA", form));
@@ -69,15 +69,15 @@ void Plan::check() const {
 /// One song while it is being written.
 class Composer::Draft {
 public:
-    Draft(const Composer& composer, const Plan& plan, std::uint64_t seed)
-        : composer_(&composer), plan_(&plan), random_(seed), repeats_(repeats_of(plan)) {}
+    Draft(const Composer& composer, const SongOptions& options, std::uint64_t seed)
+        : composer_(&composer), options_(&options), random_(seed), repeats_(repeats_of(options)) {}
 
     Song write() {
         const Opening opening = open();
         const Pools& pools = composer_->pools_.at(entry(opening.segment).segment.kind);
         song_.push_back(opening.segment);
-        for (int position = 1; position < plan_->segments; ++position) {
-            const Section section = composer_->structure_.section(position, plan_->segments);
+        for (int position = 1; position < options_->segments; ++position) {
+            const Section section = composer_->structure_.section(position, options_->segments);
             const bool closes = is_closing() && pools.closing.index.size() > 0;
             const std::optional<int> repeat = repeats_[position];
             const SegmentId next =
@@ -95,7 +95,7 @@ private:
     }
 
     [[nodiscard]] bool is_closing() const {
-        return composer_->codes_->has_sections() && std::ssize(song_) == plan_->segments - 1;
+        return composer_->codes_->has_sections() && std::ssize(song_) == options_->segments - 1;
     }
 
     /// A tune's opening; or, knowing nothing of sections, any segment of that kind.
@@ -122,12 +122,12 @@ private:
             (theme && database.is_quotation(segment, *theme))) {
             return Objection::quotation;
         }
-        if (is_closing() && plan_->end_on_tonic && !ends_on_tonic(entry(segment).segment))
+        if (is_closing() && options_->end_on_tonic && !ends_on_tonic(entry(segment).segment))
             return Objection::open_ending;
         if (taken_.contains({entry(song_.back()).contour, entry(segment).contour}))
             return Objection::loop;
         const auto recent =
-            std::span(song_).last(std::min<std::size_t>(song_.size(), plan_->spacing));
+            std::span(song_).last(std::min<std::size_t>(song_.size(), options_->spacing));
         if (std::ranges::any_of(recent, [&](SegmentId heard) {
                 return entry(heard).contour == entry(segment).contour;
             })) {
@@ -143,7 +143,7 @@ private:
         const auto theme = theme_ahead();
         double cost = theme ? distance(codes.forward[segment], codes.backward[*theme]) : 0;
         double weight = 1;
-        for (std::size_t back = 1; back <= std::min<std::size_t>(song_.size(), plan_->context);
+        for (std::size_t back = 1; back <= std::min<std::size_t>(song_.size(), options_->context);
              ++back) {
             cost += weight *
                     distance(codes.forward[song_[song_.size() - back]], codes.backward[segment]);
@@ -155,7 +155,7 @@ private:
     SegmentId retrieve(const Pool& pool, Section section) {
         const SectionCodes& codes = composer_->codes_->of(section);
         const std::uint64_t draw = random_.next();
-        const auto choices = static_cast<std::size_t>(plan_->choices);
+        const auto choices = static_cast<std::size_t>(options_->choices);
         std::vector<Candidate> candidates;
         std::size_t unopposed = 0;
         for (std::size_t count = 64;
@@ -175,7 +175,7 @@ private:
     }
 
     const Composer* composer_;
-    const Plan* plan_;
+    const SongOptions* options_;
     Random random_;
     std::vector<std::optional<int>> repeats_;
     std::vector<SegmentId> song_;
@@ -205,8 +205,8 @@ Composer::Composer(const Database& database, const Codes& codes, const Structure
     }
 }
 
-Song Composer::compose(const Plan& plan, std::uint64_t seed) const {
-    return Draft(*this, plan, seed).write();
+Song Composer::compose(const SongOptions& options, std::uint64_t seed) const {
+    return Draft(*this, options, seed).write();
 }
 
 } // namespace rostrum::generators::composer

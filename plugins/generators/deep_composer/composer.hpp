@@ -8,7 +8,7 @@
 
 namespace rostrum::generators::composer {
 
-struct Plan {
+struct SongOptions {
     int segments = 32;
     int choices = 3;
     int context = 1;
@@ -33,7 +33,7 @@ public:
     Composer(const Database& database, const Codes& codes, const Structure& structure);
 
     /// Any number of threads may call it.
-    [[nodiscard]] Song compose(const Plan& plan, std::uint64_t seed) const;
+    [[nodiscard]] Song compose(const SongOptions& options, std::uint64_t seed) const;
 
 private:
     /// Segments that may stand somewhere, under their backward codes.

@@ -75,9 +75,14 @@ struct Database::Numbering {
     std::map<Segment, std::uint32_t> contours;
 };
 
-Database::Database(std::vector<Tune> tunes, const Structure& structure) : tunes_(std::move(tunes)) {
+Database::Database(std::vector<Tune> tunes, const Structure& structure,
+                   const std::function<void()>& poll)
+    : tunes_(std::move(tunes)) {
     Numbering numbering;
-    for (std::uint32_t tune = 0; tune < tunes_.size(); ++tune) add_tune(tune, structure, numbering);
+    for (std::uint32_t tune = 0; tune < tunes_.size(); ++tune) {
+        poll();
+        add_tune(tune, structure, numbering);
+    }
     std::ranges::sort(pairs_);
     pairs_.erase(std::ranges::unique(pairs_).begin(), pairs_.end());
 }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <set>
 #include <vector>
 
@@ -64,8 +65,8 @@ struct Entry {
 struct Pair {
     SegmentId first = 0;
     SegmentId second = 0;
-    Section section = beginning; ///< That of the second
-    unsigned groups = 0;         ///< Those that hold both
+    Section section = beginning; ///< This is the second segment's section.
+    unsigned groups = 0;         ///< A bit is set for each section that holds both.
 
     auto operator<=>(const Pair&) const = default;
 };
@@ -79,11 +80,14 @@ struct Opening {
 /// none.
 class Database {
 public:
-    Database(std::vector<Tune> tunes, const Structure& structure);
+    /// `poll` is called before each tune, and may throw to cancel.
+    Database(
+        std::vector<Tune> tunes, const Structure& structure,
+        const std::function<void()>& poll = [] {});
 
     [[nodiscard]] const std::vector<Tune>& tunes() const { return tunes_; }
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-    /// Without repeats.
+    /// No pair is listed twice.
     [[nodiscard]] const std::vector<Pair>& pairs() const { return pairs_; }
     /// Each tune's first segment after any upbeat.
     [[nodiscard]] const std::vector<Opening>& openings() const { return openings_; }

@@ -13,8 +13,8 @@ inline constexpr int tension = 25;      ///< The chord is a seventh, or diminish
 inline constexpr int articulation = 26; ///< A melody note starts
 inline constexpr int octave = 27;       ///< One-hot, from C3
 inline constexpr int pitch = 31;        ///< One-hot pitch class
-inline constexpr int counts =
-    43; ///< The segment's whole to sixteenth notes, over the most that four beats hold
+/// These count the segment's whole to sixteenth notes, over the most that four beats hold.
+inline constexpr int counts = 43;
 inline constexpr int width = 48;
 } // namespace feature
 

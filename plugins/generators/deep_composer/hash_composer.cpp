@@ -11,6 +11,9 @@
 namespace rostrum::generators::composer {
 namespace {
 
+constexpr int fewest_beats_read = 2;
+constexpr int most_beats_read = 8;
+
 std::vector<Tune> read_tunes(const Corpus& corpus, const Selection& selection, Usage& usage) {
     std::vector<Tune> tunes;
     corpus.for_each([&](const Piece& piece) {
@@ -25,7 +28,8 @@ int steps_to_read(const Database& database) {
     int pulses = 0;
     for (const Entry& entry : database.entries())
         pulses = std::max(pulses, entry.segment.kind.pulses());
-    return 4 * std::clamp((pulses + pulses_per_quarter - 1) / pulses_per_quarter, 2, 8);
+    return 4 * std::clamp((pulses + pulses_per_quarter - 1) / pulses_per_quarter, fewest_beats_read,
+                          most_beats_read);
 }
 
 NetworkShape shape_of(const HashComposer& settings, int steps) {
@@ -53,18 +57,29 @@ Value count_segments(const Database& database, bool has_sections) {
     return figures;
 }
 
-/// Encodes and stores the database, and scores the codes on tunes that the networks have not
-/// learned from.
-Trained finish(const TrainJob& job, HashNetworks& networks, const Database& database,
-               const Database& unseen, const Usage& usage) {
+/// Encodes the database, and stores it with its codes.
+Trained index_database(const TrainJob& job, HashNetworks& networks, const Database& database,
+                       const Usage& usage) {
     const int count = networks.shape().networks;
     Trained trained{save_database(database, networks.encode(database, count), job.model_folder()),
-                    Value::object()};
+                    count_segments(database, count > 1)};
     trained.state["steps"] = networks.shape().steps;
-    trained.figures["successor_auc"] = successor_auc(unseen, networks.encode(unseen, count));
-    merge(trained.figures, count_segments(database, count > 1));
     usage.record(trained.figures);
     return trained;
+}
+
+/// Deals the tunes out to small databases, so that validation can stop when time runs out.
+std::vector<Database> held_out_batches(std::vector<Tune> tunes, const Structure& structure) {
+    constexpr std::size_t most_tunes = 128;
+    std::vector<std::vector<Tune>> dealt((tunes.size() + most_tunes - 1) / most_tunes);
+    for (std::size_t index = 0; index < tunes.size(); ++index)
+        dealt[index % dealt.size()].push_back(std::move(tunes[index]));
+    std::vector<Database> batches;
+    for (std::vector<Tune>& some : dealt) {
+        if (batches.emplace_back(std::move(some), structure, check_interrupt).pairs().empty())
+            batches.pop_back();
+    }
+    return batches;
 }
 
 } // namespace
@@ -75,9 +90,10 @@ void HashComposer::check() const {
 }
 
 Trained HashComposer::train(const TrainJob& job) const {
+    const Runtime runtime(device, job.host(), job.seed());
     Usage usage;
     Usage held_out_usage;
-    const Database database(read_tunes(job.corpus(), *this, usage), *this);
+    const Database database(read_tunes(job.corpus(), *this, usage), *this, check_interrupt);
     usage.report(job.host(), "training pieces", describe());
     if (database.pairs().empty()) {
         throw Error(fmt::format("the {} usable tunes hold {} segments, and none follows another. "
@@ -85,45 +101,53 @@ Trained HashComposer::train(const TrainJob& job) const {
                                 "segments, each four beats or a bar long",
                                 database.tunes().size(), database.entries().size()));
     }
-    const Database held_out(read_tunes(job.valid(), *this, held_out_usage), *this);
-    if (held_out.pairs().empty())
+    const std::vector<Database> held_out =
+        held_out_batches(read_tunes(job.valid(), *this, held_out_usage), *this);
+    if (held_out.empty())
         job.host().warn("no held-out tune is usable, so successor_auc is undefined");
 
-    const Runtime runtime(device, job.host().threads(), job.seed());
     HashNetworks hashing(shape_of(*this, steps_to_read(database)));
     hashing.to(runtime.device());
     const Value progress = train_networks(job, *this, *this, database, held_out, hashing);
-    Trained trained = finish(job, hashing, database, held_out, usage);
+    Trained trained = index_database(job, hashing, database, usage);
+    trained.figures["successor_auc"] = nullptr;
     merge(trained.figures, progress);
     return trained;
 }
 
 Trained HashComposer::extend(const TrainJob& job) const {
+    const Runtime runtime(sampling_device(), job.host(), job.seed());
     Usage usage;
-    const Database added(read_tunes(job.corpus(), *this, usage), *this);
+    const Database added(read_tunes(job.corpus(), *this, usage), *this, check_interrupt);
     usage.report(job.host(), "new pieces", describe());
     const Value state = job.base().state();
-    std::vector<Tune> tunes = load_database(state, job.base().folder()).tunes;
+    std::vector<Tune> tunes = load_database(state, job.base().folder(), networks).tunes;
     tunes.insert(tunes.end(), added.tunes().begin(), added.tunes().end());
 
-    const Runtime runtime(sampling_device(), job.host().threads(), job.seed());
-    HashNetworks hashing(shape_of(*this, static_cast<int>(state["steps"].integer())));
+    HashNetworks hashing(shape_of(
+        *this, StateField(state)["steps"].integer(4 * fewest_beats_read, 4 * most_beats_read)));
     load_weights(hashing, job.base().folder());
     save_weights(hashing, job.model_folder());
     hashing.to(runtime.device());
-    return finish(job, hashing, Database(std::move(tunes), *this), added, usage);
+    Trained trained =
+        index_database(job, hashing, Database(std::move(tunes), *this, check_interrupt), usage);
+    // The networks have not learnt from the new tunes, so those serve as held-out ones.
+    trained.figures["successor_auc"] = successor_auc(added, hashing.encode(added, networks));
+    return trained;
 }
 
-void HashComposer::sample(const Plan& plan, const SampleJob& job) const {
-    Stored stored = load_database(job.model().state(), job.model().folder());
-    const Database database(std::move(stored.tunes), *this);
-    if (stored.codes.of(beginning).forward.size() != database.entries().size()) {
-        throw Error("the model's codes do not belong to its tunes; train it again");
+void HashComposer::sample(const SongOptions& options, const SampleJob& job) const {
+    Stored stored = load_database(job.model().state(), job.model().folder(), networks);
+    const Database database(std::move(stored.tunes), *this,
+                            [&] { job.host().throw_if_cancelled(); });
+    if (database.openings().empty() ||
+        stored.codes.of(beginning).forward.size() != database.entries().size()) {
+        throw Error("the model is damaged: its codes do not belong to its tunes");
     }
     const Composer composer(database, stored.codes, *this);
     job.host().parallel_for(job.count(), [&](std::size_t index) {
         job.host().throw_if_cancelled();
-        job.emit(index, write_song(composer.compose(plan, job.seed(index)), database).view());
+        job.emit(index, write_song(composer.compose(options, job.seed(index)), database).view());
     });
 }
 

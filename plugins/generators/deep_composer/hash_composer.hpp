@@ -37,21 +37,21 @@ struct HashComposer : NeuralParams, Selection, Learning, Structure {
                          "The share of training pairs moved up to three degrees along the scale")
                        .range(0, 1)});
 
-    struct Sampling : Plan {
+    struct Sampling : SongOptions {
         static constexpr std::tuple params{
-            param(&Plan::segments, "segments",
+            param(&SongOptions::segments, "segments",
                   "The length of a song, in segments of four beats or one bar")
                 .range(2, 10'000),
-            param(&Plan::choices, "choices",
+            param(&SongOptions::choices, "choices",
                   "The next segment is drawn from this many of the nearest; 1 takes the nearest")
                 .range(1, 64),
-            param(&Plan::context, "context",
+            param(&SongOptions::context, "context",
                   "Previous segments whose distance counts, each at half the weight of the next")
                 .range(1, 16),
-            param(&Plan::spacing, "spacing",
+            param(&SongOptions::spacing, "spacing",
                   "Segments that must pass before a melody can be retrieved again")
                 .range(0, 256),
-            param(&Plan::form, "form",
+            param(&SongOptions::form, "form",
                   "Parts of equal length, such as AABA: a letter that returns brings its theme "
                   "back")};
     };
@@ -59,7 +59,7 @@ struct HashComposer : NeuralParams, Selection, Learning, Structure {
     void check() const;
     [[nodiscard]] Trained train(const TrainJob& job) const;
     [[nodiscard]] Trained extend(const TrainJob& job) const;
-    void sample(const Plan& plan, const SampleJob& job) const;
+    void sample(const SongOptions& options, const SampleJob& job) const;
 };
 
 struct DeepComposer : HashComposer {
@@ -85,11 +85,11 @@ struct DeepComposer : HashComposer {
                   "Segments at the end of a section that also belong to the next")
                 .range(0, 64)});
 
-    struct Sampling : Plan {
+    struct Sampling : SongOptions {
         static constexpr auto params = std::tuple_cat(
             HashComposer::Sampling::params,
             std::tuple{
-                param(&Plan::end_on_tonic, "end_on_tonic",
+                param(&SongOptions::end_on_tonic, "end_on_tonic",
                       "Close with the ending of a tune that ends on its tonic, not of any tune")});
     };
 };

@@ -1,6 +1,7 @@
 #include "deep_composer/store.hpp"
 
 #include "common/neural/weights.hpp"
+#include "deep_composer/stored_tunes.hpp"
 
 #include <algorithm>
 
@@ -24,26 +25,26 @@ template <class Record> std::vector<Record> as_records(const torch::Tensor& tabl
     return {records.begin(), records.end()};
 }
 
+/// Finds a table whose rows are records, and which has `dimensions` dimensions.
+template <class Record>
+const torch::Tensor& table_of(const NamedTensors& tensors, const std::string& name,
+                              torch::ScalarType type, std::int64_t dimensions) {
+    const auto found = tensors.find(name);
+    if (found == tensors.end() || found->second.scalar_type() != type ||
+        found->second.dim() != dimensions ||
+        found->second.size(-1) * c10::elementSize(type) != sizeof(Record)) {
+        throw Error("the model is damaged: " + std::string(file_name) + " lacks its table of " +
+                    name);
+    }
+    return found->second;
+}
+
 } // namespace
 
 Value save_database(const Database& database, const Codes& codes,
                     const std::filesystem::path& folder) {
-    Value tunes = Value::list();
     std::vector<Span> spans;
-    for (const Tune& tune : database.tunes()) {
-        std::vector<int> strains;
-        for (const Strain& strain : tune.strains) {
-            strains.insert(strains.end(), {strain.numerator, strain.denominator,
-                                           static_cast<int>(strain.melody.size()),
-                                           static_cast<int>(strain.chords.size())});
-            spans.insert(spans.end(), strain.melody.begin(), strain.melody.end());
-            spans.insert(spans.end(), strain.chords.begin(), strain.chords.end());
-        }
-        tunes.push_back(Value::object({{"name", tune.name},
-                                       {"is_minor", tune.is_minor},
-                                       {"style", store_styles({&tune.style, 1})},
-                                       {"strains", strains}}));
-    }
+    const Value tunes = store_tunes(database.tunes(), spans);
     std::vector<torch::Tensor> networks;
     networks.reserve(codes.networks.size());
     for (const SectionCodes& section : codes.networks) {
@@ -55,27 +56,16 @@ Value save_database(const Database& database, const Codes& codes,
     return Value::object({{"tunes", tunes}});
 }
 
-Stored load_database(const Value& state, const std::filesystem::path& folder) {
+Stored load_database(const Value& state, const std::filesystem::path& folder, int networks) {
     const NamedTensors tensors = read_safetensors(folder / file_name);
-    std::int64_t taken = 0;
-    const auto take_spans = [&](double size) {
-        const auto count = static_cast<std::int64_t>(size);
-        return as_records<Span>(
-            tensors.at("spans").narrow(0, std::exchange(taken, taken + count), count));
-    };
-    Stored stored;
-    for (const Value& item : state["tunes"].items()) {
-        Tune tune{
-            item["name"].text(), item["is_minor"].boolean(), load_styles(item["style"]).at(0), {}};
-        const std::vector<double> strains = item["strains"].numbers();
-        for (std::size_t at = 0; at + 3 < strains.size(); at += 4) {
-            tune.strains.push_back({static_cast<int>(strains[at]),
-                                    static_cast<int>(strains[at + 1]), take_spans(strains[at + 2]),
-                                    take_spans(strains[at + 3])});
-        }
-        stored.tunes.push_back(std::move(tune));
-    }
-    for (const torch::Tensor& network : tensors.at("codes").unbind()) {
+    Stored stored{
+        .tunes = load_tunes(StateField(state)["tunes"],
+                            as_records<Span>(table_of<Span>(tensors, "spans", torch::kInt, 2)))};
+    const torch::Tensor& codes = table_of<Code>(tensors, "codes", torch::kLong, 4);
+    if (codes.size(0) != networks || codes.size(1) != 2)
+        throw Error("the model is damaged: " + std::string(file_name) +
+                    " has another model's codes");
+    for (const torch::Tensor& network : codes.unbind()) {
         stored.codes.networks.push_back(
             {as_records<Code>(network[0]), as_records<Code>(network[1])});
     }

@@ -16,6 +16,7 @@ struct Stored {
     std::vector<Tune> tunes;
     Codes codes;
 };
-Stored load_database(const Value& state, const std::filesystem::path& folder);
+/// Throws if the state or the file is damaged, or holds the codes of another number of networks.
+Stored load_database(const Value& state, const std::filesystem::path& folder, int networks);
 
 } // namespace rostrum::generators::composer

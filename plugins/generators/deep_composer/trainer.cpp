@@ -11,26 +11,26 @@ constexpr std::size_t batch_outsiders = 64;
 constexpr int widest_move = 3;
 
 /// What one network learns from: its observed pairs, and the segments that must not follow them.
-struct Lesson {
+struct TrainingPairs {
     std::vector<Pair> pairs;
     std::vector<SegmentId> outsiders;
 };
 
-Lesson lesson_for(const Database& database, Section section) {
+TrainingPairs pairs_for(const Database& database, Section section) {
     const unsigned group = 1U << section;
-    Lesson lesson;
-    std::ranges::copy_if(database.pairs(), std::back_inserter(lesson.pairs),
+    TrainingPairs data;
+    std::ranges::copy_if(database.pairs(), std::back_inserter(data.pairs),
                          [&](const Pair& pair) { return (pair.groups & group) != 0; });
     for (SegmentId id = 0; id < database.entries().size(); ++id) {
-        if ((database.entries()[id].groups & group) == 0) lesson.outsiders.push_back(id);
+        if ((database.entries()[id].groups & group) == 0) data.outsiders.push_back(id);
     }
     // Without overlap no pair lies within a final section of one segment, so those that enter it
     // serve.
-    if (lesson.pairs.empty()) {
-        std::ranges::copy_if(database.pairs(), std::back_inserter(lesson.pairs),
+    if (data.pairs.empty()) {
+        std::ranges::copy_if(database.pairs(), std::back_inserter(data.pairs),
                              [&](const Pair& pair) { return pair.section == section; });
     }
-    return lesson.pairs.empty() ? Lesson{database.pairs(), {}} : lesson;
+    return data.pairs.empty() ? TrainingPairs{database.pairs(), {}} : data;
 }
 
 class Trainer {
@@ -38,14 +38,14 @@ public:
     Trainer(Learning learning, const Database& database, HashNetworks& networks)
         : learning_(std::move(learning)), database_(&database), networks_(&networks) {}
 
-    torch::Tensor prediction_loss(const Lesson& lesson, const Step& step) const {
-        const auto [firsts, seconds] = draw(lesson, step);
+    torch::Tensor prediction_loss(const TrainingPairs& data, const Step& step) const {
+        const auto [firsts, seconds] = draw(data, step);
         return networks_->encoder(0, forward)->prediction_loss(firsts, seconds) +
                networks_->encoder(0, backward)->prediction_loss(seconds, firsts);
     }
 
-    torch::Tensor hash_loss(int network, const Lesson& lesson, const Step& step) const {
-        const auto [firsts, seconds] = draw(lesson, step);
+    torch::Tensor hash_loss(int network, const TrainingPairs& data, const Step& step) const {
+        const auto [firsts, seconds] = draw(data, step);
         const std::int64_t observed = firsts.size(0);
         const torch::Tensor positive = torch::constant_pad_nd(
             composable_pairs(firsts, seconds.narrow(0, 0, observed), learning_.similarity),
@@ -57,7 +57,7 @@ public:
 
 private:
     /// The features of some observed pairs. Any outsiders come after their second segments.
-    [[nodiscard]] std::pair<torch::Tensor, torch::Tensor> draw(const Lesson& lesson,
+    [[nodiscard]] std::pair<torch::Tensor, torch::Tensor> draw(const TrainingPairs& data,
                                                                const Step& step) const {
         Random random(step.seed);
         std::vector<Segment> firsts;
@@ -70,15 +70,14 @@ private:
                        ? random.between(-widest_move, widest_move)
                        : 0;
         };
-        for (const std::size_t index : step.batch(batch_pairs, lesson.pairs.size())) {
+        for (const std::size_t index : step.batch(batch_pairs, data.pairs.size())) {
             const int degrees = any_move();
-            firsts.push_back(moved(lesson.pairs[index].first, degrees));
-            seconds.push_back(moved(lesson.pairs[index].second, degrees));
+            firsts.push_back(moved(data.pairs[index].first, degrees));
+            seconds.push_back(moved(data.pairs[index].second, degrees));
         }
-        for (std::size_t count = 0; count < batch_outsiders && !lesson.outsiders.empty(); ++count) {
+        for (std::size_t count = 0; count < batch_outsiders && !data.outsiders.empty(); ++count) {
             const int degrees = any_move();
-            seconds.push_back(
-                moved(lesson.outsiders[random.below(lesson.outsiders.size())], degrees));
+            seconds.push_back(moved(data.outsiders[random.below(data.outsiders.size())], degrees));
         }
         const int steps = networks_->shape().steps;
         return {features_of(firsts, forward, steps).to(networks_->device()),
@@ -93,16 +92,28 @@ private:
 } // namespace
 
 Value train_networks(const TrainJob& job, const NeuralParams& budget, const Learning& learning,
-                     const Database& train, const Database& valid, HashNetworks& networks) {
+                     const Database& train, std::span<const Database> valid,
+                     HashNetworks& networks) {
     const Trainer trainer(learning, train, networks);
-    const Lesson everything{train.pairs(), {}};
-    std::vector<Lesson> lessons;
-    lessons.reserve(sections.size());
-    for (const Section section : sections) lessons.push_back(lesson_for(train, section));
+    const TrainingPairs everything{train.pairs(), {}};
+    std::vector<TrainingPairs> section_data;
+    section_data.reserve(sections.size());
+    for (const Section section : sections) section_data.push_back(pairs_for(train, section));
     Optimiser optimiser(networks.parameters(), {.rate = 1e-2, .weight_decay = 0.15});
-    const auto held_out_error = [&](int count) -> std::function<double()> {
-        if (valid.pairs().empty()) return {};
-        return [&, count] { return 1 - successor_auc(valid, networks.encode(valid, count)); };
+    using Validate = decltype(Phase::validate);
+    const auto held_out_auc = [&](int count, const ForEachBatch& batches) {
+        double sum = 0;
+        double pairs = 0;
+        batches(valid.size(), [&](std::size_t index) {
+            const auto weight = static_cast<double>(valid[index].pairs().size());
+            sum += weight * successor_auc(valid[index], networks.encode(valid[index], count));
+            pairs += weight;
+        });
+        return sum / pairs;
+    };
+    const auto held_out_error = [&](int count) -> Validate {
+        if (valid.empty()) return {};
+        return [&, count](const ForEachBatch& batches) { return 1 - held_out_auc(count, batches); };
     };
 
     const auto predict = [&](const Step& step) {
@@ -117,12 +128,12 @@ Value train_networks(const TrainJob& job, const NeuralParams& budget, const Lear
         if (step.index == 0) networks.spread();
         const auto network = static_cast<int>(step.index % section_count);
         step.index /= section_count;
-        return optimiser.minimise(trainer.hash_loss(network, lessons[network], step),
+        return optimiser.minimise(trainer.hash_loss(network, section_data[network], step),
                                   0.1 * warm_cosine(step.progress, 0.2));
     };
     const auto phase = [&](const char* name, std::int64_t steps,
                            const std::function<double(const Step&)>& update,
-                           const std::function<double()>& validate, int validations) {
+                           const Validate& validate, int validations) {
         return Phase{.name = name,
                      .steps = steps,
                      .optimisers = {&optimiser},
@@ -135,7 +146,13 @@ Value train_networks(const TrainJob& job, const NeuralParams& budget, const Lear
                        phase("hashing", 5000, hash, held_out_error(1), 10)};
     if (networks.shape().networks > 1)
         phases.push_back(phase("sections", 400, specialise, held_out_error(section_count), 1));
-    return train_network(job, budget, networks, phases);
+    if (valid.empty()) return train_network(job, budget, networks, phases);
+    const int count = networks.shape().networks;
+    const auto score_all = [&](const ForEachBatch& batches) {
+        return Value::object({{"successor_auc", held_out_auc(count, batches)}});
+    };
+    return train_network(job, budget, networks, phases,
+                         {{.batches = valid.size() * count, .run = score_all}});
 }
 
 } // namespace rostrum::generators::composer

@@ -28,7 +28,9 @@ Chain::Chain(std::span<const Tokens> sequences, int vocabulary, int order, const
 void Chain::count(std::span<Context> level, std::span<const Run> runs, std::size_t depth,
                   const Host& host) {
     constexpr std::ptrdiff_t most_for_one_task = 8192;
-    if (runs.size() > 1 && runs.back().end() - runs.front().begin() > most_for_one_task) {
+    const bool is_large = runs.back().end() - runs.front().begin() > most_for_one_task;
+    if (is_large) host.throw_if_cancelled();
+    if (is_large && runs.size() > 1) {
         const std::array<std::size_t, 3> bounds{0, runs.size() / 2, runs.size()};
         return host.parallel_for(2, [&](std::size_t half) {
             const std::size_t size = bounds.at(half + 1) - bounds.at(half);
@@ -178,6 +180,7 @@ void Chain::add_nlls(std::span<const Token> history, Token next, std::span<doubl
 std::vector<double> Chain::nll_by_order(std::span<const Tokens> sequences, const Host& host) const {
     std::vector<std::array<double, highest_order + 1>> sums(sequences.size());
     host.parallel_for(sequences.size(), [&](std::size_t index) {
+        host.throw_if_cancelled();
         Tokens history{no_token};
         for (const Token token : sequences[index]) {
             add_nlls(history, token, sums[index]);

@@ -55,7 +55,7 @@ private:
         [[nodiscard]] const Context* child(Token earlier) const;
     };
 
-    /// What some neighbouring contexts point to.
+    /// Owns the children and followers of some neighbouring contexts.
     struct Block {
         std::vector<Context> children;
         std::vector<Follower> followers;
@@ -65,7 +65,7 @@ private:
     using Run = std::span<std::uint32_t>;
     /// How many followers have each tally, up to 5 or more.
     using Spectrum = std::array<std::uint32_t, 6>;
-    /// For tallies of 0, 1, 2, and 3 or more.
+    /// Holds the discounts for tallies of 0, 1, 2, and 3 or more.
     using Discounts = std::array<float, 4>;
 
     void count(std::span<Context> level, std::span<const Run> runs, std::size_t depth,
@@ -87,8 +87,8 @@ private:
     Context root_;
     std::mutex keeping_;
     std::vector<Block> blocks_;
-    std::vector<std::array<Spectrum, 2>> spectra_;    ///< By depth and tally
-    std::vector<std::array<Discounts, 2>> discounts_; ///< The same
+    std::vector<std::array<Spectrum, 2>> spectra_;    ///< Indexed by depth, then by tally.
+    std::vector<std::array<Discounts, 2>> discounts_; ///< Indexed by depth, then by tally.
 };
 
 } // namespace rostrum::generators

@@ -1,27 +1,21 @@
 #include "common/melody_io.hpp"
 #include "markov/chain.hpp"
+#include "markov/token_file.hpp"
 
 #include <rostrum/generator.hpp>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <support/files.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
+
 #include <iterator>
 #include <optional>
-#include <sstream>
 
 namespace rostrum::generators {
 namespace {
 
 constexpr int order_without_held_out_data = 8;
-
-/// The model is its training tokens, a melody a line: counting them again is quicker than reading
-/// the counts.
-constexpr const char* tokens_file = "tokens.txt";
 
 std::vector<Tokens> tokens_of(std::span<const Melody> melodies) {
     std::vector<Tokens> sequences;
@@ -35,33 +29,6 @@ int affordable_order(std::span<const Tokens> sequences) {
     for (const Tokens& sequence : sequences) tokens += sequence.size();
     return static_cast<int>(
         std::clamp<std::size_t>((std::size_t{1} << 25) / tokens, 4, Chain::highest_order));
-}
-
-void write_tokens(const std::filesystem::path& file, std::span<const Tokens> sequences) {
-    std::ofstream out(file);
-    for (const Tokens& tokens : sequences) {
-        out << fmt::format("{}\n", fmt::join(tokens, " "));
-    }
-    if (!out.flush()) {
-        throw fmt::system_error(errno, "cannot write {}", file.string());
-    }
-}
-
-std::vector<Tokens> read_tokens(const std::filesystem::path& file, int vocabulary) {
-    std::vector<Tokens> sequences;
-    std::ifstream in(file);
-    for (std::string text; std::getline(in, text);) {
-        std::istringstream line(text);
-        sequences.emplace_back(std::istream_iterator<Token>(line), std::istream_iterator<Token>());
-    }
-    const auto is_damaged = [&](const Tokens& tokens) {
-        return tokens.empty() || std::ranges::min(tokens) < 0 ||
-               std::ranges::max(tokens) >= vocabulary;
-    };
-    if (sequences.empty() || std::ranges::any_of(sequences, is_damaged)) {
-        throw Error(fmt::format("{} is damaged", file.string()));
-    }
-    return sequences;
 }
 
 class ChainDecoder final : public Decoder {
@@ -122,7 +89,7 @@ struct Markov {
         const MelodyEncoding encoding{.steps_per_quarter = steps_per_quarter};
         MelodyData data = read_melody_data(job, encoding);
         const std::vector<Tokens> sequences = tokens_of(data.train);
-        write_tokens(std::filesystem::path(job.model_folder()) / tokens_file, sequences);
+        write_file(fs::path(job.model_folder()) / tokens_file, format_tokens(sequences));
 
         int chosen = order.value_or(order_without_held_out_data);
         if (const std::vector<Tokens> held_out = tokens_of(data.valid); !held_out.empty()) {
@@ -140,22 +107,22 @@ struct Markov {
         return data.trained;
     }
 
-    static void sample(const Sampling& sampling, const SampleJob& job) {
+    void sample(const Sampling& sampling, const SampleJob& job) const {
         const Value stored = job.model().state();
-        const MelodyState state(stored);
+        const MelodyState state(stored, {.steps_per_quarter = steps_per_quarter});
         const int vocabulary = state.encoding.vocabulary();
-        const auto depth = static_cast<int>(stored["order"].integer());
-        if (depth < 0 || depth > Chain::highest_order) throw Error("the model's order is damaged");
+        const int depth = StateField(stored)["order"].integer(0, Chain::highest_order);
         const Chain chain(
-            read_tokens(std::filesystem::path(job.model().folder()) / tokens_file, vocabulary),
+            parse_tokens(read_file(fs::path(job.model().folder()) / tokens_file), vocabulary),
             vocabulary, depth, job.host());
-        const MelodyPlans plans = plan_melodies(job, state, sampling.bars);
+        const MelodyPrompts prompts = melody_prompts(job, state, sampling.bars);
         const auto make_decoder = [&](std::span<const std::size_t> requests) {
             return std::make_unique<ChainDecoder>(chain, depth, vocabulary, requests.size());
         };
         emit_melodies(
-            job, sample_sequences(make_decoder, plans.requests, sampling, batching_for(job.host())),
-            plans.primers, state.encoding);
+            job,
+            sample_sequences(make_decoder, prompts.requests, sampling, batching_for(job.host())),
+            prompts.primers, state.encoding);
     }
 };
 

@@ -23,7 +23,7 @@ struct PartNote {
     auto operator<=>(const PartNote&) const = default;
 };
 
-/// In steps, with no two notes of a part and pitch overlapping.
+/// Returns the notes in steps, with no two notes of a part and pitch overlapping.
 std::vector<PartNote> part_notes(const Piece& piece, const Grid& grid, const PartOf& part_of) {
     std::vector<PartNote> all;
     for (const Track& track : piece.all_tracks()) {
@@ -51,7 +51,7 @@ std::vector<PartNote> part_notes(const Piece& piece, const Grid& grid, const Par
     return notes;
 }
 
-/// Passages without notes yet.
+/// Finds the passages of a piece, and leaves their bars empty.
 std::vector<Passage> lay_out(const Piece& piece) {
     const Bars bars(piece);
     const Tick length = 4 * piece.ticks_per_quarter();
@@ -107,8 +107,8 @@ void Phrases::add(Passage passage, int fewest_tracks) {
     const std::size_t before = size();
     for (std::size_t first = 0; first + phrase_bars <= passage.bars.size(); ++first) {
         unsigned playing = 0;
-        for (const BarStrokes& bar : std::span(passage.bars).subspan(first, phrase_bars)) {
-            for (const Stroke& stroke : bar) playing |= 1U << stroke.track;
+        for (const BarNotes& bar : std::span(passage.bars).subspan(first, phrase_bars)) {
+            for (const BarNote& note : bar) playing |= 1U << note.track;
         }
         if (std::popcount(playing) >= fewest_tracks) starts_.push_back(bars_.size() + first);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/usage.hpp"
-#include "musegan/shape.hpp"
+#include "musegan/config.hpp"
 
 #include <rostrum/score.hpp>
 
@@ -13,19 +13,19 @@ namespace rostrum::generators::musegan {
 
 /// The part of a note that lies in one bar, in steps. Rolls are painted from these for each batch,
 /// as they are far smaller.
-struct Stroke {
+struct BarNote {
     std::uint8_t track = 0;
     std::uint8_t pitch = 0;
     std::uint8_t start = 0;
     std::uint8_t end = 0;
     bool is_drums = false;
 };
-using BarStrokes = std::vector<Stroke>;
+using BarNotes = std::vector<BarNote>;
 
 /// Bars of four beats, one after another. 2/4 and 2/2 count too.
 struct Passage {
     Tick start = 0;
-    std::vector<BarStrokes> bars;
+    std::vector<BarNotes> bars;
 };
 
 /// The piece quantised to the grid's steps. Playing that strays from the grid is snapped to
@@ -44,12 +44,12 @@ public:
     void add(Passage passage, int fewest_tracks);
 
     [[nodiscard]] std::size_t size() const { return starts_.size(); }
-    [[nodiscard]] std::span<const BarStrokes> operator[](std::size_t index) const {
+    [[nodiscard]] std::span<const BarNotes> operator[](std::size_t index) const {
         return std::span(bars_).subspan(starts_[index], phrase_bars);
     }
 
 private:
-    std::vector<BarStrokes> bars_;
+    std::vector<BarNotes> bars_;
     std::vector<std::size_t> starts_;
 };
 

@@ -1,5 +1,6 @@
 #include "musegan/critic.hpp"
 
+#include "common/neural/runtime.hpp"
 #include "musegan/windows.hpp"
 
 #include <cmath>
@@ -42,6 +43,7 @@ std::vector<torch::Tensor> CriticImpl::activate(const torch::Tensor& sums,
                                                 const Stack& stack) const {
     std::vector outputs{sums};
     for (std::size_t index = 1; index < stack.size(); ++index) {
+        check_interrupt();
         const torch::Tensor windows =
             gather_windows(torch::leaky_relu_(outputs.back(), leak), layers_[index]);
         outputs.push_back(torch::linear(windows, stack[index].matrix, stack[index].bias));

@@ -37,7 +37,7 @@ std::string_view merged_family(const Track& track) {
     }
 }
 
-/// Without letter case, and without the padding that sequencers leave in names.
+/// Drops letter case, and the padding that sequencers leave in names.
 std::string folded(std::string_view name) {
     std::string text(name.substr(0, name.find_last_not_of(' ') + 1));
     text.erase(0, text.find_first_not_of(' '));
@@ -99,20 +99,22 @@ Value store_instruments(const std::vector<Instrument>& instruments) {
     return stored;
 }
 
-std::vector<Instrument> load_instruments(const Value& stored) {
+std::vector<Instrument> load_instruments(const StateField& stored,
+                                         const std::vector<std::string>& tracks) {
     std::vector<Instrument> instruments;
-    for (const Value& item : stored.items()) {
-        instruments.push_back({item["name"].text(), static_cast<int>(item["program"].integer()),
-                               item["is_drums"].boolean(),
-                               static_cast<int>(item["velocity"].integer())});
+    for (const StateField& item : stored.items()) {
+        instruments.push_back({item["name"].text(), item["program"].integer(0, 127),
+                               item["is_drums"].boolean(), item["velocity"].integer(0, 127)});
     }
+    if (!std::ranges::equal(instruments, tracks, {}, &Instrument::name))
+        stored.reject(fmt::format("the model's tracks: {}", fmt::join(tracks, ", ")));
     return instruments;
 }
 
-Census::Census(Ensemble ensemble)
+TrackStatistics::TrackStatistics(Ensemble ensemble)
     : ensemble_(std::move(ensemble)), parts_(ensemble_.names().size()) {}
 
-void Census::count(const Piece& piece) {
+void TrackStatistics::count(const Piece& piece) {
     most_tracks_ = std::max(most_tracks_, piece.all_tracks().size());
     for (const Track& track : piece.all_tracks()) {
         if (!merged_family(track).empty()) ++families_[std::string(merged_family(track))];
@@ -126,7 +128,7 @@ void Census::count(const Piece& piece) {
     }
 }
 
-std::vector<Instrument> Census::instruments() const {
+std::vector<Instrument> TrackStatistics::instruments() const {
     std::vector<Instrument> instruments;
     std::vector<std::string> missing;
     for (std::size_t part = 0; part < parts_.size(); ++part) {

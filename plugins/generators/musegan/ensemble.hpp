@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/state_field.hpp"
+
 #include <rostrum/piece.hpp>
 #include <rostrum/value.hpp>
 
@@ -39,12 +41,14 @@ struct Instrument {
 };
 
 Value store_instruments(const std::vector<Instrument>& instruments);
-std::vector<Instrument> load_instruments(const Value& stored);
+/// Throws unless there is one instrument for each of the model's tracks, under its name.
+std::vector<Instrument> load_instruments(const StateField& stored,
+                                         const std::vector<std::string>& tracks);
 
 /// What tracks a corpus has, and how it plays the ensemble's.
-class Census {
+class TrackStatistics {
 public:
-    explicit Census(Ensemble ensemble);
+    explicit TrackStatistics(Ensemble ensemble);
 
     void count(const Piece& piece);
     /// Throws, listing the tracks that the corpus has, if it lacks one of the ensemble's.
@@ -52,8 +56,8 @@ public:
 
 private:
     struct Tally {
-        std::map<std::pair<bool, int>, std::size_t>
-            notes_by_program; ///< The key says first if they are drums
+        /// The key is whether the notes are drums, and their program.
+        std::map<std::pair<bool, int>, std::size_t> notes_by_program;
         std::size_t notes = 0;
         std::size_t velocity = 0;
     };

@@ -11,59 +11,60 @@ std::int64_t patch_size_in(View view, const Grid& grid) {
 
 } // namespace
 
-Gan::Gan(const Shape& shape)
-    : shape_(shape), generator_(register_module("generator", Generator(shape))) {
-    const bool jams = shape.variant == Variant::jamming;
-    const int heard = jams ? 1 + shape.tracks - shape.written_tracks() : shape.tracks;
-    for (const CriticShape& each : shape.critics) {
-        for (int track = 0; track < (jams ? shape.written_tracks() : 1); ++track) {
-            const Critic critic(each.layers, heard * patch_size_in(each.view, shape.grid));
-            judges_.push_back({register_module("critic" + std::to_string(judges_.size()), critic),
-                               each.view, each.weight, track});
+Gan::Gan(const GanConfig& config)
+    : config_(config), generator_(register_module("generator", Generator(config))) {
+    const bool jams = config.variant == Variant::jamming;
+    const int heard = jams ? 1 + config.tracks - config.written_tracks() : config.tracks;
+    for (const CriticConfig& each : config.critics) {
+        for (int track = 0; track < (jams ? config.written_tracks() : 1); ++track) {
+            const Critic critic(each.layers, heard * patch_size_in(each.view, config.grid));
+            view_critics_.push_back(
+                {register_module("critic" + std::to_string(view_critics_.size()), critic),
+                 each.view, each.weight, track});
         }
     }
 }
 
 std::vector<torch::Tensor> Gan::critic_parameters() const {
     std::vector<torch::Tensor> all;
-    for (const Judge& judge : judges_)
-        std::ranges::copy(judge.critic->parameters(), std::back_inserter(all));
+    for (const ViewCritic& entry : view_critics_)
+        std::ranges::copy(entry.critic->parameters(), std::back_inserter(all));
     return all;
 }
 
-torch::Tensor Gan::seen_by(const Judge& judge, const Music& phrases) const {
-    const torch::Tensor& all = phrases.in(judge.view);
-    if (shape_.variant != Variant::jamming) return all;
-    const int track = judge.written_track;
-    if (shape_.given_track < 0) return all.narrow(2, track, 1);
-    return torch::cat({all.narrow(2, shape_.given_track, 1),
-                       all.narrow(2, track < shape_.given_track ? track : track + 1, 1)},
+torch::Tensor Gan::seen_by(const ViewCritic& entry, const Music& phrases) const {
+    const torch::Tensor& all = phrases.in(entry.view);
+    if (config_.variant != Variant::jamming) return all;
+    const int track = entry.written_track;
+    if (config_.given_track < 0) return all.narrow(2, track, 1);
+    return torch::cat({all.narrow(2, config_.given_track, 1),
+                       all.narrow(2, track < config_.given_track ? track : track + 1, 1)},
                       2);
 }
 
 Music Gan::imitate(const torch::Tensor& real, bool rounds_pitches) {
     const torch::Tensor uniform = torch::rand(
-        {real.size(0), shape_.latent_streams(), 2, shape_.latent_width()}, real.device());
+        {real.size(0), config_.latent_streams(), 2, config_.latent_width()}, real.device());
     return generator_(truncated_normal(uniform).to(real.scalar_type()),
-                      shape_.given_track < 0 ? torch::Tensor()
-                                             : real.narrow(2, shape_.given_track, 1),
+                      config_.given_track < 0 ? torch::Tensor()
+                                              : real.narrow(2, config_.given_track, 1),
                       rounds_pitches);
 }
 
 torch::Tensor Gan::score(const Music& phrases) const {
     std::vector<torch::Tensor> scores;
-    scores.reserve(judges_.size());
-    for (const Judge& judge : judges_)
-        scores.push_back(judge.weight * judge.critic->forward(seen_by(judge, phrases)).mean());
+    scores.reserve(view_critics_.size());
+    for (const ViewCritic& entry : view_critics_)
+        scores.push_back(entry.weight * entry.critic->forward(seen_by(entry, phrases)).mean());
     return torch::stack(scores).sum();
 }
 
 CriticLoss Gan::critic_loss(const Music& real, const Music& fake) const {
     const torch::Tensor real_share = torch::rand({real.rolls.size(0)}, real.rolls.device());
     CriticLoss total;
-    for (const Judge& judge : judges_) {
+    for (const ViewCritic& entry : view_critics_) {
         const CriticLoss own =
-            judge.critic->loss(seen_by(judge, real), seen_by(judge, fake).detach(), real_share);
+            entry.critic->loss(seen_by(entry, real), seen_by(entry, fake).detach(), real_share);
         total = total.distance.defined()
                     ? CriticLoss{total.distance + own.distance, total.penalty + own.penalty}
                     : own;
@@ -71,29 +72,29 @@ CriticLoss Gan::critic_loss(const Music& real, const Music& fake) const {
     return total;
 }
 
-Contest::Contest(Gan& gan)
+GanTrainer::GanTrainer(Gan& gan)
     : gan_(&gan), generator_(gan.generator()->parameters(),
-                             {.rate = gan.shape().generator_rate, .beta1 = 0.5, .beta2 = 0.9}),
+                             {.rate = gan.config().generator_rate, .beta1 = 0.5, .beta2 = 0.9}),
       critics_(gan.critic_parameters(),
-               {.rate = gan.shape().critic_rate, .beta1 = 0.5, .beta2 = 0.9}) {}
+               {.rate = gan.config().critic_rate, .beta1 = 0.5, .beta2 = 0.9}) {}
 
-double Contest::play_round(const std::function<torch::Tensor()>& draw, double progress) {
+double GanTrainer::train_step(const std::function<torch::Tensor()>& draw, double progress) {
     constexpr double penalty_weight = 10;
     // The rate falls to nothing over the second half, which lets the game settle.
     const double rate_scale = std::min(1.0, 2 * (1 - progress));
     // Soft pitches learn faster at first, but their faint ones pass for notes that are never
     // played.
-    const bool rounds_pitches = gan_->shape().has_rhythm() && progress > 0.3;
+    const bool rounds_pitches = gan_->config().has_rhythm() && progress > 0.3;
     Music fake;
     double distance = 0;
-    for (int left = gan_->shape().critic_updates; left > 0; --left) {
+    for (int left = gan_->config().critic_updates; left > 0; --left) {
         const torch::Tensor real = draw();
         {
             // The generator learns from the last batch that it wrote for the critics.
             const torch::AutoGradMode records(left == 1);
             fake = gan_->imitate(real, rounds_pitches);
         }
-        const CriticLoss loss = gan_->critic_loss(music_of(real, gan_->shape()), fake);
+        const CriticLoss loss = gan_->critic_loss(music_of(real, gan_->config()), fake);
         distance = loss.distance.item<double>();
         if (std::isnan(
                 critics_.minimise(penalty_weight * loss.penalty - loss.distance, rate_scale)))

@@ -18,9 +18,9 @@ inline torch::ScalarType working_type(const Runtime& runtime) {
 /// track that is written.
 class Gan : public torch::nn::Module {
 public:
-    explicit Gan(const Shape& shape);
+    explicit Gan(const GanConfig& config);
 
-    [[nodiscard]] const Shape& shape() const { return shape_; }
+    [[nodiscard]] const GanConfig& config() const { return config_; }
     Generator& generator() { return generator_; }
     [[nodiscard]] std::vector<torch::Tensor> critic_parameters() const;
 
@@ -29,35 +29,35 @@ public:
     Music imitate(const torch::Tensor& real, bool rounds_pitches = false);
     /// The mean score of some phrases, in a weighted sum over the critics.
     [[nodiscard]] torch::Tensor score(const Music& phrases) const;
-    /// Summed over the critics. No gradient goes to the phrases.
+    /// Sums the losses of the critics. No gradient goes to the phrases.
     [[nodiscard]] CriticLoss critic_loss(const Music& real, const Music& fake) const;
 
 private:
-    struct Judge {
+    struct ViewCritic {
         Critic critic;
         View view = View::rolls;
         double weight = 1;
-        int written_track = 0; ///< When jamming
+        int written_track = 0; ///< When jamming, it sees only this one of the written tracks.
     };
 
-    /// The judge's view of the tracks that it sees.
-    [[nodiscard]] torch::Tensor seen_by(const Judge& judge, const Music& phrases) const;
+    /// Returns one critic's view of the tracks that it sees.
+    [[nodiscard]] torch::Tensor seen_by(const ViewCritic& entry, const Music& phrases) const;
 
-    Shape shape_;
+    GanConfig config_;
     Generator generator_;
-    std::vector<Judge> judges_;
+    std::vector<ViewCritic> view_critics_;
 };
 
-/// The two optimisers of the Wasserstein game with gradient penalty.
-class Contest {
+/// Trains the generator and the critics in turn, by the Wasserstein loss with gradient penalty.
+class GanTrainer {
 public:
     /// The network must be on its device, and outlive this.
-    explicit Contest(Gan& gan);
+    explicit GanTrainer(Gan& gan);
 
     /// Some updates of the critics, each on a batch from `draw`, then one of the generator. Returns
     /// the critics' estimate of the Wasserstein distance, or NaN if an update was not finite.
     /// `progress` is the share of the training that is done.
-    double play_round(const std::function<torch::Tensor()>& draw, double progress);
+    double train_step(const std::function<torch::Tensor()>& draw, double progress);
     std::vector<Optimiser*> optimisers() { return {&generator_, &critics_}; }
 
 private:

@@ -1,5 +1,6 @@
 #include "musegan/generator.hpp"
 
+#include "common/neural/runtime.hpp"
 #include "musegan/windows.hpp"
 
 #include <algorithm>
@@ -11,10 +12,10 @@ namespace {
 
 /// The encoder's channels at the input of a stage of the bar generator, or of the output layer
 /// after the last.
-std::int64_t map_channels(const Shape& shape, std::size_t stage) {
-    if (shape.given_track < 0) return 0;
-    return stage == 0 ? shape.encoder_channels
-                      : std::min(shape.encoder_channels, shape.generator[stage - 1].channels);
+std::int64_t map_channels(const GanConfig& config, std::size_t stage) {
+    if (config.given_track < 0) return 0;
+    return stage == 0 ? config.encoder_channels
+                      : std::min(config.encoder_channels, config.generator[stage - 1].channels);
 }
 
 } // namespace
@@ -36,6 +37,7 @@ void StageImpl::freeze(torch::ScalarType type) {
 }
 
 torch::Tensor StageImpl::forward(const torch::Tensor& rows) {
+    check_interrupt();
     if (frozen_matrix_.defined())
         return scatter_windows(torch::addmm(frozen_bias_, rows, frozen_matrix_).relu_(), layer_);
     const torch::Tensor matrix = matrix_.to(rows.scalar_type());
@@ -44,13 +46,13 @@ torch::Tensor StageImpl::forward(const torch::Tensor& rows) {
     return norm_(scatter_windows(rows.mm(matrix), layer_)).relu_();
 }
 
-BarGeneratorImpl::BarGeneratorImpl(const Shape& shape, const std::vector<Layer>& layers,
+BarGeneratorImpl::BarGeneratorImpl(const GanConfig& config, const std::vector<Layer>& layers,
                                    std::int64_t outputs, double first_logit) {
-    std::int64_t channels = Shape::bar_latents + map_channels(shape, 0);
+    std::int64_t channels = GanConfig::bar_latents + map_channels(config, 0);
     for (const Layer& layer : layers) {
         stages_.push_back(register_module("stage" + std::to_string(stages_.size()),
                                           Stage(channels, layer, StageImpl::up)));
-        channels = layer.channels + map_channels(shape, stages_.size());
+        channels = layer.channels + map_channels(config, stages_.size());
     }
     matrix_ = register_parameter("matrix",
                                  torch::randn({channels, outputs}) * (0.3 / std::sqrt(channels)));
@@ -68,34 +70,35 @@ torch::Tensor BarGeneratorImpl::forward(torch::Tensor rows,
                         matrix_.to(rows.scalar_type()));
 }
 
-GeneratorImpl::GeneratorImpl(const Shape& shape) : shape_(shape) {
-    const std::int64_t width = shape.latent_width();
+GeneratorImpl::GeneratorImpl(const GanConfig& config) : config_(config) {
+    const std::int64_t width = config.latent_width();
     const Layer to_bars =
-        shape.temporal_overlap ? Layer{width, 3, 1, phrase_bars} : Layer{width, 2};
-    for (int stream = 0; stream < shape.latent_streams(); ++stream) {
-        const Stage first(width, Layer{shape.temporal_channels, 2}, StageImpl::up);
-        const Stage second(shape.temporal_channels, to_bars, StageImpl::up);
+        config.temporal_overlap ? Layer{width, 3, 1, phrase_bars} : Layer{width, 2};
+    for (int stream = 0; stream < config.latent_streams(); ++stream) {
+        const Stage first(width, Layer{config.temporal_channels, 2}, StageImpl::up);
+        const Stage second(config.temporal_channels, to_bars, StageImpl::up);
         temporal_.emplace_back(register_module("temporal" + std::to_string(stream),
                                                torch::nn::Sequential(first, second)));
     }
-    const int written = shape.written_tracks();
-    const int generators = shape.variant == Variant::composer ? 1 : written;
+    const int written = config.written_tracks();
+    const int generators = config.variant == Variant::composer ? 1 : written;
     const std::int64_t tracks = written / generators;
     for (int index = 0; index < generators; ++index) {
         // Nearly all of a roll is silence, and the pitches start there. The gates start open.
         bars_.emplace_back(
             register_module("bar" + std::to_string(index),
-                            BarGenerator(shape, shape.generator, tracks * 12, -3.0)));
-        if (!shape.has_rhythm()) continue;
-        rhythms_.emplace_back(register_module(
-            "rhythm" + std::to_string(index),
-            BarGenerator(shape, shape.rhythm_generator, tracks * shape.grid.rhythm_size(), 0.5)));
+                            BarGenerator(config, config.generator, tracks * 12, -3.0)));
+        if (!config.has_rhythm()) continue;
+        rhythms_.emplace_back(
+            register_module("rhythm" + std::to_string(index),
+                            BarGenerator(config, config.rhythm_generator,
+                                         tracks * config.grid.rhythm_size(), 0.5)));
     }
-    if (shape.given_track < 0) return;
-    std::int64_t channels = shape.grid.patch_size();
-    for (std::size_t stage = shape.generator.size() + 1; stage-- > 0;) {
-        const Layer mirrored{map_channels(shape, stage),
-                             stage < shape.generator.size() ? shape.generator[stage].kernel : 1};
+    if (config.given_track < 0) return;
+    std::int64_t channels = config.grid.patch_size();
+    for (std::size_t stage = config.generator.size() + 1; stage-- > 0;) {
+        const Layer mirrored{map_channels(config, stage),
+                             stage < config.generator.size() ? config.generator[stage].kernel : 1};
         encoder_.emplace_back(register_module("encoder" + std::to_string(stage),
                                               Stage(channels, mirrored, StageImpl::down)));
         channels = mirrored.channels;
@@ -121,31 +124,31 @@ std::vector<torch::Tensor> GeneratorImpl::encode(const torch::Tensor& given) {
     maps.reserve(encoder_.size());
     for (Stage& stage : encoder_)
         maps.push_back(
-            stage(maps.empty() ? given.reshape({-1, shape_.grid.patch_size()}) : maps.back()));
+            stage(maps.empty() ? given.reshape({-1, config_.grid.patch_size()}) : maps.back()));
     std::ranges::reverse(maps);
     return maps;
 }
 
 Logits GeneratorImpl::logits(const torch::Tensor& latents, const torch::Tensor& given) {
-    const Grid& grid = shape_.grid;
+    const Grid& grid = config_.grid;
     const std::vector<torch::Tensor> maps = encode(given);
     std::vector<torch::Tensor> shared;
-    if (shape_.has_shared_latents()) shared.push_back(unroll(latents, 0));
+    if (config_.has_shared_latents()) shared.push_back(unroll(latents, 0));
     std::vector<torch::Tensor> pitches;
     std::vector<torch::Tensor> rhythms;
     for (std::size_t index = 0; index < bars_.size(); ++index) {
         std::vector<torch::Tensor> parts = shared;
-        if (shape_.has_private_latents())
+        if (config_.has_private_latents())
             parts.push_back(unroll(latents, static_cast<int>(shared.size() + index)));
         const torch::Tensor rows = torch::cat(parts, 1);
         pitches.push_back(
             bars_[index](rows, maps).view({latents.size(0), grid.patches_per_phrase(), -1, 12}));
-        if (!shape_.has_rhythm()) continue;
+        if (!config_.has_rhythm()) continue;
         rhythms.push_back(
             rhythms_[index](rows, maps)
                 .view({latents.size(0), grid.times_per_phrase(), -1, grid.rhythm_size()}));
     }
-    if (!shape_.has_rhythm()) return {torch::cat(pitches, 2), {}};
+    if (!config_.has_rhythm()) return {torch::cat(pitches, 2), {}};
     const torch::Tensor rhythm = torch::cat(rhythms, 2);
     return {hold_pitches(torch::cat(pitches, 2), rhythm), rhythm};
 }
@@ -155,16 +158,16 @@ Music GeneratorImpl::forward(const torch::Tensor& latents, const torch::Tensor& 
     const Logits written = logits(latents, given);
     torch::Tensor pitches = written.pitches.sigmoid();
     if (rounds_pitches) pitches = round_through(pitches);
-    Music music = shape_.has_rhythm()
-                      ? articulate(pitches, rhythm_from_logits(written.rhythm), shape_.grid)
+    Music music = config_.has_rhythm()
+                      ? articulate(pitches, rhythm_from_logits(written.rhythm), config_.grid)
                       : Music{.rolls = pitches};
-    if (shape_.given_track < 0) return music;
-    const Music kept = music_of(given, shape_);
+    if (config_.given_track < 0) return music;
+    const Music kept = music_of(given, config_);
     for (const auto view : {&Music::rolls, &Music::rhythm, &Music::chroma}) {
         torch::Tensor& tracks = music.*view;
         if (!tracks.defined()) continue;
         const auto sides =
-            tracks.split_with_sizes({shape_.given_track, tracks.size(2) - shape_.given_track}, 2);
+            tracks.split_with_sizes({config_.given_track, tracks.size(2) - config_.given_track}, 2);
         tracks = torch::cat({sides[0], kept.*view, sides[1]}, 2);
     }
     return music;

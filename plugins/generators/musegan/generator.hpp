@@ -30,8 +30,8 @@ TORCH_MODULE(Stage);
 class BarGeneratorImpl : public torch::nn::Module {
 public:
     /// Each row of the last layer gives `outputs` logits, which start near `first_logit`.
-    BarGeneratorImpl(const Shape& shape, const std::vector<Layer>& layers, std::int64_t outputs,
-                     double first_logit);
+    BarGeneratorImpl(const GanConfig& config, const std::vector<Layer>& layers,
+                     std::int64_t outputs, double first_logit);
 
     /// `maps` is empty, or has the encoder's map for the input of each stage and of the output
     /// layer.
@@ -44,8 +44,8 @@ private:
 };
 TORCH_MODULE(BarGenerator);
 
-/// Of the written tracks, in the forms of rhythm.hpp. Where a shape has no rhythm that is
-/// undefined, and a patch is one step.
+/// The logits of the written tracks, in the forms of rhythm.hpp. Without a rhythm generator,
+/// `rhythm` is undefined and a patch is one step.
 struct Logits {
     torch::Tensor pitches;
     torch::Tensor rhythm;
@@ -54,12 +54,12 @@ struct Logits {
 /// The temporal generators, the bar generators and, where a track is given, its encoder.
 class GeneratorImpl : public torch::nn::Module {
 public:
-    explicit GeneratorImpl(const Shape& shape);
+    explicit GeneratorImpl(const GanConfig& config);
 
-    /// From latents of [phrases, streams, 2, width], and the given track's roll if the shape has
+    /// Takes latents of [phrases, streams, 2, width], and the given track's roll if the config has
     /// one.
     Logits logits(const torch::Tensor& latents, const torch::Tensor& given);
-    /// Of all tracks, between 0 and 1.
+    /// Returns the music of all tracks, with cells between 0 and 1.
     Music forward(const torch::Tensor& latents, const torch::Tensor& given, bool rounds_pitches);
     void freeze(torch::ScalarType type);
 
@@ -68,7 +68,7 @@ private:
     torch::Tensor unroll(const torch::Tensor& latents, int stream);
     std::vector<torch::Tensor> encode(const torch::Tensor& given);
 
-    Shape shape_;
+    GanConfig config_;
     std::vector<torch::nn::Sequential> temporal_;
     std::vector<BarGenerator> bars_;
     std::vector<BarGenerator> rhythms_;

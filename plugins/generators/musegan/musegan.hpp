@@ -1,8 +1,8 @@
 #pragma once
 
 #include "common/params.hpp"
+#include "musegan/config.hpp"
 #include "musegan/ensemble.hpp"
-#include "musegan/shape.hpp"
 
 namespace rostrum::generators::musegan {
 
@@ -70,7 +70,7 @@ struct MuseGan : NeuralParams {
                   "primers"}};
 
     void check() const;
-    [[nodiscard]] Shape shape() const;
+    [[nodiscard]] GanConfig config() const;
     [[nodiscard]] Trained train(const TrainJob& job) const;
     void sample(const Sampling& sampling, const SampleJob& job) const;
 };

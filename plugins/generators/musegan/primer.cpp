@@ -1,5 +1,6 @@
 #include "musegan/primer.hpp"
 
+#include "common/primer_marks.hpp"
 #include "musegan/training_set.hpp"
 
 #include <rostrum/music/grid.hpp>
@@ -34,7 +35,7 @@ Score keep_tracks(const Piece& piece, const Grid& grid, const PartOf& part_of) {
     move_events(score, [&](Tick tick) { return tick * factor; });
     for (Note& note : score.notes) note.end *= factor;
     score.ticks_per_quarter *= factor;
-    score.primer_end = 0;
+    mark_primer(score, PrimerUse::accompanied);
     return score;
 }
 

@@ -9,9 +9,9 @@ namespace rostrum::generators::musegan {
 
 /// A track to accompany.
 struct Primer {
-    Score score;                  ///< The track alone, with its notes, tempo and metre as they came
-    Tick origin = 0;              ///< Where in the score the first bar starts. It may be negative
-    std::vector<BarStrokes> bars; ///< With the track as number 0
+    Score score;                ///< The track alone, with its notes, tempo and metre as they came
+    Tick origin = 0;            ///< Where in the score the first bar starts. It may be negative
+    std::vector<BarNotes> bars; ///< The given track has the number 0 in these.
 };
 
 /// Takes from each piece the tracks that play the given one, or else its only track. Throws if no

@@ -10,7 +10,7 @@ torch::Tensor step_repeater(std::int64_t tracks, std::int64_t steps,
     return torch::kron(torch::eye(tracks, options), torch::eye(12, options).repeat({1, steps}));
 }
 
-/// The same, for giving each of some numbers to all twelve pitches of every octave.
+/// A product with this gives each of some numbers to all twelve pitches of every octave.
 torch::Tensor pitch_repeater(std::int64_t numbers, const torch::TensorOptions& options) {
     return torch::eye(numbers, options).repeat_interleave(12, 1).repeat({1, octaves});
 }
@@ -26,7 +26,7 @@ torch::Tensor for_all_pitches(const torch::Tensor& numbers) {
     return rows.matmul(pitch_repeater(rows.size(2), rows.options()));
 }
 
-/// From the steps for which each pitch sounds, in the form of `by_time`.
+/// Computes the chroma from the steps for which each pitch sounds, in the form of `by_time`.
 torch::Tensor chroma_of(const torch::Tensor& lengths, const Grid& grid) {
     const std::int64_t tracks = lengths.size(2) / octaves / 12;
     const torch::Tensor beats =
@@ -99,8 +99,8 @@ Music articulate(const torch::Tensor& pitches, const torch::Tensor& rhythm, cons
             chroma_of(lengths, grid)};
 }
 
-Music music_of(const torch::Tensor& rolls, const Shape& shape) {
-    if (!shape.has_rhythm()) return {.rolls = rolls};
+Music music_of(const torch::Tensor& rolls, const GanConfig& config) {
+    if (!config.has_rhythm()) return {.rolls = rolls};
     const std::int64_t tracks = rolls.size(2);
     const auto any_pitch = [&](const torch::Tensor& cells) {
         const torch::Tensor repeater =
@@ -109,10 +109,10 @@ Music music_of(const torch::Tensor& rolls, const Shape& shape) {
     };
     const torch::Tensor gates = any_pitch(by_time(rolls.contiguous()));
     const torch::Tensor lengths = by_time(rolls.flatten(2).matmul(
-        step_repeater(tracks, shape.grid.patch_steps, rolls.options()).t()));
+        step_repeater(tracks, config.grid.patch_steps, rolls.options()).t()));
     const torch::Tensor holds = 1 - any_pitch(lengths.clamp_max(1).diff(1, 1).abs_());
     const torch::Tensor plays = bar_means(gates.sum(3, /*keepdim=*/true)).sign();
-    return {rolls, join_rhythm(gates, holds, plays), chroma_of(lengths, shape.grid)};
+    return {rolls, join_rhythm(gates, holds, plays), chroma_of(lengths, config.grid)};
 }
 
 } // namespace rostrum::generators::musegan

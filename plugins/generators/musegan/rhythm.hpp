@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/neural/torch.hpp"
-#include "musegan/shape.hpp"
+#include "musegan/config.hpp"
 
 /// A roll as pitches and a rhythm. Left to write each cell on its own, a generator breaks long
 /// notes, and all its phrases end up with one mix of lengths.
@@ -11,7 +11,7 @@
 /// then whether it goes on with the pitches of the time before, and whether it plays in this bar.
 namespace rostrum::generators::musegan {
 
-/// Some phrases as the critics see them, each view [phrases, patches, tracks, patch size]. A shape
+/// Some phrases as the critics see them, each view [phrases, patches, tracks, patch size]. A config
 /// without a rhythm has only the rolls.
 struct Music {
     torch::Tensor rolls;
@@ -23,7 +23,7 @@ struct Music {
     }
 };
 
-/// From logits to logits: each time's pitches give way to those before, as far as it holds them.
+/// Blends each time's pitch logits with those of the time before, as far as the rhythm holds them.
 /// Where no gradient is needed, it works in place.
 torch::Tensor hold_pitches(const torch::Tensor& pitch_logits, const torch::Tensor& rhythm_logits);
 
@@ -38,7 +38,7 @@ torch::Tensor gate_logits(const torch::Tensor& logits);
 /// The music in which the pitches sound at the rhythm's steps.
 Music articulate(const torch::Tensor& pitches, const torch::Tensor& rhythm, const Grid& grid);
 
-/// From binary rolls.
-Music music_of(const torch::Tensor& rolls, const Shape& shape);
+/// Derives the rhythm and the chroma from binary rolls.
+Music music_of(const torch::Tensor& rolls, const GanConfig& config);
 
 } // namespace rostrum::generators::musegan

@@ -25,15 +25,15 @@ torch::Tensor empty_rolls(std::int64_t phrases, const Grid& grid, int tracks) {
                         torch::kBFloat16);
 }
 
-void paint(std::span<const BarStrokes> bars, int shift, const Grid& grid,
+void paint(std::span<const BarNotes> bars, int shift, const Grid& grid,
            const torch::Tensor& phrase) {
     auto cells = phrase.accessor<at::BFloat16, 3>();
-    for (int origin = 0; const BarStrokes& bar : bars) {
-        for (const Stroke& stroke : bar) {
-            const int row = stroke.pitch + (stroke.is_drums ? 0 : shift) - lowest_pitch;
+    for (int origin = 0; const BarNotes& bar : bars) {
+        for (const BarNote& note : bar) {
+            const int row = note.pitch + (note.is_drums ? 0 : shift) - lowest_pitch;
             if (row < 0 || row >= pitches) continue;
-            for (int step = origin + stroke.start; step < origin + stroke.end; ++step) {
-                cells[step / grid.patch_steps * octaves + row / 12][stroke.track]
+            for (int step = origin + note.start; step < origin + note.end; ++step) {
+                cells[step / grid.patch_steps * octaves + row / 12][note.track]
                      [step % grid.patch_steps * 12 + row % 12] = 1;
             }
         }

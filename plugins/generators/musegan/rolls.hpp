@@ -12,7 +12,7 @@ torch::Tensor empty_rolls(std::int64_t phrases, const Grid& grid, int tracks);
 
 /// Paints up to four bars into one phrase, with the pitched notes moved by `shift`. Notes out of
 /// range are left out.
-void paint(std::span<const BarStrokes> bars, int shift, const Grid& grid,
+void paint(std::span<const BarNotes> bars, int shift, const Grid& grid,
            const torch::Tensor& phrase);
 
 /// Reads one track's notes, a phrase after another. Each sounding cell of the drums is a note, and

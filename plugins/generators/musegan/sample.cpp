@@ -1,5 +1,5 @@
 #include "common/neural/weights.hpp"
-#include "musegan/performer.hpp"
+#include "musegan/phrase_sampler.hpp"
 #include "musegan/primer.hpp"
 #include "musegan/training_set.hpp"
 
@@ -54,7 +54,7 @@ void emit_real_phrases(const MuseGan& settings, const std::vector<Instrument>& i
                        const SampleJob& job) {
     const TrainingSet set = read_training_set(job.input("primers").value(), settings);
     set.report(job.host(), "pieces");
-    const Grid grid = settings.shape().grid;
+    const Grid grid = settings.config().grid;
     std::vector<std::size_t> order(set.phrases.size());
     std::iota(order.begin(), order.end(), 0);
     Random(job.seed()).shuffle(order);
@@ -68,7 +68,8 @@ void emit_real_phrases(const MuseGan& settings, const std::vector<Instrument>& i
             reader.read(roll.select(1, std::ssize(parts)), 0);
             parts.push_back(reader.notes());
         }
-        Score score = empty_score(set.styles[set.style_of[phrase]]);
+        Score score = empty_score(set.styles[set.piece_of[phrase]]);
+        score.origin = set.names[set.piece_of[phrase]];
         add_parts(score, parts, instruments, grid, 0, phrase_bars);
         job.emit(index, score.view());
     }
@@ -76,18 +77,18 @@ void emit_real_phrases(const MuseGan& settings, const std::vector<Instrument>& i
 
 std::vector<Primer> primers_for(const MuseGan& settings, const std::vector<Instrument>& instruments,
                                 const SampleJob& job) {
-    const Shape shape = settings.shape();
+    const GanConfig config = settings.config();
     const auto corpus = job.input("primers");
-    if (corpus && shape.given_track < 0) {
+    if (corpus && config.given_track < 0) {
         throw UsageError("this model writes from scratch; to accompany a track, train it with "
                          "`given` set to that track");
     }
-    if (!corpus && shape.given_track >= 0) {
+    if (!corpus && config.given_track >= 0) {
         throw UsageError(
             fmt::format("this model accompanies a {} track, so it needs primers", settings.given));
     }
     return corpus ? read_primers(*corpus, Ensemble(settings.tracks),
-                                 instruments.at(shape.given_track), shape.grid, job.host())
+                                 instruments.at(config.given_track), config.grid, job.host())
                   : std::vector<Primer>();
 }
 
@@ -95,40 +96,45 @@ std::vector<Primer> primers_for(const MuseGan& settings, const std::vector<Instr
 
 void MuseGan::sample(const Sampling& sampling, const SampleJob& job) const {
     const Value state = job.model().state();
-    const std::vector<Instrument> instruments = load_instruments(state["instruments"]);
+    const std::vector<Instrument> instruments =
+        load_instruments(StateField(state)["instruments"], tracks);
     if (job.operation() == "phrases") return emit_real_phrases(*this, instruments, job);
-    const Shape network = shape();
+    const GanConfig network = config();
     const std::vector<Primer> primers = primers_for(*this, instruments, job);
-    const std::vector<Style> styles = load_styles(state["styles"]);
+    const std::vector<Style> styles = load_styles(StateField(state)["styles"]);
     const auto bars_of = [&](std::size_t index) {
         return primers.empty() ? sampling.bars : std::ssize(primers[index % primers.size()].bars);
     };
 
-    const Runtime runtime(sampling_device(), job.host().threads(), job.seed());
+    const Runtime runtime(sampling_device(), job.host(), job.seed());
     Gan gan(network);
     load_weights(gan, job.model().folder());
     gan.to(runtime.device());
-    const Performer performer(gan, runtime, instruments);
+    const PhraseSampler sampler(gan, runtime, instruments);
 
-    constexpr auto group = static_cast<std::size_t>(Performer::batch);
+    constexpr auto group = static_cast<std::size_t>(PhraseSampler::batch);
     std::atomic<std::size_t> emitted = 0;
     in_parallel((job.count() + group - 1) / group, [&](std::size_t which) {
-        job.host().throw_if_cancelled();
         std::vector<torch::Tensor> latents;
         std::vector<torch::Tensor> rolls;
         for (std::size_t index = which * group; index < std::min((which + 1) * group, job.count());
              ++index) {
             latents.push_back(
                 latents_of(network, sampling, job.seed(), index, phrases_for(bars_of(index))));
+            check_interrupt();
             if (!primers.empty())
                 rolls.push_back(rolls_of(primers[index % primers.size()], network.grid));
         }
         for (std::size_t index = which * group;
-             const Parts& parts : performer.perform(latents, rolls)) {
+             const Parts& parts : sampler.sample(latents, rolls)) {
             const Primer* primer = primers.empty() ? nullptr : &primers[index % primers.size()];
             Score score = primer != nullptr
                               ? primer->score
                               : empty_score(styles[Random(~job.seed(index)).below(styles.size())]);
+            if (primer == nullptr && sampling.mode == "interpolation") {
+                const auto side = static_cast<std::size_t>(sampling.grid);
+                score.origin = fmt::format("interpolation {}", index / (side * side));
+            }
             add_parts(score, parts, instruments, network.grid,
                       primer != nullptr ? primer->origin : 0, bars_of(index));
             job.emit(index++, score.view());

@@ -9,12 +9,12 @@
 namespace rostrum::generators::musegan {
 namespace {
 
-torch::Tensor draw_rolls(const Phrases& phrases, const Shape& shape, int widest_shift,
+torch::Tensor draw_rolls(const Phrases& phrases, const GanConfig& config, int widest_shift,
                          Random& random) {
-    torch::Tensor rolls = empty_rolls(shape.batch, shape.grid, shape.tracks);
-    for (int index = 0; index < shape.batch; ++index) {
+    torch::Tensor rolls = empty_rolls(config.batch, config.grid, config.tracks);
+    for (int index = 0; index < config.batch; ++index) {
         const auto bars = phrases[random.below(phrases.size())];
-        paint(bars, random.between(-widest_shift, widest_shift), shape.grid, rolls[index]);
+        paint(bars, random.between(-widest_shift, widest_shift), config.grid, rolls[index]);
     }
     return rolls;
 }
@@ -29,38 +29,39 @@ void MuseGan::check() const {
     }
 }
 
-Shape MuseGan::shape() const {
+GanConfig MuseGan::config() const {
     const Variant variant = model == "jamming"    ? Variant::jamming
                             : model == "composer" ? Variant::composer
                                                   : Variant::hybrid;
-    Shape shape = (paper() ? paper_shape : small_shape)(variant, static_cast<int>(tracks.size()));
-    if (!given.empty()) shape.given_track = Ensemble(tracks).find(given).value();
-    if (batch > 0) shape.batch = batch;
-    return shape;
+    GanConfig config =
+        (paper() ? paper_config : small_config)(variant, static_cast<int>(tracks.size()));
+    if (!given.empty()) config.given_track = Ensemble(tracks).find(given).value();
+    if (batch > 0) config.batch = batch;
+    return config;
 }
 
 Trained MuseGan::train(const TrainJob& job) const {
     const TrainingSet set = read_training_set(job.corpus(), *this);
-    const Value instruments = store_instruments(set.census.instruments());
+    const Value instruments = store_instruments(set.statistics.instruments());
     set.report(job.host(), "training pieces");
-    const Runtime runtime(device, job.host().threads(), job.seed());
-    Gan gan(shape());
+    const Runtime runtime(device, job.host(), job.seed());
+    Gan gan(config());
     gan.to(runtime.device());
-    Contest contest(gan);
+    GanTrainer trainer(gan);
     const auto play = [&](const Step& step) {
         Random random(step.seed);
         const auto draw = [&] {
-            return draw_rolls(set.phrases, gan.shape(), transpose, random)
+            return draw_rolls(set.phrases, gan.config(), transpose, random)
                 .to(runtime.device(), working_type(runtime));
         };
-        return contest.play_round(draw, step.progress);
+        return trainer.train_step(draw, step.progress);
     };
     Trained trained{
         Value::object({{"instruments", instruments}, {"styles", store_styles(set.styles)}}),
         Value::object({{"phrases", set.phrases.size()}})};
     merge(trained.figures, train_network(job, *this, gan,
-                                         {{.steps = gan.shape().steps,
-                                           .optimisers = contest.optimisers(),
+                                         {{.steps = gan.config().steps,
+                                           .optimisers = trainer.optimisers(),
                                            .update = play,
                                            .patience = 0}}));
     set.usage.record(trained.figures);

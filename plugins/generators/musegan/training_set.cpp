@@ -20,12 +20,12 @@ void TrainingSet::report(const Host& host, const std::string& what) const {
 
 TrainingSet read_training_set(const Corpus& corpus, const MuseGan& settings) {
     const Ensemble ensemble(settings.tracks);
-    const Grid grid = settings.shape().grid;
+    const Grid grid = settings.config().grid;
     const int fewest_tracks =
         std::min(settings.min_tracks, static_cast<int>(settings.tracks.size()));
-    TrainingSet set{Census(ensemble), fewest_tracks};
+    TrainingSet set{TrackStatistics(ensemble), fewest_tracks};
     corpus.for_each([&](const Piece& piece) {
-        set.census.count(piece);
+        set.statistics.count(piece);
         if (skip_if_longer(piece, max_bars, set.usage)) return;
         Score score = on_roll_grid(piece, grid, set.usage);
         const Piece quantised = score.view();
@@ -35,13 +35,14 @@ TrainingSet read_training_set(const Corpus& corpus, const MuseGan& settings) {
             bars = std::max(bars, passage.bars.size());
             set.phrases.add(std::move(passage), fewest_tracks);
         }
-        if (set.phrases.size() == set.style_of.size()) {
+        if (set.phrases.size() == set.piece_of.size()) {
             set.usage.skip(bars < phrase_bars
                                ? "without four bars of four beats"
                                : fmt::format("with fewer than {} of the tracks", fewest_tracks));
             return;
         }
-        set.style_of.resize(set.phrases.size(), set.styles.size());
+        set.piece_of.resize(set.phrases.size(), set.styles.size());
+        set.names.emplace_back(piece.name());
         set.styles.push_back({.quarters_per_minute = mean_tempo(piece, 0, piece.end())});
         set.usage.use();
     });

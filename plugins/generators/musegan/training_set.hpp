@@ -9,11 +9,12 @@ namespace rostrum::generators::musegan {
 
 /// A corpus as a model sees it.
 struct TrainingSet {
-    Census census;
+    TrackStatistics statistics;
     int fewest_tracks = 1;
     Phrases phrases;
-    std::vector<Style> styles;         ///< One for each piece used
-    std::vector<std::size_t> style_of; ///< For each phrase
+    std::vector<Style> styles;         ///< Each piece that is used has a style here.
+    std::vector<std::string> names;    ///< Each piece that is used has its name here.
+    std::vector<std::size_t> piece_of; ///< Each phrase has the index of its piece here.
     Usage usage;
 
     /// Logs an account of the pieces, which are `what`. Throws if they hold no phrase.

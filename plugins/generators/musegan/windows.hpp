@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/neural/torch.hpp"
-#include "musegan/shape.hpp"
+#include "musegan/config.hpp"
 
 namespace rostrum::generators::musegan {
 

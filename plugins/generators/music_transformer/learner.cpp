@@ -41,6 +41,26 @@ std::vector<Example> thinned(std::span<const Example> examples) {
     return some;
 }
 
+/// Cuts the examples into batches that give each thread a few.
+std::vector<std::span<const Example>> in_batches(std::span<const Example> examples) {
+    const std::size_t size = 8 * static_cast<std::size_t>(at::get_num_threads());
+    std::vector<std::span<const Example>> batches;
+    for (; !examples.empty(); examples = examples.subspan(batches.back().size()))
+        batches.push_back(examples.first(std::min(size, examples.size())));
+    return batches;
+}
+
+NllSum sum_nll(Scorer& scorer, std::span<const std::span<const Example>> held_out,
+               const ForEachBatch& batches) {
+    NllSum sum;
+    batches(held_out.size(), [&](std::size_t index) {
+        const std::size_t tokens = count_tokens(held_out[index]);
+        sum.nats += scorer.nll(held_out[index]) * static_cast<double>(tokens);
+        sum.tokens += tokens;
+    });
+    return sum;
+}
+
 } // namespace
 
 Scorer::Scorer(const Network& network) : network_(&network), parameters_(network.parameters()) {}
@@ -61,7 +81,10 @@ Scorer::on_workers(std::span<const Example> examples,
         Worker& worker = workers_[number];
         worker.loss = 0;
         for (const torch::Tensor& gradient : worker.gradients) gradient.zero_();
-        for (const std::size_t index : shares[number]) work(worker, index);
+        for (const std::size_t index : shares[number]) {
+            check_interrupt();
+            work(worker, index);
+        }
     });
     return std::span(workers_).first(count);
 }
@@ -83,14 +106,14 @@ double Scorer::nll(std::span<const Example> examples) {
     return loss / static_cast<double>(count_tokens(examples));
 }
 
-Scorer::Slope Scorer::slope(std::span<const Example> examples, const Dropout& dropout,
-                            std::uint64_t seed) {
+Scorer::LossGradients Scorer::gradients(std::span<const Example> examples, const Dropout& dropout,
+                                        std::uint64_t seed) {
     const double share = 1 / static_cast<double>(count_tokens(examples));
     if (!use_kernels(parameters_.front())) {
         const torch::Tensor loss = network_->loss(examples, dropout) * share;
         return {loss.item<double>(), torch::autograd::grad({loss}, parameters_)};
     }
-    const Shape& shape = network_->shape();
+    const TransformerShape& shape = network_->shape();
     const Weights weights(shape, pointers_to(shape, parameters_), true);
     const auto workers = on_workers(examples, [&](Worker& worker, std::size_t index) {
         while (worker.gradients.size() < parameters_.size()) {
@@ -100,7 +123,7 @@ Scorer::Slope Scorer::slope(std::span<const Example> examples, const Dropout& dr
             worker.pass.forward(weights, examples[index], dropout, mix_seed(seed, index));
         worker.pass.backward(static_cast<float>(share), pointers_to(shape, worker.gradients));
     });
-    Slope total{workers.front().loss * share, workers.front().gradients};
+    LossGradients total{workers.front().loss * share, workers.front().gradients};
     for (const Worker& worker : workers.subspan(1)) {
         total.nll += worker.loss * share;
         at::_foreach_add_(total.gradients, worker.gradients);
@@ -112,7 +135,7 @@ Learner::Learner(const Network& network, const Recipe& recipe)
     : recipe_(&recipe), scorer_(network), optimiser_(make_optimiser(network, recipe)) {}
 
 double Learner::update(std::span<const Example> batch, const Step& step) {
-    const auto [nll, gradients] = scorer_.slope(batch, recipe_->dropout, step.seed);
+    const auto [nll, gradients] = scorer_.gradients(batch, recipe_->dropout, step.seed);
     const double scale = recipe_->published_optimiser ? published_rate_scale(step.index)
                                                       : warm_cosine(step.progress);
     return std::isfinite(nll) && optimiser_.apply(gradients, scale)
@@ -140,6 +163,7 @@ std::vector<Example> draw_batch(const Dataset& dataset, const Recipe& recipe, st
 std::vector<Example> held_out_examples(std::span<const Sequence> sequences, const Recipe& recipe) {
     std::vector<Example> examples;
     for (const Sequence& sequence : sequences) {
+        check_interrupt();
         Cursor cursor = recipe.cursor(sequence.setting);
         for (std::span rest = sequence.tokens; !rest.empty();
              rest = rest.subspan(examples.back().targets.size())) {
@@ -164,13 +188,16 @@ Value train_transformer(const TrainJob& job, const NeuralParams& params, const R
         return learner.update(draw_batch(dataset, recipe, step.seed), step);
     };
     if (params.steps > 0) phase.validations = std::clamp(params.steps / 150, 2, phase.validations);
-    if (!watched.empty()) phase.validate = [&] { return scorer.nll(watched); };
-    Value figures = train_network(job, params, network, {phase});
-    if (!held_out.empty()) {
-        figures["valid_nll"] = scorer.nll(held_out);
-        figures["valid_tokens"] = count_tokens(held_out);
-    }
-    return figures;
+    if (held_out.empty()) return train_network(job, params, network, {phase});
+    phase.validate = [&](const ForEachBatch& batches) {
+        return sum_nll(scorer, in_batches(watched), batches).mean();
+    };
+    const auto all = in_batches(held_out);
+    const auto score_all = [&](const ForEachBatch& batches) {
+        return sum_nll(scorer, all, batches).figures();
+    };
+    return train_network(job, params, network, {phase},
+                         {{.batches = all.size(), .run = score_all}});
 }
 
 } // namespace rostrum::generators::transformer

@@ -17,15 +17,16 @@ class Scorer {
 public:
     explicit Scorer(const Network& network);
 
-    /// Nats a token, without dropout.
+    /// Returns the loss in nats a token, without dropout.
     double nll(std::span<const Example> examples);
 
-    struct Slope {
+    struct LossGradients {
         double nll = 0;
         /// In the order of the network's `parameters()`. Valid until the next call.
         std::vector<torch::Tensor> gradients;
     };
-    Slope slope(std::span<const Example> examples, const Dropout& dropout, std::uint64_t seed);
+    LossGradients gradients(std::span<const Example> examples, const Dropout& dropout,
+                            std::uint64_t seed);
 
 private:
     struct Worker {
@@ -61,7 +62,7 @@ private:
 /// Excerpts that together have about the recipe's number of tokens. Nothing is padded.
 std::vector<Example> draw_batch(const Dataset& dataset, const Recipe& recipe, std::uint64_t seed);
 
-/// Every token of the sequences, once.
+/// Cuts the sequences into examples that hold each token once.
 std::vector<Example> held_out_examples(std::span<const Sequence> sequences, const Recipe& recipe);
 
 /// Trains on the shared loop, and returns the figures.

@@ -95,7 +95,7 @@ struct MusicTransformer : NeuralParams {
     }
 
     Trained train(const TrainJob& job) const {
-        const Runtime runtime(device, job.host().threads(), job.seed());
+        const Runtime runtime(device, job.host(), job.seed());
         const Texture texture = choose_texture(job);
         const Recipe recipe = recipe_for(texture);
         const Dataset dataset = recipe.encoding->read(job);
@@ -119,16 +119,15 @@ struct MusicTransformer : NeuralParams {
                 "this model was trained with given={0}, so it needs primers that hold the {0}",
                 given));
         }
-        const Runtime runtime(sampling_device(), job.host().threads(), job.seed());
+        const Runtime runtime(sampling_device(), job.host(), job.seed());
         const Value state = job.model().state();
-        const Recipe recipe =
-            recipe_for({state["encoding"].text(), static_cast<int>(state["voices"].integer())});
+        const Recipe recipe = recipe_for(load_texture(StateField(state)));
         Network network(recipe.shape, runtime.device());
         load_weights(network, job.model().folder());
 
-        const Plan plan =
-            recipe.encoding->plan(job, {.bars = sampling.bars, .seconds = sampling.seconds});
-        plan.emit(write_sequences(network, recipe, plan, sampling, batching_for(job.host())));
+        const SamplingTask task =
+            recipe.encoding->prepare(job, {.bars = sampling.bars, .seconds = sampling.seconds});
+        task.emit(write_sequences(network, recipe, task, sampling, batching_for(job.host())));
     }
 };
 

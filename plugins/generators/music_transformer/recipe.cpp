@@ -31,10 +31,10 @@ void make_small(Recipe& recipe, const Choices& choices) {
     recipe.dropout = {.cues = recipe.cues ? 0.15F : 0, .residual = 0.1F, .attention = 0.1F};
 }
 
-/// Huang et al. (2019): the chorale models for voices, and otherwise the piano model with local
-/// attention.
+/// Follows Huang et al. (2019): their chorale models for voices, and otherwise the piano model with
+/// local attention.
 void make_published(Recipe& recipe, const Choices& choices) {
-    Shape& shape = recipe.shape;
+    TransformerShape& shape = recipe.shape;
     if (choices.encoding != "voices") {
         shape = {.layers = 6,
                  .heads = 8,

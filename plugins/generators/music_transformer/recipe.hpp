@@ -29,7 +29,7 @@ struct Recipe {
 
     std::shared_ptr<const Encoding> encoding;
     bool cues = true;
-    Shape shape;
+    TransformerShape shape;
     Dropout dropout;
 
     std::size_t excerpt_tokens = 512;

@@ -40,8 +40,9 @@ private:
 
 } // namespace
 
-std::vector<Tokens> write_sequences(const Network& network, const Recipe& recipe, const Plan& plan,
-                                    const Sampling& sampling, Batching batching) {
+std::vector<Tokens> write_sequences(const Network& network, const Recipe& recipe,
+                                    const SamplingTask& task, const Sampling& sampling,
+                                    Batching batching) {
     // One token at a time, the kernels beat ATen even on a processor that has to emulate bf16.
     std::optional<Weights> weights;
     if (network.tensors().embedding.is_cpu()) {
@@ -54,15 +55,15 @@ std::vector<Tokens> write_sequences(const Network& network, const Recipe& recipe
         std::vector<Cursor> cursors;
         std::size_t length = 0;
         for (const std::size_t request : requests) {
-            cursors.push_back(recipe.cursor(plan.settings[request]));
-            length = std::max(length, plan.requests[request].length);
+            cursors.push_back(recipe.cursor(task.settings[request]));
+            length = std::max(length, task.requests[request].length);
         }
         return std::make_unique<CuedDecoder>(
             weights ? cached_on_kernels(*weights, requests.size(), length)
                     : network.cached(requests.size(), length),
             std::move(cursors));
     };
-    return sample_sequences(make_decoder, plan.requests, sampling, batching);
+    return sample_sequences(make_decoder, task.requests, sampling, batching);
 }
 
 } // namespace rostrum::generators::transformer

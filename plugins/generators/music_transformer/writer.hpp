@@ -7,8 +7,9 @@
 
 namespace rostrum::generators::transformer {
 
-/// Writes each request of the plan on the shared sampler, with cached keys and values.
-std::vector<Tokens> write_sequences(const Network& network, const Recipe& recipe, const Plan& plan,
-                                    const Sampling& sampling, Batching batching);
+/// Writes each request of the task on the shared sampler, with cached keys and values.
+std::vector<Tokens> write_sequences(const Network& network, const Recipe& recipe,
+                                    const SamplingTask& task, const Sampling& sampling,
+                                    Batching batching);
 
 } // namespace rostrum::generators::transformer

@@ -16,15 +16,16 @@ struct Latents {
     std::vector<torch::Tensor> points;
     std::vector<Line> lines;
 
-    void add(torch::Tensor point, const Style& style) {
+    void add(torch::Tensor point, const Style& style, std::string origin = {}) {
         points.push_back(std::move(point));
-        lines.push_back({.notes = {}, .style = style});
+        lines.push_back({.notes = {}, .style = style, .source = std::move(origin)});
     }
 };
 
 Latents draw_from_prior(const SampleJob& job, const MelodyState& state, const Vae& network) {
     Latents latents;
     for (std::size_t index = 0; index < job.count(); ++index) {
+        check_interrupt();
         Random random(mix_seed(job.seed(index), 0));
         const Style& style = state.styles[random.below(state.styles.size())];
         latents.add(
@@ -49,7 +50,7 @@ Latents encode_primers(const SampleJob& job, const MelodyEncoding& encoding, Vae
         if (latents.points.size() <= job.count()) {
             const std::array window{
                 primer.encode(encoding, static_cast<int>(network->shape().bars) * bar).tokens};
-            latents.add(network->encode(window).mean[0], primer.style);
+            latents.add(network->encode(window).mean[0], primer.style, primer.source);
         }
     }
     usage.report(job.host(), "melodies to encode",
@@ -60,8 +61,8 @@ Latents encode_primers(const SampleJob& job, const MelodyEncoding& encoding, Vae
 Latents repeat(const Latents& given, std::size_t count) {
     Latents latents;
     for (std::size_t index = 0; index < count; ++index) {
-        latents.add(given.points[index % given.points.size()],
-                    given.lines[index % given.lines.size()].style);
+        const Line& line = given.lines[index % given.lines.size()];
+        latents.add(given.points[index % given.points.size()], line.style, line.source);
     }
     return latents;
 }
@@ -78,7 +79,8 @@ Latents interpolate(const Latents& given, std::size_t count, std::size_t points)
         const std::size_t to = (from + 1) % given.points.size();
         const double t = static_cast<double>(index % points) / static_cast<double>(points - 1);
         latents.add(slerp(given.points[from], given.points[to], t),
-                    given.lines[t <= 0.5 ? from : to].style);
+                    given.lines[t <= 0.5 ? from : to].style,
+                    given.lines[from].source + " to " + given.lines[to].source);
     }
     return latents;
 }
@@ -144,33 +146,33 @@ struct MusicVae : NeuralParams {
 
     [[nodiscard]] Vae make_network(const Value& state, const Runtime& runtime) const {
         VaeShape shape = recipe().shape;
-        shape.steps_per_bar = state["steps_per_bar"].integer();
+        shape.steps_per_bar =
+            StateField(state)["steps_per_bar"].integer(1, 12 * recipe().encoding.steps_per_quarter);
         Vae network(shape);
         network->to(runtime.device());
         return network;
     }
 
     [[nodiscard]] Trained train(const TrainJob& job) const {
-        const Runtime runtime(device, job.host().threads(), job.seed());
+        const Runtime runtime(device, job.host(), job.seed());
         WindowData data = read_windows(job, recipe().encoding, bars);
         Vae network = make_network(data.trained.state, runtime);
         const auto draw = [&,
                            count = std::min(recipe().batch, data.train.size())](const Step& step) {
             return keep_rows(data.train, 1, step.batch(count, data.train.size()));
         };
-        merge(data.trained.figures, train_vae(job, *this, recipe(), network, draw, data.valid));
-        if (!paper()) {
-            fit_prior(network, data.train);
-            save_weights(*network, job.model_folder());
-        }
+        // The published model keeps the standard normal prior.
+        const auto for_prior = std::span(data.train).first(paper() ? 0 : data.train.size());
+        merge(data.trained.figures,
+              train_vae(job, *this, recipe(), network, draw, data.valid, for_prior));
         return data.trained;
     }
 
     void sample(const Sampling& sampling, const SampleJob& job) const {
-        const Runtime runtime(sampling_device(), job.host().threads(), job.seed());
+        const Runtime runtime(sampling_device(), job.host(), job.seed());
         const torch::NoGradGuard no_gradients;
         const Value stored = job.model().state();
-        const MelodyState state(stored);
+        const MelodyState state(stored, recipe().encoding);
         Vae network = make_network(stored, runtime);
         load_weights(*network, job.model().folder());
 

@@ -1,7 +1,5 @@
 #include "music_vae/objective.hpp"
 
-#include "common/usage.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -17,12 +15,15 @@ constexpr std::size_t tokens_in_a_check = 8 * tokens_in_a_pass;
 constexpr std::size_t tokens_in_the_figures = 32 * tokens_in_a_pass;
 constexpr std::size_t tokens_for_the_prior = 64 * tokens_in_a_pass;
 
-void for_each_pass(std::span<const Tokens> windows,
-                   const std::function<void(std::span<const Tokens>)>& visit) {
-    const std::size_t most = std::max<std::size_t>(tokens_in_a_pass / windows.front().size(), 1);
-    for (std::size_t first = 0; first < windows.size(); first += most) {
-        visit(windows.subspan(first, std::min(most, windows.size() - first)));
+/// Cuts the windows into runs of about `tokens` tokens.
+std::vector<std::span<const Tokens>> in_batches(std::span<const Tokens> windows,
+                                                std::size_t tokens = tokens_in_a_pass) {
+    std::vector<std::span<const Tokens>> batches;
+    for (; !windows.empty(); windows = windows.subspan(batches.back().size())) {
+        batches.push_back(windows.first(
+            std::clamp<std::size_t>(tokens / windows.front().size(), 1, windows.size())));
     }
+    return batches;
 }
 
 std::vector<Tokens> sample_of(std::span<const Tokens> windows, std::size_t tokens) {
@@ -44,13 +45,13 @@ double update(Vae& network, Optimiser& optimiser, const VaeRecipe& recipe,
 
     double loss = 0;
     std::vector<torch::Tensor> gradients;
-    for_each_pass(windows, [&](std::span<const Tokens> some) {
+    for (const std::span<const Tokens> some : in_batches(windows)) {
         const torch::Tensor part = VaePass(network, some).loss(beta, recipe.free_bits) *
                                    std::ssize(some) / std::ssize(windows);
         loss += part.item<double>();
         const auto more = torch::autograd::grad({part}, network->parameters());
         gradients = gradients.empty() ? more : at::_foreach_add(gradients, more);
-    });
+    }
     return optimiser.apply(gradients, rate_scale) ? loss : std::numeric_limits<double>::quiet_NaN();
 }
 
@@ -67,29 +68,38 @@ double agreement(std::span<const Tokens> windows, std::span<const Tokens> others
     return same / static_cast<double>(windows.size() * windows.front().size());
 }
 
-/// The windows come shuffled, so that a neighbour is of another piece, bar the odd one.
-Value held_out_figures(const TrainJob& job, Vae& network, std::span<const Tokens> windows) {
-    const torch::NoGradGuard no_gradients;
-    torch::manual_seed(job.seed());
+/// The windows come shuffled, so that a window's neighbour is nearly always of another piece.
+Value held_out_figures(const TrainJob& job, Vae& network, std::span<const Tokens> held_out,
+                       const ForEachBatch& batches) {
     double nll = 0;
     double kl = 0;
     double right = 0;
-    std::vector<torch::Tensor> latents;
-    for_each_pass(windows, [&](std::span<const Tokens> some) {
-        const VaePass pass(network, some);
-        nll += pass.nll.item<double>();
-        kl += pass.kl.sum().item<double>();
-        right += pass.logits.argmax(1)
-                     .cpu()
-                     .eq(torch::tensor(pass.teacher.targets))
-                     .sum()
-                     .item<double>();
-        latents.push_back(pass.latents);
+    std::vector<Tokens> windows;
+    std::vector<Tokens> sampled;
+    Random random(job.seed());
+    const Batching batching{.threads = job.host().threads(),
+                            .poll = [](double) { check_interrupt(); }};
+    // Sampling needs several passes' windows at once to keep the threads busy.
+    const auto groups = in_batches(held_out, 4 * tokens_in_a_pass);
+    batches(groups.size(), [&](std::size_t group) {
+        std::vector<torch::Tensor> latents;
+        for (const std::span<const Tokens> some : in_batches(groups[group])) {
+            const VaePass pass(network, some);
+            nll += pass.nll.item<double>();
+            kl += pass.kl.sum().item<double>();
+            right += pass.logits.argmax(1)
+                         .cpu()
+                         .eq(torch::tensor(pass.teacher.targets))
+                         .sum()
+                         .item<double>();
+            latents.push_back(pass.latents);
+        }
+        std::vector<std::uint64_t> seeds(groups[group].size());
+        std::ranges::generate(seeds, [&] { return random.next(); });
+        std::ranges::move(network->write(torch::cat(latents), seeds, {}, batching),
+                          std::back_inserter(sampled));
+        std::ranges::copy(groups[group], std::back_inserter(windows));
     });
-    std::vector<std::uint64_t> seeds(windows.size());
-    std::ranges::generate(seeds, [random = Random(job.seed())]() mutable { return random.next(); });
-    const std::vector<Tokens> sampled =
-        network->write(torch::cat(latents), seeds, {}, {.threads = job.host().threads()});
 
     const auto count = static_cast<double>(windows.size());
     const double tokens = count * static_cast<double>(windows.front().size());
@@ -100,6 +110,18 @@ Value held_out_figures(const TrainJob& job, Vae& network, std::span<const Tokens
                           {"sampled_accuracy", agreement(windows, sampled, 0)},
                           {"other_latent_accuracy",
                            windows.size() > 1 ? Value(agreement(windows, sampled, 1)) : Value()}});
+}
+
+void fit_prior(Vae& network, std::span<const Tokens> windows, const ForEachBatch& batches) {
+    std::vector<torch::Tensor> means;
+    std::vector<torch::Tensor> deviations;
+    const auto passes = in_batches(windows);
+    batches(passes.size(), [&](std::size_t pass) {
+        const Posterior posterior = network->encode(passes[pass]);
+        means.push_back(posterior.mean);
+        deviations.push_back(posterior.deviation);
+    });
+    network->fit_prior({torch::cat(means), torch::cat(deviations)});
 }
 
 } // namespace
@@ -117,21 +139,9 @@ torch::Tensor VaePass::loss(double beta, double free_bits) const {
     return (nll / kl.size(0)) + (beta * (kl - (free_bits * std::numbers::ln2)).relu().mean());
 }
 
-void fit_prior(Vae& network, std::span<const Tokens> windows) {
-    const torch::NoGradGuard no_gradients;
-    std::vector<torch::Tensor> means;
-    std::vector<torch::Tensor> deviations;
-    for_each_pass(sample_of(windows, tokens_for_the_prior), [&](std::span<const Tokens> some) {
-        const Posterior posterior = network->encode(some);
-        means.push_back(posterior.mean);
-        deviations.push_back(posterior.deviation);
-    });
-    network->fit_prior({torch::cat(means), torch::cat(deviations)});
-}
-
 Value train_vae(const TrainJob& job, const NeuralParams& params, const VaeRecipe& recipe,
                 Vae& network, const std::function<std::vector<Tokens>(const Step&)>& draw,
-                std::span<const Tokens> valid) {
+                std::span<const Tokens> valid, std::span<const Tokens> for_prior) {
     network->start_from_frequencies(draw({}));
     Optimiser optimiser(network->parameters(), recipe.adam,
                         recipe.published_schedule ? std::vector<torch::Tensor>{}
@@ -143,21 +153,36 @@ Value train_vae(const TrainJob& job, const NeuralParams& params, const VaeRecipe
         return update(network, optimiser, recipe, draw(step), step);
     };
     const std::vector<Tokens> checked = sample_of(valid, tokens_in_a_check);
-    if (!valid.empty()) {
-        phase.validate = [&] {
-            double total = 0;
-            for_each_pass(checked, [&](std::span<const Tokens> some) {
-                total += VaePass(network, some).loss(recipe.beta, recipe.free_bits).item<double>() *
-                         static_cast<double>(some.size());
-            });
-            return total / static_cast<double>(checked.size());
+    const std::vector<Tokens> scored = sample_of(valid, tokens_in_the_figures);
+    const std::vector<Tokens> encoded = sample_of(for_prior, tokens_for_the_prior);
+    std::vector<FinalPass> final_passes;
+    if (!encoded.empty()) {
+        const auto fit = [&](const ForEachBatch& batches) {
+            fit_prior(network, encoded, batches);
+            return Value::object();
         };
+        final_passes.push_back({"the prior", in_batches(encoded).size(), fit});
     }
-    Value figures = train_network(job, params, *network, {phase});
     if (!valid.empty()) {
-        merge(figures, held_out_figures(job, network, sample_of(valid, tokens_in_the_figures)));
+        phase.validate = [&, passes = in_batches(checked)](const ForEachBatch& batches) {
+            double total = 0;
+            double windows = 0;
+            batches(passes.size(), [&](std::size_t pass) {
+                const auto size = static_cast<double>(passes[pass].size());
+                total += size * VaePass(network, passes[pass])
+                                    .loss(recipe.beta, recipe.free_bits)
+                                    .item<double>();
+                windows += size;
+            });
+            return total / windows;
+        };
+        // Each window is decoded twice: once given the true tokens, and once by sampling.
+        final_passes.push_back(
+            {.batches = 2 * in_batches(scored).size(), .run = [&](const ForEachBatch& batches) {
+                 return held_out_figures(job, network, scored, batches);
+             }});
     }
-    return figures;
+    return train_network(job, params, *network, {phase}, final_passes);
 }
 
 } // namespace rostrum::generators

@@ -21,13 +21,10 @@ struct VaePass {
     torch::Tensor nll; ///< Summed over all
 };
 
-/// Fits the network's prior to a sample of these windows.
-void fit_prior(Vae& network, std::span<const Tokens> windows);
-
-/// Trains on the batches that `draw` makes. Returns the loop's figures and those of the held-out
-/// windows.
+/// Trains on the batches that `draw` makes, and then fits the prior to a sample of `for_prior`, if
+/// there are such windows. Returns the loop's figures and those of the held-out windows.
 Value train_vae(const TrainJob& job, const NeuralParams& params, const VaeRecipe& recipe,
                 Vae& network, const std::function<std::vector<Tokens>(const Step&)>& draw,
-                std::span<const Tokens> valid);
+                std::span<const Tokens> valid, std::span<const Tokens> for_prior = {});
 
 } // namespace rostrum::generators

@@ -1,4 +1,5 @@
 #include "music_vae/windows.hpp"
+#include "common/neural/runtime.hpp"
 
 #include <fmt/format.h>
 
@@ -77,6 +78,7 @@ std::vector<Tokens> cut_windows(std::span<const Melody> melodies, int bars, int 
     const std::size_t length = static_cast<std::size_t>(bars) * bar;
     std::set<Tokens> distinct;
     for (const Melody& melody : melodies) {
+        check_interrupt();
         for (std::size_t first = 0; first + length <= melody.tokens.size(); first += bar) {
             const auto steps = std::span(melody.tokens).subspan(first, length);
             Tokens window(steps.begin(), steps.end());

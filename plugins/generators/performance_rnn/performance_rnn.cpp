@@ -33,7 +33,7 @@ struct PerformanceRnn : NeuralParams {
     static constexpr auto operations = sample_or_continue;
 
     [[nodiscard]] Trained train(const TrainJob& job) const {
-        const Runtime runtime(device, job.host().threads(), job.seed());
+        const Runtime runtime(device, job.host(), job.seed());
         performance::Data data = performance::read_data(job);
         const TokenRecipe recipe = performance_rnn_recipe(*this);
         TokenLstm network = make_token_lstm(recipe, performance::vocabulary,
@@ -43,8 +43,10 @@ struct PerformanceRnn : NeuralParams {
             paper() ? batch.add(events) : add_with_reminders(batch, events);
         };
         std::vector<TokenBatch> held_out;
-        for (const Tokens& window : performance::windows(data.valid, held_out_window)) {
-            add(open_batch(held_out), window);
+        for (const performance::TimedNotes& piece : data.valid) {
+            for (const Tokens& window : performance::windows({&piece, 1}, held_out_window)) {
+                add(open_batch(held_out), window);
+            }
         }
         const performance::Examples examples(data.train);
         const auto draw = [&](const Step& step) {
@@ -60,16 +62,16 @@ struct PerformanceRnn : NeuralParams {
     }
 
     void sample(const Sampling& sampling, const SampleJob& job) const {
-        const Runtime runtime(sampling_device(), job.host().threads(), job.seed());
+        const Runtime runtime(sampling_device(), job.host(), job.seed());
         TokenLstm network = make_token_lstm(performance_rnn_recipe(*this), performance::vocabulary,
                                             paper() ? 0 : reminder_symbols, runtime);
         load_weights(*network, job.model().folder());
-        const performance::Plans plans = performance::plan(job, sampling.seconds);
+        const performance::Prompts prompts = performance::make_prompts(job, sampling.seconds);
         performance::emit(job,
                           sample_lstm(network->lstm, network->head,
                                       {.reminder = paper() ? nullptr : oldest_sounding},
-                                      plans.requests, sampling, batching_for(job.host())),
-                          plans, sampling.seconds);
+                                      prompts.requests, sampling, batching_for(job.host())),
+                          prompts, sampling.seconds);
     }
 };
 

@@ -1,7 +1,7 @@
 // time_musegan THREADS: prints, as JSON, the default network's size and its best times for a
 // training step and for a phrase, from latents to notes.
 
-#include "musegan/performer.hpp"
+#include "musegan/phrase_sampler.hpp"
 
 #include <fmt/format.h>
 
@@ -28,30 +28,30 @@ double best_seconds(int rounds, const std::function<void()>& work) {
 int main(int argc, char** argv) try {
     if (argc != 2) throw std::invalid_argument("usage: time_musegan THREADS");
     const Runtime runtime("cpu", std::stoi(argv[1]), 1);
-    const Shape shape = MuseGan().shape();
-    Gan gan(shape);
+    const GanConfig config = MuseGan().config();
+    Gan gan(config);
     std::int64_t parameters = 0;
     for (const torch::Tensor& parameter : gan.parameters()) parameters += parameter.numel();
 
-    const torch::Tensor real = empty_rolls(shape.batch, shape.grid, shape.tracks)
+    const torch::Tensor real = empty_rolls(config.batch, config.grid, config.tracks)
                                    .bernoulli_(0.015)
                                    .to(working_type(runtime));
-    Contest contest(gan);
+    GanTrainer trainer(gan);
     const double step =
-        best_seconds(20, [&] { contest.play_round([&] { return real.alias(); }, 0.5); });
+        best_seconds(20, [&] { trainer.train_step([&] { return real.alias(); }, 0.5); });
 
     constexpr std::size_t batches = 8;
-    const Performer performer(gan, runtime, std::vector<Instrument>(shape.tracks));
+    const PhraseSampler sampler(gan, runtime, std::vector<Instrument>(config.tracks));
     const double sampling = best_seconds(8, [&] {
         in_parallel(batches, [&](std::size_t batch) {
-            std::vector<torch::Tensor> latents(Performer::batch);
+            std::vector<torch::Tensor> latents(PhraseSampler::batch);
             for (std::size_t index = 0; index < latents.size(); ++index)
-                latents[index] = latents_of(shape, {}, batch, index, 1);
-            std::ignore = performer.perform(latents, {});
+                latents[index] = latents_of(config, {}, batch, index, 1);
+            std::ignore = sampler.sample(latents, {});
         });
     });
     fmt::println(R"({{"parameters": {}, "step": {}, "phrase": {}}})", parameters, step,
-                 sampling / (batches * Performer::batch));
+                 sampling / (batches * PhraseSampler::batch));
 } catch (const std::exception& error) {
     std::puts(error.what());
     return 1;

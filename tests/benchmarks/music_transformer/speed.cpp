@@ -28,14 +28,14 @@ void store_examples(NamedTensors& stored, const std::string& name,
 
 double sampling_rate(const Network& network, const Recipe& recipe, std::size_t pieces,
                      int threads) {
-    Plan plan;
-    plan.settings.resize(pieces);
-    while (plan.requests.size() < pieces)
-        plan.requests.push_back({.seed = plan.requests.size(), .length = sampled_tokens});
+    SamplingTask task;
+    task.settings.resize(pieces);
+    while (task.requests.size() < pieces)
+        task.requests.push_back({.seed = task.requests.size(), .length = sampled_tokens});
     double best = HUGE_VAL;
     for (int round = 0; round < (pieces == 1 ? 3 : 1); ++round) {
         best = std::min(best, seconds_for([&] {
-                            write_sequences(network, recipe, plan, {}, {.threads = threads});
+                            write_sequences(network, recipe, task, {}, {.threads = threads});
                         }));
     }
     return static_cast<double>(pieces * sampled_tokens) / best;

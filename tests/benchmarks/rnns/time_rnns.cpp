@@ -149,7 +149,7 @@ struct Bench {
 
     void basic_rnn(std::array<std::vector<Melody>, 2> melodies) {
         const TokenRecipe recipe = basic_rnn_recipe({});
-        const MelodyState state(melody_state({}, melodies[0]));
+        const MelodyState state(melody_state({}, melodies[0]), {});
         const BarPositions places(state.styles, state.encoding);
         for (auto& part : melodies) part = cut_at_barlines(part, recipe.length, 4);
         Run run{"basic_rnn"};

@@ -44,8 +44,9 @@ protected:
         return made;
     }
 
-    [[nodiscard]] std::vector<SegmentId> song(const Plan& plan, std::uint64_t seed) const {
-        return Composer(database, codes, {}).compose(plan, seed).segments;
+    [[nodiscard]] std::vector<SegmentId> song(const SongOptions& options,
+                                              std::uint64_t seed) const {
+        return Composer(database, codes, {}).compose(options, seed).segments;
     }
 
     Database database{make_tunes(40), {}};

@@ -1,4 +1,4 @@
-#include "musegan/performer.hpp"
+#include "musegan/phrase_sampler.hpp"
 #include "musegan/windows.hpp"
 
 #include <gtest/gtest.h>
@@ -6,13 +6,13 @@
 namespace rostrum::generators::musegan {
 namespace {
 
-torch::Tensor random_rolls(const Shape& shape, std::int64_t phrases, torch::ScalarType type) {
+torch::Tensor random_rolls(const GanConfig& config, std::int64_t phrases, torch::ScalarType type) {
     return torch::rand(
-        {phrases, shape.grid.patches_per_phrase(), shape.tracks, shape.grid.patch_size()}, type);
+        {phrases, config.grid.patches_per_phrase(), config.tracks, config.grid.patch_size()}, type);
 }
 
-torch::Tensor random_latents(const Shape& shape, std::int64_t phrases) {
-    return torch::randn({phrases, shape.latent_streams(), 2, shape.latent_width()});
+torch::Tensor random_latents(const GanConfig& config, std::int64_t phrases) {
+    return torch::randn({phrases, config.latent_streams(), 2, config.latent_width()});
 }
 
 /// A narrow critic in double precision, with kernels that overlap and kernels that do not.
@@ -20,19 +20,19 @@ class Penalty : public testing::Test {
 protected:
     Penalty() {
         torch::manual_seed(1);
-        shape.grid = {.steps_per_bar = 4, .patch_steps = 1};
+        config.grid = {.steps_per_bar = 4, .patch_steps = 1};
         critic =
             Critic(std::vector<Layer>{{5, 1}, {6, octaves}, {4, 2, 1, 4}, {3, 6, 3, 12}, {4, 3}},
-                   shape.grid.patch_size());
+                   config.grid.patch_size());
         critic->to(torch::kDouble);
-        real = random_rolls(shape, 2, torch::kDouble).round();
-        fake = random_rolls(shape, 2, torch::kDouble);
+        real = random_rolls(config, 2, torch::kDouble).round();
+        fake = random_rolls(config, 2, torch::kDouble);
     }
 
     [[nodiscard]] torch::Tensor penalty() const { return critic->loss(real, fake, share).penalty; }
 
     static constexpr double nudge = 1e-7;
-    Shape shape = small_shape(Variant::hybrid, 1);
+    GanConfig config = small_config(Variant::hybrid, 1);
     Critic critic{nullptr};
     torch::Tensor real;
     torch::Tensor fake;
@@ -90,10 +90,10 @@ TEST(Windows, AreConvolutionsAndTheirTransposes) {
 }
 
 TEST(Networks, PaperSizeHasThePublishedShapeAndTakesAStep) {
-    Shape shape = paper_shape(Variant::hybrid, 5);
-    shape.critic_updates = 1;
-    Gan gan(shape);
-    const torch::Tensor real = random_rolls(shape, 2, torch::kFloat).round();
+    GanConfig config = paper_config(Variant::hybrid, 5);
+    config.critic_updates = 1;
+    Gan gan(config);
+    const torch::Tensor real = random_rolls(config, 2, torch::kFloat).round();
     EXPECT_EQ(gan.imitate(real).rolls.sizes(), real.sizes());
     EXPECT_EQ(real[0].numel(), 4 * 96 * 84 * 5);
     const auto weights = gan.named_parameters();
@@ -101,19 +101,19 @@ TEST(Networks, PaperSizeHasThePublishedShapeAndTakesAStep) {
     const torch::Tensor critic = weights["critic0.matrix6"].clone();
     EXPECT_EQ(generator.sizes(), (std::vector<std::int64_t>{128, 1024}));
     EXPECT_EQ(critic.sizes(), (std::vector<std::int64_t>{512, 2 * 5 * 512}));
-    EXPECT_TRUE(std::isfinite(Contest(gan).play_round([&] { return real.alias(); }, 0.5)));
+    EXPECT_TRUE(std::isfinite(GanTrainer(gan).train_step([&] { return real.alias(); }, 0.5)));
     EXPECT_FALSE(generator.equal(weights["generator.bar4.stage0.matrix"]));
     EXPECT_FALSE(critic.equal(weights["critic0.matrix6"]));
 }
 
 TEST(Networks, SharedLatentsReachEveryTrackAndPrivateOnesTheirOwn) {
     const auto reach = [](Variant variant) {
-        const Shape shape = small_shape(variant, 2);
-        Generator generator(shape);
+        const GanConfig config = small_config(variant, 2);
+        Generator generator(config);
         generator->eval();
-        const torch::Tensor latents = random_latents(shape, 1);
+        const torch::Tensor latents = random_latents(config, 1);
         std::string tracks;
-        for (int part = 0; part < 2 * shape.latent_streams(); ++part) {
+        for (int part = 0; part < 2 * config.latent_streams(); ++part) {
             const torch::Tensor other = latents.clone();
             other[0][part / 2][part % 2] += 1;
             const torch::Tensor moved =
@@ -131,14 +131,14 @@ TEST(Networks, SharedLatentsReachEveryTrackAndPrivateOnesTheirOwn) {
 
 TEST(Networks, EveryVariantCopiesTheGivenTrackAndTrainsAllItsWeights) {
     for (const Variant variant : {Variant::jamming, Variant::composer, Variant::hybrid}) {
-        Shape shape = small_shape(variant, 3);
-        shape.given_track = 1;
-        Gan gan(shape);
-        const torch::Tensor real = random_rolls(shape, 2, torch::kFloat).round();
+        GanConfig config = small_config(variant, 3);
+        config.given_track = 1;
+        Gan gan(config);
+        const torch::Tensor real = random_rolls(config, 2, torch::kFloat).round();
         const Music fake = gan.imitate(real, /*rounds_pitches=*/true);
         for (const View view : {View::rolls, View::rhythm, View::chroma})
             EXPECT_TRUE(
-                fake.in(view).select(2, 1).equal(music_of(real, shape).in(view).select(2, 1)));
+                fake.in(view).select(2, 1).equal(music_of(real, config).in(view).select(2, 1)));
         gan.score(fake).backward();
         for (const auto& item : gan.named_parameters())
             EXPECT_GT(item->grad().abs().sum().item<double>(), 0) << item.key();
@@ -147,12 +147,12 @@ TEST(Networks, EveryVariantCopiesTheGivenTrackAndTrainsAllItsWeights) {
 }
 
 TEST(Networks, FreezingChangesNoOutput) {
-    const Shape shape = small_shape(Variant::hybrid, 2);
-    Generator generator(shape);
+    const GanConfig config = small_config(Variant::hybrid, 2);
+    Generator generator(config);
     const torch::NoGradGuard no_gradients;
     for (torch::Tensor& weights : generator->parameters())
         weights += 0.1 * torch::randn_like(weights);
-    const torch::Tensor latents = random_latents(shape, 4);
+    const torch::Tensor latents = random_latents(config, 4);
     generator->logits(latents, {}); // moves the running statistics
     generator->eval();
     const Logits before = generator->logits(latents, {});
@@ -163,14 +163,14 @@ TEST(Networks, FreezingChangesNoOutput) {
 }
 
 TEST(Latents, AreTruncatedAndInterpolateOnAGrid) {
-    const Shape shape = small_shape(Variant::hybrid, 5);
-    const torch::Tensor drawn = latents_of(shape, {}, 1, 0, 30);
+    const GanConfig config = small_config(Variant::hybrid, 5);
+    const torch::Tensor drawn = latents_of(config, {}, 1, 0, 30);
     EXPECT_LE(drawn.abs().max().item<double>(), 2.0001);
     EXPECT_NEAR(drawn.select(2, 1).std().item<double>(), 0.88, 0.03);
     EXPECT_TRUE(drawn[7].select(1, 0).equal(drawn[0].select(1, 0)));
 
     const auto at = [&](std::size_t index) {
-        return latents_of(shape, {.mode = "interpolation", .grid = 3}, 1, index, 1);
+        return latents_of(config, {.mode = "interpolation", .grid = 3}, 1, index, 1);
     };
     EXPECT_TRUE(at(1).allclose((at(0) + at(2)) / 2, 1e-5, 1e-5));
     EXPECT_TRUE(at(8).allclose(at(2) + at(6) - at(0), 1e-5, 1e-5));

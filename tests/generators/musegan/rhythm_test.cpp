@@ -9,8 +9,8 @@ namespace {
 /// On the second of two tracks: a C for five steps, and at once an E for one.
 Music two_notes() {
     const torch::Tensor rolls = empty_rolls(1, {}, 2);
-    paint(std::array{BarStrokes{{1, 60, 0, 5}, {1, 64, 6, 7}}}, 0, {}, rolls[0]);
-    return music_of(rolls.to(torch::kFloat), small_shape(Variant::hybrid, 2));
+    paint(std::array{BarNotes{{1, 60, 0, 5}, {1, 64, 6, 7}}}, 0, {}, rolls[0]);
+    return music_of(rolls.to(torch::kFloat), small_config(Variant::hybrid, 2));
 }
 
 TEST(Rhythm, HasTheStepsThatSoundTheTimesThatHoldAndTheBarsThatPlay) {

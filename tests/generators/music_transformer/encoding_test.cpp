@@ -82,7 +82,7 @@ TEST(Cues, FitTheEmbeddingAndNeverGiveAwayTheirOwnToken) {
     for (const char* encoding : {"melody", "voices", "performance"}) {
         for (const bool given : {false, true}) {
             const Recipe recipe({.encoding = encoding, .given = given});
-            const Shape& shape = recipe.shape;
+            const TransformerShape& shape = recipe.shape;
             Setting setting{.style = {.numerator = 7, .denominator = 8}};
             if (given)
                 setting.given = std::make_shared<GivenPart>(

@@ -56,43 +56,43 @@ TEST(Skewing, BlockAttentionEqualsMaskedAttentionOverEverything) {
 }
 
 /// Local attention with cues; global attention past its table, as published; and plain attention.
-const std::array shapes{Shape{.vocabulary = 11,
-                              .cues = 3,
-                              .symbols = 30,
-                              .layers = 2,
-                              .heads = 2,
-                              .width = 64,
-                              .key_width = 64,
-                              .feed_forward = 96,
-                              .block = 64,
-                              .distances = 128,
-                              .echoes = true},
-                        Shape{.vocabulary = 11,
-                              .cues = 1,
-                              .symbols = 12,
-                              .layers = 1,
-                              .heads = 2,
-                              .width = 128,
-                              .key_width = 64,
-                              .feed_forward = 32,
-                              .block = 512,
-                              .distances = 64,
-                              .embedding_scale = 8,
-                              .sinusoid_scale = 1,
-                              .tied = true},
-                        Shape{.vocabulary = 12,
-                              .cues = 2,
-                              .symbols = 30,
-                              .layers = 1,
-                              .heads = 1,
-                              .width = 32,
-                              .key_width = 32,
-                              .feed_forward = 32,
-                              .block = 128,
-                              .sinusoid_scale = 0.3F,
-                              .echoes = true}};
+const std::array shapes{TransformerShape{.vocabulary = 11,
+                                         .cues = 3,
+                                         .symbols = 30,
+                                         .layers = 2,
+                                         .heads = 2,
+                                         .width = 64,
+                                         .key_width = 64,
+                                         .feed_forward = 96,
+                                         .block = 64,
+                                         .distances = 128,
+                                         .echoes = true},
+                        TransformerShape{.vocabulary = 11,
+                                         .cues = 1,
+                                         .symbols = 12,
+                                         .layers = 1,
+                                         .heads = 2,
+                                         .width = 128,
+                                         .key_width = 64,
+                                         .feed_forward = 32,
+                                         .block = 512,
+                                         .distances = 64,
+                                         .embedding_scale = 8,
+                                         .sinusoid_scale = 1,
+                                         .tied = true},
+                        TransformerShape{.vocabulary = 12,
+                                         .cues = 2,
+                                         .symbols = 30,
+                                         .layers = 1,
+                                         .heads = 1,
+                                         .width = 32,
+                                         .key_width = 32,
+                                         .feed_forward = 32,
+                                         .block = 128,
+                                         .sinusoid_scale = 0.3F,
+                                         .echoes = true}};
 
-Example random_example(const Shape& shape, std::size_t length, std::uint64_t seed) {
+Example random_example(const TransformerShape& shape, std::size_t length, std::uint64_t seed) {
     Random random(seed);
     Example example;
     for (std::size_t position = 0; position < length; ++position) {
@@ -119,7 +119,7 @@ protected:
     }
 
     Runtime runtime{"cpu", 1, 3};
-    Shape shape = shapes.at(GetParam());
+    TransformerShape shape = shapes.at(GetParam());
     Network network{shape, torch::kCPU};
 };
 INSTANTIATE_TEST_SUITE_P(Transformer, EachShape, testing::Range<std::size_t>(0, shapes.size()));
@@ -184,14 +184,14 @@ TEST_P(EachShape, KernelsGiveTheLossAndGradientsOfAutograd) {
                         random_example(shape, 128, 3)};
     examples[2].first_position = 40;
     Scorer scorer(network);
-    const auto slope = [&](bool kernels) {
+    const auto gradients = [&](bool kernels) {
         const ForcedKernels forced(kernels);
-        return scorer.slope(examples, {}, 0);
+        return scorer.gradients(examples, {}, 0);
     };
-    const Scorer::Slope expected = slope(false);
+    const Scorer::LossGradients expected = gradients(false);
     at::set_num_threads(2);
-    slope(true); // Whatever this leaves in the buffers must not matter
-    const Scorer::Slope actual = slope(true);
+    gradients(true); // Whatever this leaves in the buffers must not matter
+    const Scorer::LossGradients actual = gradients(true);
     at::set_num_threads(1);
     EXPECT_NEAR(actual.nll, expected.nll, 0.005);
     for (std::size_t i = 0; const std::string& name : network.named_parameters().keys()) {
@@ -204,8 +204,10 @@ TEST_P(EachShape, GradientsUnderDropoutPredictTheChangeInLoss) {
     const ForcedKernels forced(true);
     const torch::NoGradGuard no_gradients;
     const std::array examples{random_example(shape, 150, 1)};
-    const auto slope = [&] { return Scorer(network).slope(examples, {0.3F, 0.3F, 0.3F, 0.3F}, 7); };
-    const Scorer::Slope middle = slope();
+    const auto gradients = [&] {
+        return Scorer(network).gradients(examples, {0.3F, 0.3F, 0.3F, 0.3F}, 7);
+    };
+    const Scorer::LossGradients middle = gradients();
     EXPECT_NE(middle.nll, Scorer(network).nll(examples));
     for (std::size_t i = 0; const auto& parameter : network.named_parameters()) {
         const torch::Tensor& gradient = middle.gradients[i++];
@@ -213,9 +215,9 @@ TEST_P(EachShape, GradientsUnderDropoutPredictTheChangeInLoss) {
         constexpr double change = 0.01;
         const torch::Tensor move = gradient * change / gradient.square().sum();
         parameter.value().add_(move);
-        const double above = slope().nll;
+        const double above = gradients().nll;
         parameter.value().sub_(move, 2);
-        EXPECT_NEAR((above - slope().nll) / (2 * change), 1, 0.15) << parameter.key();
+        EXPECT_NEAR((above - gradients().nll) / (2 * change), 1, 0.15) << parameter.key();
         parameter.value().add_(move);
     }
 }
@@ -223,7 +225,7 @@ TEST_P(EachShape, GradientsUnderDropoutPredictTheChangeInLoss) {
 TEST(PublishedSize, HasThePapersDimensionsAndTakesAStep) {
     const Runtime runtime("cpu", 1, 1);
     const auto dimensions = [](const Choices& choices) {
-        const Shape shape = Recipe(choices).shape;
+        const TransformerShape shape = Recipe(choices).shape;
         return std::vector{shape.layers,       shape.heads,     shape.width, shape.key_width,
                            shape.feed_forward, shape.distances, shape.cues};
     };

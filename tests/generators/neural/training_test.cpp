@@ -19,18 +19,20 @@ using test::GeneratorRig;
 struct Fit {
     Fit() {
         for (Optimiser* optimiser : {&adam, &muon}) {
-            phases.push_back(
-                {.steps = 20,
-                 .optimisers = {optimiser},
-                 .update =
-                     [this, optimiser](const Step& step) {
-                         ++updates;
-                         return optimiser->minimise(error(torch::randn({8, 4})),
-                                                    warm_cosine(step.progress));
-                     },
-                 .validate = [this] { return error(torch::randn({64, 4})).item<double>(); },
-                 .validations = 4,
-                 .averaging = 0.5});
+            phases.push_back({.steps = 20,
+                              .optimisers = {optimiser},
+                              .update =
+                                  [this, optimiser](const Step& step) {
+                                      ++updates;
+                                      return optimiser->minimise(error(torch::randn({8, 4})),
+                                                                 warm_cosine(step.progress));
+                                  },
+                              .validate =
+                                  [this](const ForEachBatch&) {
+                                      return error(torch::randn({64, 4})).item<double>();
+                                  },
+                              .validations = 4,
+                              .averaging = 0.5});
         }
     }
 
@@ -57,7 +59,7 @@ Phase counting(Fit& fit, const std::function<double(double)>& loss,
     const torch::Tensor count = fit.layer->bias.detach().zero_();
     return {.steps = 100,
             .update = [=](const Step&) { return loss(count.add_(1)[0].item<double>()); },
-            .validate = [=] { return held_out(count[0].item<double>()); }};
+            .validate = [=](const ForEachBatch&) { return held_out(count[0].item<double>()); }};
 }
 
 double saved_count(const GeneratorRig& rig) {

@@ -9,9 +9,9 @@ namespace rostrum::generators {
 namespace {
 
 /// The name carries the format's version.
-constexpr const char* checkpoint_file = "checkpoint-1.safetensors";
+constexpr const char* checkpoint_file = "checkpoint-2.safetensors";
 
-using StandingNumbers = std::array<double, sizeof(Standing) / sizeof(double)>;
+using ProgressNumbers = std::array<double, sizeof(TrainingProgress) / sizeof(double)>;
 
 } // namespace
 
@@ -37,16 +37,16 @@ void Checkpoint::resume(const Host& host) {
     try {
         NamedTensors found = read_safetensors(file_);
         const torch::Tensor points = found.at("curve").to(torch::kDouble).view({-1, 3});
-        StandingNumbers numbers{};
+        ProgressNumbers numbers{};
         torch::from_blob(numbers.data(), std::ssize(numbers), torch::kDouble)
-            .copy_(found.at("standing"));
+            .copy_(found.at("progress"));
         found.erase("curve");
-        found.erase("standing");
+        found.erase("progress");
         copy_tensors(found, stored_);
-        standing = std::bit_cast<Standing>(numbers);
+        progress = std::bit_cast<TrainingProgress>(numbers);
         curve.resize(static_cast<std::size_t>(points.size(0)));
         torch::from_blob(curve.data(), points.sizes(), torch::kDouble).copy_(points);
-        host.info(fmt::format("resuming from the checkpoint at step {}", standing.total_steps));
+        host.info(fmt::format("resuming from the checkpoint at step {}", progress.total_steps));
     } catch (const std::exception& error) {
         host.warn(fmt::format("training starts afresh, since its checkpoint is of no use: {}",
                               error.what()));
@@ -54,10 +54,10 @@ void Checkpoint::resume(const Host& host) {
 }
 
 void Checkpoint::save() const {
-    auto numbers = std::bit_cast<StandingNumbers>(standing);
+    auto numbers = std::bit_cast<ProgressNumbers>(progress);
     auto points = curve;
     NamedTensors all = stored_;
-    all.emplace("standing", torch::from_blob(numbers.data(), std::ssize(numbers), torch::kDouble));
+    all.emplace("progress", torch::from_blob(numbers.data(), std::ssize(numbers), torch::kDouble));
     all.emplace("curve", torch::from_blob(points.data(), {std::ssize(points), 3}, torch::kDouble));
     std::filesystem::create_directories(file_.parent_path());
     write_safetensors(file_, all);
@@ -75,9 +75,10 @@ void Checkpoint::update_average(double decay) const {
 }
 
 void Checkpoint::start_next_phase() {
-    standing = {.phase = standing.phase + 1,
-                .total_steps = standing.total_steps,
-                .best_step = standing.best_step};
+    progress = {.phase = progress.phase + 1,
+                .total_steps = progress.total_steps,
+                .best_step = progress.best_step,
+                .earlier_seconds = progress.earlier_seconds + progress.seconds};
     update_average(0);
 }
 

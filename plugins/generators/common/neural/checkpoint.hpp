@@ -11,18 +11,22 @@
 
 namespace rostrum::generators {
 
-/// Where training stands. All are doubles, so that it is stored as one tensor.
-struct Standing {
+/// Says how far training has come. Every field is a double, so that it is stored as one tensor.
+struct TrainingProgress {
     double phase = 0;
     double total_steps = 0;
     double best_step = 0; ///< Counted as `total_steps` is
 
-    // Within the phase:
+    double earlier_seconds = 0; ///< The phases before this one took this long.
+
+    // These start again with each phase.
     double step = 0;
     double seconds = 0;
     double validation_seconds = 0;
-    double validated = 0; ///< The number of the latest validation
-    double stale = 0;     ///< Validations since the best
+    double check_batches = 0; ///< Each validation scores this many batches, or 0 before the first.
+    double check_seconds = 0; ///< The latest validation took this long.
+    double validated = 0;     ///< The number of the latest validation
+    double stale = 0;         ///< Validations since the best
     double best_loss = std::numeric_limits<double>::infinity();
     double first_loss = 0;
     double loss_sum = 0; ///< Since the latest validation
@@ -44,7 +48,7 @@ struct Checkpoint {
     void update_average(double decay) const;
     void start_next_phase();
 
-    Standing standing;
+    TrainingProgress progress;
     std::vector<std::array<double, 3>> curve; ///< Step, training loss, held-out loss
     NamedTensors weights;
     NamedTensors best;

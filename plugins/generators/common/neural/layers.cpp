@@ -109,6 +109,7 @@ struct Drop : torch::autograd::Function<Drop> {
 
 torch::Tensor dense(const torch::Tensor& x, const torch::Tensor& weight,
                     const torch::Tensor& bias) {
+    check_interrupt();
     // The kernel reads numbers in pairs, along the inputs going forward and along the outputs going
     // back.
     if (!use_kernels(x) || weight.size(0) % 2 != 0 || weight.size(1) % 2 != 0) {

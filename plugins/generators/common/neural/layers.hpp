@@ -5,9 +5,9 @@
 
 namespace rostrum::generators {
 
-/// x W' + b for x [rows, inputs], with first derivatives; fp32 in and out, bf16 products where
-/// `use_kernels`. Unlike ATen's, it does not slow down when the number of rows changes at every
-/// step.
+/// Computes x W' + b for x [rows, inputs], with first derivatives; fp32 in and out, bf16 products
+/// where `use_kernels`. Unlike ATen's, it does not slow down when the number of rows changes at
+/// every step.
 torch::Tensor dense(const torch::Tensor& x, const torch::Tensor& weight, const torch::Tensor& bias);
 
 inline torch::Tensor dense(const torch::Tensor& x, const torch::nn::Linear& layer) {

@@ -21,12 +21,13 @@ struct LstmShape {
 /// lacks.
 struct LstmInput {
     std::vector<std::int64_t> lengths{}; ///< Each at least 1, in any order
-    torch::Tensor
-        symbols{}; ///< [rows, k] int32: which inputs are hot, -1 for none. Costs k look-ups
+    /// [rows, k] of int32 says which inputs are hot, with -1 for none. A row costs k look-ups.
+    torch::Tensor symbols{};
     torch::Tensor features{}; ///< [rows, features]
     torch::Tensor context{};  ///< [sequences, context]
-    torch::Tensor state{}; ///< [sequences, layers * directions * 2 * hidden]: each one's first h,
-                           ///< then c. Default 0
+    /// [sequences, layers * directions * 2 * hidden] holds each one's first h, then c. It defaults
+    /// to 0.
+    torch::Tensor state{};
 };
 
 /// One direction of one layer. Gates are in the order input, forget, candidate, output.

@@ -14,8 +14,8 @@ namespace rostrum::generators {
 struct LstmConditions {
     /// A second symbol, for a request at a position.
     std::function<std::int32_t(std::size_t request, std::size_t position)> symbol{};
-    /// Or a second symbol that depends on the tokens so far: it is given the latest, and a memory
-    /// of the row's own.
+    /// This may give the second symbol instead, from the tokens so far. It is given the latest, and
+    /// a memory of the row's own.
     std::function<Token(Tokens& memory, Token latest)> reminder{};
     /// The context and the state are set anew after every so many tokens.
     std::size_t period = 0;

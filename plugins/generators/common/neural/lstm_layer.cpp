@@ -106,7 +106,7 @@ struct FusedLayer : torch::autograd::Function<FusedLayer> {
 
 /// cuDNN warns at every call that it has to copy weights that do not lie in one buffer, which ours
 /// never do.
-struct Unheard : c10::WarningHandler {
+struct IgnoreWarnings : c10::WarningHandler {
     void process(const c10::Warning& /*warning*/) override {}
 };
 
@@ -123,6 +123,7 @@ torch::Tensor fused_lstm_layer(const LstmWeights& weights, const LstmInput& inpu
 
 std::pair<torch::Tensor, torch::Tensor> plain_lstm_layer(const LstmWeights& weights,
                                                          const LstmInput& input, bool reverse) {
+    check_interrupt();
     const auto sequences = static_cast<std::int64_t>(input.lengths.size());
     const std::int64_t steps = std::ranges::max(input.lengths);
     const std::int64_t hidden = weights.recurrent.size(1);
@@ -154,7 +155,7 @@ std::pair<torch::Tensor, torch::Tensor> plain_lstm_layer(const LstmWeights& weig
     const torch::Tensor state =
         input.state.reshape({sequences, 2, 1, hidden}).permute({1, 2, 0, 3}).contiguous();
 
-    Unheard handler;
+    IgnoreWarnings handler;
     const c10::WarningUtils::WarningHandlerGuard guard(&handler);
     const auto [output, last_hidden, last_cell] =
         torch::lstm(padded.view({steps, sequences, -1}), {state[0], state[1]},

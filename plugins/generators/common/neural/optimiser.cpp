@@ -49,6 +49,7 @@ double Optimiser::minimise(const torch::Tensor& loss, double rate_scale) {
 }
 
 bool Optimiser::apply(const std::vector<torch::Tensor>& gradients, double rate_scale) {
+    check_interrupt();
     const torch::NoGradGuard no_gradients;
     std::vector<torch::Tensor> reached;
     std::ranges::copy_if(gradients, std::back_inserter(reached), &torch::Tensor::defined);

@@ -30,7 +30,8 @@ public:
     /// Returns the loss; or NaN, having changed nothing, if the loss or its gradient is not finite.
     double minimise(const torch::Tensor& loss, double rate_scale = 1);
 
-    /// The same for gradients computed by hand, one a parameter. Returns whether they were finite.
+    /// Makes one update from gradients computed by hand, one a parameter. Returns whether they were
+    /// finite.
     bool apply(const std::vector<torch::Tensor>& gradients, double rate_scale = 1);
 
     /// Everything a checkpoint must hold, not copied.

@@ -2,15 +2,8 @@
 
 #include "common/kernels/vector_math.hpp"
 
-#include <ATen/autocast_mode.h>
-
-#include <limits>
 #include <stdexcept>
 #include <utility>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace rostrum::generators {
 namespace {
@@ -35,35 +28,49 @@ torch::Device choose_device(const std::string& name) {
     return torch::kCPU;
 }
 
-/// Every step frees and allocates the same large tensors. Left alone, glibc returns them to the
-/// system each time, and faulting the pages back in costs as much as the arithmetic.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-    constexpr int mebibyte = 1 << 20;
-    mallopt(M_MMAP_THRESHOLD, 32 * mebibyte);
-    mallopt(M_TRIM_THRESHOLD, 512 * mebibyte);
-    mallopt(M_TOP_PAD, 64 * mebibyte);
-#endif
+std::function<void()>& interrupt_check() {
+    thread_local std::function<void()> check;
+    return check;
+}
+
+/// Returns the generators that `torch::manual_seed` seeds.
+std::vector<at::Generator> default_generators() {
+    std::vector<at::Generator> all{at::globalContext().defaultGenerator(torch::kCPU)};
+    for (c10::DeviceIndex gpu = 0; gpu < static_cast<int>(torch::cuda::device_count()); ++gpu)
+        all.push_back(at::globalContext().defaultGenerator({torch::kCUDA, gpu}));
+    return all;
 }
 
 } // namespace
 
+InterruptScope::InterruptScope(std::function<void()> check)
+    : before_(std::exchange(interrupt_check(), std::move(check))) {}
+
+InterruptScope::~InterruptScope() {
+    interrupt_check() = std::move(before_);
+}
+
+void check_interrupt() {
+    if (const auto& check = interrupt_check()) check();
+}
+
 Runtime::Runtime(const std::string& device, int threads, std::uint64_t seed)
-    : device_(choose_device(device)), mixed_precision_(device_.is_cpu() && kernels_chosen()) {
-    keep_freed_memory();
+    : device_(choose_device(device)), mixed_precision_(device_.is_cpu() && kernels_chosen()),
+      threads_before_(at::get_num_threads()) {
+    for (const at::Generator& generator : default_generators())
+        random_states_before_.emplace_back(generator, generator.get_state());
     at::set_num_threads(threads);
     torch::manual_seed(seed);
 }
 
-Autocast::Autocast(const Runtime& runtime)
-    : device_(runtime.device().type()), was_enabled_(at::autocast::is_autocast_enabled(device_)) {
-    at::autocast::set_autocast_dtype(device_, torch::kBFloat16);
-    at::autocast::set_autocast_enabled(device_, runtime.mixed_precision());
+Runtime::Runtime(const std::string& device, const Host& host, std::uint64_t seed)
+    : Runtime(device, host.threads(), seed) {
+    cancellation_.emplace([host] { host.throw_if_cancelled(); });
 }
 
-Autocast::~Autocast() {
-    at::autocast::clear_cache();
-    at::autocast::set_autocast_enabled(device_, was_enabled_);
+Runtime::~Runtime() {
+    at::set_num_threads(threads_before_);
+    for (auto& [generator, state] : random_states_before_) generator.set_state(state);
 }
 
 bool use_kernels(const torch::Tensor& tensor) {
@@ -77,9 +84,12 @@ ForcedKernels::~ForcedKernels() {
 }
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+    const std::function<void()> check = interrupt_check();
     at::parallel_for(0, static_cast<std::int64_t>(count), 1,
                      [&](std::int64_t begin, std::int64_t end) {
+                         const InterruptScope scope(check);
                          for (std::int64_t i = begin; i < end; ++i) {
+                             check_interrupt();
                              work(static_cast<std::size_t>(i));
                          }
                      });

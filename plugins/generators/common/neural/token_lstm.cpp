@@ -10,16 +10,16 @@ namespace {
 constexpr std::size_t rows_in_held_out_batch = 8192;
 constexpr std::size_t batches_in_a_check = 8;
 
-double mean_nll(TokenLstm& network, std::span<const TokenBatch> batches, std::size_t count) {
-    const torch::NoGradGuard no_gradients;
-    double nll = 0;
-    std::size_t rows = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        const TokenBatch& batch = batches[i * batches.size() / count];
-        nll += total_nll(network(batch), batch).item<double>();
-        rows += batch.targets.size();
-    }
-    return nll / static_cast<double>(rows);
+/// Scores an even spread of `count` batches, or as many of those as time allows.
+NllSum sum_nll(TokenLstm& network, std::span<const TokenBatch> held_out, std::size_t count,
+               const ForEachBatch& batches) {
+    NllSum sum;
+    batches(count, [&](std::size_t index) {
+        const TokenBatch& batch = held_out[index * held_out.size() / count];
+        sum.nats += total_nll(network(batch), batch).item<double>();
+        sum.tokens += batch.targets.size();
+    });
+    return sum;
 }
 
 } // namespace
@@ -34,6 +34,7 @@ void TokenBatch::add(std::span<const Token> tokens, const std::function<Token(st
 }
 
 TokenBatch& open_batch(std::vector<TokenBatch>& held_out) {
+    check_interrupt();
     if (held_out.empty() || held_out.back().targets.size() >= rows_in_held_out_batch) {
         held_out.emplace_back();
     }
@@ -92,16 +93,16 @@ Value train_token_lstm(const TrainJob& job, const NeuralParams& params, const To
         return optimiser.minimise(total_nll(network(batch), batch) / std::ssize(batch.targets),
                                   recipe.published ? 1 : warm_cosine(step.progress));
     };
-    if (!held_out.empty()) {
-        phase.validate = [&] {
-            return mean_nll(network, held_out, std::min(held_out.size(), batches_in_a_check));
-        };
-    }
-    Value figures = train_network(job, params, *network, {phase});
-    if (!held_out.empty()) {
-        figures["valid_nll"] = mean_nll(network, held_out, held_out.size());
-    }
-    return figures;
+    if (held_out.empty()) return train_network(job, params, *network, {phase});
+    phase.validate = [&](const ForEachBatch& batches) {
+        return sum_nll(network, held_out, std::min(held_out.size(), batches_in_a_check), batches)
+            .mean();
+    };
+    const auto score_all = [&](const ForEachBatch& batches) {
+        return sum_nll(network, held_out, held_out.size(), batches).figures();
+    };
+    return train_network(job, params, *network, {phase},
+                         {{.batches = held_out.size(), .run = score_all}});
 }
 
 } // namespace rostrum::generators

@@ -2,6 +2,7 @@
 
 #include "common/neural/optimiser.hpp"
 #include "common/neural/runtime.hpp"
+#include "common/neural/time_limit.hpp"
 #include "common/params.hpp"
 
 #include <cstdint>
@@ -32,28 +33,49 @@ struct Phase {
     /// The default length. A user's `steps` and `minutes` are shared among the phases in proportion
     /// to it.
     std::int64_t steps = 1000;
-    /// For checkpoints. `update` calls them, in any order and as often as it likes.
+    /// Checkpoints hold their state. `update` calls them, in any order and as often as it likes.
     std::vector<Optimiser*> optimisers{};
     /// Does one step, with the network in training mode, and returns its loss. One that is not
     /// finite ends training with a warning and the best weights so far.
     std::function<double(const Step&)> update{};
-    /// The held-out loss, lower being better; called in evaluation mode, without gradients and with
-    /// a fixed seed. Leave it empty if there are no held-out data: the latest weights then count as
-    /// the best.
-    std::function<double()> validate{};
+    /// Returns the held-out loss over the batches that it is given, the same ones throughout a
+    /// phase. It runs in evaluation mode, without gradients and with a fixed seed. Leave it empty
+    /// if there are no held-out data: the latest weights then count as the best.
+    std::function<double(const ForEachBatch&)> validate{};
     int validations = 20; ///< Spread evenly over the phase
     /// Validations without a new best before stopping early. 0 never stops, and suits a loss that
     /// may grow, as a GAN's; with any other value, a loss five times the first counts as diverged.
     int patience = 5;
-    double averaging =
-        0; ///< If positive, validate and keep a moving average of the weights with this decay
+    /// If it is positive, a moving average of the weights with this decay is validated and kept.
+    double averaging = 0;
 };
 
-/// The one training loop. It keeps to the budget, reports progress and the curve, heeds
-/// cancellation, writes checkpoints and resumes from them. It ends with the best weights in
-/// `network` (in evaluation mode) and in the model's folder, and returns the figures `steps`,
-/// `parameters`, `curve` and, if so, `diverged`.
+/// The negative log-likelihood of some held-out tokens.
+struct NllSum {
+    double nats = 0;
+    std::size_t tokens = 0;
+
+    [[nodiscard]] double mean() const { return nats / static_cast<double>(tokens); }
+    [[nodiscard]] Value figures() const {
+        return Value::object({{"valid_nll", mean()}, {"valid_tokens", tokens}});
+    }
+};
+
+/// A pass over some data with the trained network, such as the one that scores all held-out pieces.
+struct FinalPass {
+    std::string name = "the held-out figures";
+    /// Its size in batches like those of `Phase::validate`, by which time is kept back for it.
+    std::size_t batches = 0;
+    /// Returns figures. It runs as `Phase::validate` does, and may change the network's buffers.
+    std::function<Value(const ForEachBatch&)> run{};
+};
+
+/// The one training loop. It keeps steps, validation and final passes within the budget, reports
+/// progress, heeds cancellation, writes checkpoints and resumes from them. It ends with the best
+/// weights in `network` (in evaluation mode) and in the model's folder. It returns the final
+/// passes' figures with `steps`, `parameters`, `curve` and, if so, `diverged`.
 Value train_network(const TrainJob& job, const NeuralParams& params, torch::nn::Module& network,
-                    const std::vector<Phase>& phases);
+                    const std::vector<Phase>& phases,
+                    const std::vector<FinalPass>& final_passes = {});
 
 } // namespace rostrum::generators

@@ -25,8 +25,8 @@ NamedTensors clone(const NamedTensors& tensors);
 /// Copies values. Throws, having changed nothing, unless the names and shapes are the same.
 void copy_tensors(const NamedTensors& from, const NamedTensors& to);
 
-/// `weights.safetensors` in a model's folder. Loading refuses other names or shapes, and leaves the
-/// network in evaluation mode.
+/// These use `weights.safetensors` in a model's folder. Loading refuses other names or shapes, and
+/// leaves the network in evaluation mode.
 void save_weights(const torch::nn::Module& network, const std::filesystem::path& folder);
 void load_weights(torch::nn::Module& network, const std::filesystem::path& folder);
 

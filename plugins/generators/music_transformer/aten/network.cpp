@@ -1,4 +1,5 @@
 #include "music_transformer/aten/network.hpp"
+#include "common/neural/runtime.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -42,7 +43,7 @@ torch::Tensor padded(std::span<const Example> examples, Field field, double fill
 class Network::Cached final : public CachedNetwork {
 public:
     Cached(const Network& network, std::size_t rows, std::size_t length) : network_(&network) {
-        const Shape& shape = network.shape();
+        const TransformerShape& shape = network.shape();
         const auto cache = [&](std::size_t size) {
             return torch::empty({signed_size(shape.layers), signed_size(rows),
                                  signed_size(shape.heads),
@@ -55,7 +56,7 @@ public:
 
     std::span<float> step(const Inputs& inputs) override {
         const torch::NoGradGuard no_gradients;
-        const Shape& shape = network_->shape();
+        const TransformerShape& shape = network_->shape();
         const std::int64_t block = signed_size(shape.block);
         const std::int64_t slot = signed_size(position_ - shape.first_visible(position_));
         if (position_ > shape.block && slot == block) {
@@ -92,11 +93,11 @@ private:
     torch::Tensor logits_;
 };
 
-Network::Network(const Shape& shape, torch::Device device)
-    : shape_(shape), tensors_(lay_out<torch::Tensor>(shape, [&](const ParameterPlan& plan) {
-          const std::vector<std::int64_t> sizes(plan.sizes.begin(), plan.sizes.end());
-          return register_parameter(plan.name,
-                                    (torch::randn(sizes) * plan.deviation + plan.mean).to(device));
+Network::Network(const TransformerShape& shape, torch::Device device)
+    : shape_(shape), tensors_(lay_out<torch::Tensor>(shape, [&](const ParameterSpec& spec) {
+          const std::vector<std::int64_t> sizes(spec.sizes.begin(), spec.sizes.end());
+          return register_parameter(spec.name,
+                                    (torch::randn(sizes) * spec.deviation + spec.mean).to(device));
       })) {}
 
 torch::Tensor Network::embed(const Batch& batch, const Dropout& dropout) const {
@@ -121,6 +122,7 @@ torch::Tensor Network::run(const Batch& batch, const Dropout& dropout, const Att
 
     torch::Tensor stream = embed(batch, dropout);
     for (std::size_t index = 0; const LayerParameters<torch::Tensor>& layer : tensors_.layers) {
+        check_interrupt();
         const auto parts =
             linear(normalised(stream, layer.attention_norm), layer.project)
                 .split_with_sizes({key_width, key_width, signed_size(shape_.width)}, -1);
@@ -180,10 +182,11 @@ std::unique_ptr<CachedNetwork> Network::cached(std::size_t rows, std::size_t len
     return std::make_unique<Cached>(*this, rows, length);
 }
 
-Parameters<float*> pointers_to(const Shape& shape, const std::vector<torch::Tensor>& tensors) {
+Parameters<float*> pointers_to(const TransformerShape& shape,
+                               const std::vector<torch::Tensor>& tensors) {
     auto next = tensors.begin();
     return lay_out<float*>(
-        shape, [&](const ParameterPlan& /*plan*/) { return (next++)->data_ptr<float>(); });
+        shape, [&](const ParameterSpec& /*spec*/) { return (next++)->data_ptr<float>(); });
 }
 
 } // namespace rostrum::generators::transformer

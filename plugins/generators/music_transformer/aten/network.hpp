@@ -14,9 +14,9 @@ namespace rostrum::generators::transformer {
 /// tested against it.
 class Network : public torch::nn::Module {
 public:
-    Network(const Shape& shape, torch::Device device);
+    Network(const TransformerShape& shape, torch::Device device);
 
-    const Shape& shape() const { return shape_; }
+    const TransformerShape& shape() const { return shape_; }
     const Parameters<torch::Tensor>& tensors() const { return tensors_; }
 
     /// [example, position, token], padded to the longest example.
@@ -33,18 +33,19 @@ private:
     struct Batch {
         torch::Tensor symbols;   ///< [row, position, cue]
         torch::Tensor echoes;    ///< [row, position]
-        torch::Tensor positions; ///< The same, or one that broadcasts to it
+        torch::Tensor positions; ///< [row, position], or a tensor that broadcasts to it
     };
     using Attend = std::function<torch::Tensor(std::size_t layer, const Heads& heads)>;
 
     torch::Tensor embed(const Batch& batch, const Dropout& dropout) const;
     torch::Tensor run(const Batch& batch, const Dropout& dropout, const Attend& attend) const;
 
-    Shape shape_;
+    TransformerShape shape_;
     Parameters<torch::Tensor> tensors_;
 };
 
 /// CPU tensors that are laid out like a network's `parameters()`, for the kernels.
-Parameters<float*> pointers_to(const Shape& shape, const std::vector<torch::Tensor>& tensors);
+Parameters<float*> pointers_to(const TransformerShape& shape,
+                               const std::vector<torch::Tensor>& tensors);
 
 } // namespace rostrum::generators::transformer

@@ -24,13 +24,13 @@ public:
         std::size_t begin = 0;
         std::size_t end = 0;
         std::size_t rows = 0;
-        std::size_t stride = 0; ///< Between those rows
+        std::size_t stride = 0; ///< Those rows start this many numbers apart.
     };
 
     /// Adds the dot products of each row of `x` with each vector.
     void add_dots(const Window& window, const Bf16* x, float* dots) const;
-    /// The same for the last `count` vectors, into rows of `count` numbers. Where there are fewer,
-    /// the first numbers stay as they are.
+    /// Adds the dot products with the last `count` vectors, into rows of `count` numbers. Where
+    /// there are fewer, the first numbers stay as they are.
     void add_dots_with_last(std::size_t rows, std::size_t count, const Bf16* x, float* dots) const;
     /// Adds the vectors, weighted by each row of `weights`, to the rows of `sums`.
     void add_mixtures(const Window& window, const Bf16* weights, float* sums,
@@ -63,7 +63,7 @@ public:
         std::uint32_t seed = 0;
     };
 
-    explicit HeadAttention(const Shape& shape) : shape_(shape) {}
+    explicit HeadAttention(const TransformerShape& shape) : shape_(shape) {}
 
     /// Adds to rows of `output` that are `shape.width` apart.
     void forward(const Call& call, float* output);
@@ -75,7 +75,7 @@ public:
 private:
     TiledVectors::Window keys_seen(std::size_t query_tile) const;
 
-    Shape shape_;
+    TransformerShape shape_;
     Call call_;
     Bf16Buffer queries_;
     Bf16Buffer weights_;

@@ -10,7 +10,7 @@ namespace {
 /// One layer's keys and values for one row, as far back as they can be seen.
 class LayerCache {
 public:
-    LayerCache(const Shape& shape, std::size_t capacity)
+    LayerCache(const TransformerShape& shape, std::size_t capacity)
         // The extra columns keep the keys' rows from falling on the same cache sets.
         : shape_(&shape), capacity_(capacity), key_stride_(capacity + 32),
           keys_(shape.key_width * key_stride_), values_(capacity * shape.width) {}
@@ -53,7 +53,7 @@ private:
         return ((head * capacity_) + slot) * shape_->value_size();
     }
 
-    const Shape* shape_;
+    const TransformerShape* shape_;
     std::size_t capacity_;
     std::size_t key_stride_;
     Bf16Buffer keys_;
@@ -163,7 +163,7 @@ private:
     }
 
     const Weights* weights_;
-    Shape shape_;
+    TransformerShape shape_;
     std::size_t position_ = 0;
     std::vector<std::vector<LayerCache>> caches_; ///< By row, then layer
 

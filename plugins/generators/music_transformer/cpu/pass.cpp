@@ -9,7 +9,7 @@
 
 namespace rostrum::generators::transformer {
 
-Pass::Pass(const Shape& shape) : shape_(shape), layers_(shape.layers) {
+Pass::Pass(const TransformerShape& shape) : shape_(shape), layers_(shape.layers) {
     for (Layer& layer : layers_) {
         layer.heads.assign(shape.heads, HeadAttention(shape));
     }

@@ -11,7 +11,7 @@ namespace rostrum::generators::transformer {
 /// the next.
 class Pass {
 public:
-    explicit Pass(const Shape& shape);
+    explicit Pass(const TransformerShape& shape);
 
     /// Returns the summed negative log-likelihood of the targets.
     double forward(const Weights& weights, const Example& example, const Dropout& dropout = {},
@@ -55,7 +55,7 @@ private:
     void attend_back(std::size_t index, const LayerParameters<float*>& gradient);
     void embed_back(float* gradient);
 
-    Shape shape_;
+    TransformerShape shape_;
     const Weights* weights_ = nullptr;
     const Example* example_ = nullptr;
     Dropout dropout_;
@@ -67,7 +67,7 @@ private:
     FloatBuffer final_input_;
     Bf16Buffer final_normed_;
     FloatBuffer outputs_;
-    FloatBuffer totals_; ///< Of each row's unnormalised probabilities
+    FloatBuffer totals_; ///< Holds the sum of each row's unnormalised probabilities.
 
     /// The residual stream on the way forward, and its gradient on the way back.
     FloatBuffer stream_;

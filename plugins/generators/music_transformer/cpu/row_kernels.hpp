@@ -22,7 +22,7 @@ void normalise(const NormRows& norm, const float* bias, Bf16* output);
 void normalise_back(const NormRows& norm, const float* d_output, float* d_input, float* d_gain,
                     float* d_bias);
 
-/// max(input, 0)
+/// Writes max(input, 0).
 void rectify(const float* input, std::size_t count, Bf16* output);
 
 /// Scales the gradient where the output is positive, and clears it elsewhere.

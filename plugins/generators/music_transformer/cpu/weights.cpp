@@ -35,7 +35,7 @@ void Dense::backward(const Bf16* x, std::size_t rows, const float* dy, float* dx
     transposed_.accumulate(rounded.get(), outputs, rows, dx, inputs);
 }
 
-Weights::Weights(const Shape& dimensions, Parameters<float*> parameters, bool training)
+Weights::Weights(const TransformerShape& dimensions, Parameters<float*> parameters, bool training)
     : shape(dimensions), raw(std::move(parameters)),
       output(raw.output, shape.outputs(), shape.width, training), frequencies(shape.frequencies()) {
     for (const LayerParameters<float*>& layer : raw.layers) {

@@ -36,7 +36,7 @@ struct Weights {
         std::vector<TiledVectors> distances; ///< One for each head; none for plain attention
     };
 
-    Weights(const Shape& dimensions, Parameters<float*> parameters, bool training);
+    Weights(const TransformerShape& dimensions, Parameters<float*> parameters, bool training);
 
     /// Writes the sum of the symbols' embeddings, without those whose `kept` is 0, and the
     /// position's sinusoids. `kept` holds a factor for each symbol, the same for all that are not
@@ -47,7 +47,7 @@ struct Weights {
     /// Turns one row of the output layer into logits, in place.
     std::span<float> logits(float* outputs, Token echo) const;
 
-    Shape shape;
+    TransformerShape shape;
     Parameters<float*> raw;
     std::vector<Layer> layers;
     Dense output;

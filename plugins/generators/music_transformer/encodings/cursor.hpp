@@ -38,7 +38,7 @@ public:
     }
 
     /// Sets the sizes of a network's input and output.
-    void fit(Shape& shape) const {
+    void fit(TransformerShape& shape) const {
         Inputs probe;
         shape.symbols = describe(probe);
         shape.cues = probe.symbols.size();

@@ -38,7 +38,7 @@ struct Dataset {
     /// At most that many tokens from a random place in the training set.
     std::function<Excerpt(Random&, std::size_t length)> draw;
     std::vector<Sequence> held_out;
-    /// The start of what training returns: what `plan` needs, and the figures of usage.
+    /// The start of what training returns: what `prepare` needs, and the figures of usage.
     Trained trained;
 };
 
@@ -49,7 +49,7 @@ struct Length {
 };
 
 /// The pieces of one sampling job.
-struct Plan {
+struct SamplingTask {
     std::vector<Request> requests;
     std::vector<Setting> settings;
     /// Hands the pieces to the host, given the tokens written for each request. The encoding must
@@ -57,7 +57,7 @@ struct Plan {
     std::function<void(std::span<const Tokens>)> emit;
 };
 
-/// The way from pieces to tokens and back.
+/// Turns pieces into tokens, and tokens back into pieces.
 class Encoding {
 public:
     virtual ~Encoding() = default;
@@ -66,7 +66,7 @@ public:
     virtual std::unique_ptr<Tracker> track(const Setting& setting) const = 0;
     /// Reports the corpus's usage, and throws if there is nothing to train on.
     virtual Dataset read(const TrainJob& job) const = 0;
-    virtual Plan plan(const SampleJob& job, const Length& length) const = 0;
+    virtual SamplingTask prepare(const SampleJob& job, const Length& length) const = 0;
 };
 
 /// With `given`, it writes a melody to given chords.

@@ -9,11 +9,11 @@
 
 namespace rostrum::generators::transformer {
 
-void Sheet::add_line(std::string name, std::span<const StepNote> notes, const Style& sound) {
+void GridScore::add_line(std::string name, std::span<const StepNote> notes, const Style& sound) {
     add_notes(score.add_track(std::move(name), sound.program), notes, sound.velocity);
 }
 
-void Sheet::add_notes(std::uint32_t track, std::span<const StepNote> notes, int velocity) {
+void GridScore::add_notes(std::uint32_t track, std::span<const StepNote> notes, int velocity) {
     for (const StepNote& note : notes) {
         if (const Tick end = origin + (note.end * quantized_step); end > 0) {
             score.add_note(track, std::max<Tick>(origin + (note.start * quantized_step), 0), end,
@@ -22,7 +22,7 @@ void Sheet::add_notes(std::uint32_t track, std::span<const StepNote> notes, int 
     }
 }
 
-void Sheet::move_last_track_first() {
+void GridScore::move_last_track_first() {
     const auto count = static_cast<std::uint32_t>(score.tracks.size());
     std::ranges::rotate(score.tracks, score.tracks.end() - 1);
     for (Score::Part& track : score.tracks) {
@@ -36,8 +36,8 @@ void Sheet::move_last_track_first() {
     }
 }
 
-std::optional<Sheet> lay_on_bars(Score quantised, Usage& usage) {
-    quantised.primer_end = 0;
+std::optional<GridScore> lay_on_bars(Score quantised, Usage& usage) {
+
     std::erase_if(quantised.notes,
                   [&](const Note& note) { return quantised.tracks[note.track].is_drums; });
     const Piece piece = quantised.view();
@@ -52,15 +52,15 @@ std::optional<Sheet> lay_on_bars(Score quantised, Usage& usage) {
         whole_melody_line(piece, {.steps_per_quarter = steps_per_quarter}).value_or(Line{});
     const Tick bar = line.style.steps_per_bar(steps_per_quarter) * quantized_step;
 
-    Sheet sheet{.score = {}, .origin = line.origin, .steps = 0, .style = line.style};
-    if (start < sheet.origin) {
-        sheet.origin -= (sheet.origin - start + bar - 1) / bar * bar;
+    GridScore grid{.score = {}, .origin = line.origin, .steps = 0, .style = line.style};
+    if (start < grid.origin) {
+        grid.origin -= (grid.origin - start + bar - 1) / bar * bar;
     }
-    sheet.steps = static_cast<int>((end - sheet.origin) / quantized_step);
-    sheet.style.shift = 0;
-    sheet.style.bars = static_cast<int>((end - sheet.origin + bar - 1) / bar);
-    sheet.score = std::move(quantised);
-    return sheet;
+    grid.steps = static_cast<int>((end - grid.origin) / quantized_step);
+    grid.style.shift = 0;
+    grid.style.bars = static_cast<int>((end - grid.origin + bar - 1) / bar);
+    grid.score = std::move(quantised);
+    return grid;
 }
 
 } // namespace rostrum::generators::transformer

@@ -13,7 +13,7 @@
 namespace rostrum::generators::transformer {
 
 /// A quantised score whose steps are counted from the barline before its first note.
-struct Sheet {
+struct GridScore {
     Score score;
     Tick origin = 0; ///< Negative if the piece starts with an upbeat
     int steps = 0;   ///< To the end of the last note
@@ -28,6 +28,6 @@ struct Sheet {
 
 /// Keeps the pitched tracks of a quantised score, which must have some. Nothing, and `usage` is
 /// told, if it is too long.
-std::optional<Sheet> lay_on_bars(Score quantised, Usage& usage);
+std::optional<GridScore> lay_on_bars(Score quantised, Usage& usage);
 
 } // namespace rostrum::generators::transformer

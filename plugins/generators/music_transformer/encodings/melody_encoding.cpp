@@ -1,4 +1,5 @@
 #include "common/melody_io.hpp"
+#include "common/primer_marks.hpp"
 #include "music_transformer/cues/trackers.hpp"
 #include "music_transformer/encodings/encoding.hpp"
 #include "music_transformer/encodings/grid.hpp"
@@ -12,7 +13,7 @@
 namespace rostrum::generators::transformer {
 namespace {
 
-/// More than the double stops of a melody.
+/// Whether the track has more notes to an onset than a melody's double stops would give it.
 bool plays_chords(const Track& track) {
     return 2 * track.notes().size() >= 5 * track.onsets().size();
 }
@@ -44,18 +45,19 @@ public:
         return dataset;
     }
 
-    Plan plan(const SampleJob& job, const Length& length) const override {
-        MelodyPlans plans = plan_melodies(job, MelodyState(job.model().state()), length.bars);
-        Plan plan;
-        plan.requests = std::move(plans.requests);
-        for (const Line& primer : plans.primers) {
-            plan.settings.push_back({.style = primer.style});
+    SamplingTask prepare(const SampleJob& job, const Length& length) const override {
+        MelodyPrompts prompts =
+            melody_prompts(job, MelodyState(job.model().state(), encoding_), length.bars);
+        SamplingTask task;
+        task.requests = std::move(prompts.requests);
+        for (const Line& primer : prompts.primers) {
+            task.settings.push_back({.style = primer.style});
         }
-        plan.emit = [job, primers = std::move(plans.primers),
+        task.emit = [job, primers = std::move(prompts.primers),
                      encoding = encoding_](std::span<const Tokens> melodies) {
             emit_melodies(job, melodies, primers, encoding);
         };
-        return plan;
+        return task;
     }
 
 protected:
@@ -91,48 +93,50 @@ public:
         return dataset;
     }
 
-    Plan plan(const SampleJob& job, const Length& /*length*/) const override {
+    SamplingTask prepare(const SampleJob& job, const Length& /*length*/) const override {
         const int steps_per_quarter = encoding().steps_per_quarter;
-        auto sheets = read_each_primer(job, "chords", [&](const Piece& piece, Usage& usage) {
+        const std::vector<Style> styles = load_styles(StateField(job.model().state())["styles"]);
+        auto grids = read_each_primer(job, "chords", [&](const Piece& piece, Usage& usage) {
             const bool has_melody =
                 piece.tracks().size() > 1 && !plays_chords(*melody_track(piece));
             if (piece.tracks().size() == 1 && is_single_line(piece.tracks().front())) {
                 usage.remark("with a single line alone (taken as the chords)");
             }
             Score score = on_grid(piece, steps_per_quarter, usage);
+            mark_primer(score, PrimerUse::accompanied);
             return lay_on_bars(has_melody ? without_melody(score.view()) : std::move(score), usage);
         });
         std::vector<Setting> settings;
-        for (Sheet& sheet : sheets) {
-            const Piece chords = sheet.score.view();
-            settings.push_back(setting_for(chords, sheet.origin, sheet.style));
+        for (GridScore& grid : grids) {
+            job.host().throw_if_cancelled();
+            const Piece chords = grid.score.view();
+            settings.push_back(setting_for(chords, grid.origin, grid.style));
         }
 
-        Plan plan;
+        SamplingTask task;
         for (std::size_t index = 0; index < job.count(); ++index) {
-            const Sheet& sheet = sheets[index % sheets.size()];
-            plan.settings.push_back(settings[index % sheets.size()]);
-            plan.requests.push_back(
+            const GridScore& grid = grids[index % grids.size()];
+            task.settings.push_back(settings[index % grids.size()]);
+            task.requests.push_back(
                 {.seed = job.seed(index),
-                 .length = static_cast<std::size_t>(sheet.steps),
-                 .guide = melody_guide(sheet.style.steps_per_bar(steps_per_quarter))});
+                 .length = static_cast<std::size_t>(grid.steps),
+                 .guide = melody_guide(grid.style.steps_per_bar(steps_per_quarter))});
         }
-        plan.emit = [job, sheets = std::move(sheets), settings,
+        task.emit = [job, styles, grids = std::move(grids), settings,
                      encoding = encoding()](std::span<const Tokens> melodies) {
-            const std::vector<Style> styles = load_styles(job.model().state()["styles"]);
             job.host().parallel_for(melodies.size(), [&](std::size_t index) {
-                Sheet sheet = sheets[index % sheets.size()];
+                GridScore grid = grids[index % grids.size()];
                 std::vector<StepNote> notes = encoding.decode(melodies[index]);
                 for (StepNote& note : notes) {
-                    note.pitch -= settings[index % sheets.size()].style.shift;
+                    note.pitch -= settings[index % grids.size()].style.shift;
                 }
-                sheet.add_line("Melody", notes,
-                               styles[Random(job.seed(index)).below(styles.size())]);
-                sheet.move_last_track_first();
-                job.emit(index, sheet.score.view());
+                grid.add_line("Melody", notes,
+                              styles[Random(job.seed(index)).below(styles.size())]);
+                grid.move_last_track_first();
+                job.emit(index, grid.score.view());
             });
         };
-        return plan;
+        return task;
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "music_transformer/encodings/parts.hpp"
 
+#include "common/primer_marks.hpp"
 #include "music_transformer/encodings/voices.hpp"
 
 #include <rostrum/music/key.hpp>
@@ -14,7 +15,7 @@ namespace {
 Score some_tracks(const Piece& piece, bool melody) {
     const auto line = static_cast<std::size_t>(melody_track(piece) - piece.tracks().data());
     Score score(piece);
-    score.primer_end = 0;
+    mark_primer(score, PrimerUse::accompanied);
     std::erase_if(score.notes, [&](const Note& note) {
         return note.track >= piece.tracks().size() || (note.track == line) != melody;
     });
@@ -38,7 +39,7 @@ int shift_of_key(std::span<const Note> notes) {
     return shift_between(find_key(notes).value_or(Key{}).relative_major(), 0);
 }
 
-Lottery::Draw Lottery::draw(Random& random) const {
+WeightedSampler::Draw WeightedSampler::draw(Random& random) const {
     const std::size_t item = random.below(total());
     const auto sequence =
         static_cast<std::size_t>(std::ranges::upper_bound(ends_, item) - ends_.begin());
@@ -47,14 +48,14 @@ Lottery::Draw Lottery::draw(Random& random) const {
 
 void draw_from_grid(Dataset& dataset, std::vector<Sequence> sequences,
                     std::size_t tokens_per_step) {
-    Lottery lottery;
+    WeightedSampler sampler;
     for (const Sequence& sequence : sequences) {
-        lottery.add(sequence.tokens.size() / tokens_per_step);
+        sampler.add(sequence.tokens.size() / tokens_per_step);
     }
-    dataset.draw = [lottery, tokens_per_step, all = std::move(sequences)](Random& random,
+    dataset.draw = [sampler, tokens_per_step, all = std::move(sequences)](Random& random,
                                                                           std::size_t length) {
         constexpr std::size_t longest_lead = 1024;
-        const Sequence& sequence = all[lottery.draw(random).sequence];
+        const Sequence& sequence = all[sampler.draw(random).sequence];
         const std::size_t steps = std::min(length, sequence.tokens.size()) / tokens_per_step;
         const std::size_t room = (sequence.tokens.size() / tokens_per_step) - steps;
         // Drawn past both ends and pulled back, so that openings and endings are not rare.
@@ -72,6 +73,14 @@ void draw_from_grid(Dataset& dataset, std::vector<Sequence> sequences,
         excerpt.sequence.setting.first_step += static_cast<int>(first - lead);
         return excerpt;
     };
+}
+
+Texture load_texture(const StateField& state) {
+    const std::string& encoding = state["encoding"].text();
+    if (encoding != "melody" && encoding != "voices" && encoding != "performance")
+        state["encoding"].reject("melody, voices or performance");
+    return {encoding,
+            state["voices"].integer(encoding == "voices" ? 1 : 0, VoicesEncoding::most_voices)};
 }
 
 Texture find_texture(const Corpus& corpus, bool melody_is_given) {

@@ -15,8 +15,8 @@ namespace rostrum::generators::transformer {
 /// Whether the track plays one note at a time, but for a few.
 bool is_single_line(const Track& track);
 
-/// A piece that has pitched notes, with only its melody track; or with all pitched tracks but that
-/// one.
+/// These take a piece that has pitched notes. They keep its melody track, or all its other pitched
+/// tracks, and mark what they keep as given.
 Score melody_of(const Piece& piece);
 Score without_melody(const Piece& piece);
 
@@ -62,7 +62,7 @@ template <class Pieces> Dataset start_dataset(const Pieces& train, const Usage& 
 }
 
 /// Finds the sequence that holds a random one of all their items.
-class Lottery {
+class WeightedSampler {
 public:
     void add(std::size_t items) { ends_.push_back(total() + items); }
     std::size_t total() const { return ends_.empty() ? 0 : ends_.back(); }
@@ -86,5 +86,7 @@ struct Texture {
     int voices = 0;
 };
 Texture find_texture(const Corpus& corpus, bool melody_is_given);
+/// Reads the texture that a model's training settled on.
+Texture load_texture(const StateField& state);
 
 } // namespace rostrum::generators::transformer

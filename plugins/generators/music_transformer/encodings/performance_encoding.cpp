@@ -39,6 +39,7 @@ public:
         Dataset dataset;
         dataset.trained = data->trained;
         for (const TimedNotes& notes : data->valid) {
+            job.host().throw_if_cancelled();
             dataset.held_out.push_back({performance::encode(notes), {}});
         }
         dataset.draw = [data, examples = performance::Examples(data->train)](Random& random,
@@ -48,30 +49,30 @@ public:
         return dataset;
     }
 
-    Plan plan(const SampleJob& job, const Length& length) const override {
-        const performance::Plans plans = performance::plan(job, length.seconds);
-        return {.requests = plans.requests,
+    SamplingTask prepare(const SampleJob& job, const Length& length) const override {
+        const performance::Prompts prompts = performance::make_prompts(job, length.seconds);
+        return {.requests = prompts.requests,
                 .settings = std::vector<Setting>(job.count()),
-                .emit = [job, plans, length](std::span<const Tokens> pieces) {
-                    performance::emit(job, pieces, plans, length.seconds);
+                .emit = [job, prompts, length](std::span<const Tokens> pieces) {
+                    performance::emit(job, pieces, prompts, length.seconds);
                 }};
     }
 };
 
 /// A piece's melody track, which the accompaniment spans. Both are moved to the key of C that the
 /// melody suggests.
-struct Lead {
+struct GivenMelody {
     Score melody;
     Setting setting;
     double seconds = 0;
 };
 
-std::optional<Lead> read_lead(const Piece& piece, Usage& usage) {
+std::optional<GivenMelody> read_given_melody(const Piece& piece, Usage& usage) {
     if (piece.seconds(piece.end()) > performance::longest_piece_hours * 3600) {
         usage.skip(fmt::format("over {} hours long", performance::longest_piece_hours));
         return std::nullopt;
     }
-    Lead lead{.melody = melody_of(piece), .setting = {}};
+    GivenMelody lead{.melody = melody_of(piece), .setting = {}};
     const Piece melody = lead.melody.view();
     std::vector<StepNote> notes;
     for (const TimedNote& note : performance::timed_notes(melody, melody.notes())) {
@@ -90,7 +91,7 @@ std::optional<Lead> read_lead(const Piece& piece, Usage& usage) {
 }
 
 /// All other pitched tracks as one performance.
-struct Backing {
+struct Accompaniment {
     TimedNotes notes;
     Setting setting;
 
@@ -103,26 +104,24 @@ struct Backing {
     }
 };
 
-std::optional<Backing> read_backing(const Piece& piece, Usage& usage) {
+std::optional<Accompaniment> read_accompaniment(const Piece& piece, Usage& usage) {
     if (piece.tracks().size() < 2) {
         usage.skip("without a track besides the melody");
         return std::nullopt;
     }
-    const std::optional<Lead> lead = read_lead(piece, usage);
+    const std::optional<GivenMelody> lead = read_given_melody(piece, usage);
     if (!lead) {
         return std::nullopt;
     }
     Score others = without_melody(piece);
-    Backing backing{performance::read_notes(others.view()), lead->setting};
-    backing.setting.style.program = others.tracks.front().program;
-    for (TimedNote& note : backing.notes) {
-        note.start = seconds_at(
-            step_at(note.start)); // Else an excerpt would round differently from the melody
-    }
-    return backing;
+    Accompaniment accompaniment{performance::read_notes(others.view()), lead->setting};
+    accompaniment.setting.style.program = others.tracks.front().program;
+    // Onsets are rounded now, or an excerpt would round them differently from the melody.
+    for (TimedNote& note : accompaniment.notes) note.start = seconds_at(step_at(note.start));
+    return accompaniment;
 }
 
-Score write_accompanied(const Lead& lead, std::span<const Token> tokens, int program) {
+Score write_accompanied(const GivenMelody& lead, std::span<const Token> tokens, int program) {
     Score score = lead.melody;
     Score timing = lead.melody;
     const Piece clock = timing.view();
@@ -143,34 +142,37 @@ class Accompaniments final : public Performances {
 public:
     Dataset read(const TrainJob& job) const override {
         Usage usage;
-        std::vector<Backing> train = read_each(job.corpus(), usage, read_backing);
+        std::vector<Accompaniment> train = read_each(job.corpus(), usage, read_accompaniment);
         usage.report(job.host(), "training pieces",
                      "a melody track and at least one other pitched track");
         Dataset dataset = start_dataset(train, usage);
-        for (const Backing& backing : read_each(job.valid(), usage, read_backing)) {
-            dataset.held_out.push_back(backing.from(0, std::numeric_limits<std::size_t>::max()));
+        for (const Accompaniment& accompaniment :
+             read_each(job.valid(), usage, read_accompaniment)) {
+            job.host().throw_if_cancelled();
+            dataset.held_out.push_back(
+                accompaniment.from(0, std::numeric_limits<std::size_t>::max()));
         }
-        Lottery lottery;
-        for (const Backing& backing : train) {
-            lottery.add(backing.notes.size());
+        WeightedSampler sampler;
+        for (const Accompaniment& accompaniment : train) {
+            sampler.add(accompaniment.notes.size());
         }
-        dataset.draw = [lottery, all = std::move(train)](Random& random, std::size_t length) {
-            const auto [piece, note] = lottery.draw(random);
+        dataset.draw = [sampler, all = std::move(train)](Random& random, std::size_t length) {
+            const auto [piece, note] = sampler.draw(random);
             return Excerpt{.sequence = all[piece].from(note, length)};
         };
         return dataset;
     }
 
-    Plan plan(const SampleJob& job, const Length& /*length*/) const override {
-        std::vector<Lead> leads = read_each_primer(job, "a melody", read_lead);
-        Plan plan;
+    SamplingTask prepare(const SampleJob& job, const Length& /*length*/) const override {
+        const std::vector<Style> styles = load_styles(StateField(job.model().state())["styles"]);
+        std::vector<GivenMelody> leads = read_each_primer(job, "a melody", read_given_melody);
+        SamplingTask task;
         for (std::size_t index = 0; index < job.count(); ++index) {
-            const Lead& lead = leads[index % leads.size()];
-            plan.settings.push_back(lead.setting);
-            plan.requests.push_back(performance::request_for(job.seed(index), {}, lead.seconds));
+            const GivenMelody& lead = leads[index % leads.size()];
+            task.settings.push_back(lead.setting);
+            task.requests.push_back(performance::request_for(job.seed(index), {}, lead.seconds));
         }
-        plan.emit = [job, leads = std::move(leads)](std::span<const Tokens> pieces) {
-            const std::vector<Style> styles = load_styles(job.model().state()["styles"]);
+        task.emit = [job, styles, leads = std::move(leads)](std::span<const Tokens> pieces) {
             job.host().parallel_for(pieces.size(), [&](std::size_t index) {
                 const int program = styles[Random(job.seed(index)).below(styles.size())].program;
                 job.emit(
@@ -178,7 +180,7 @@ public:
                     write_accompanied(leads[index % leads.size()], pieces[index], program).view());
             });
         };
-        return plan;
+        return task;
     }
 };
 

@@ -73,6 +73,15 @@ std::shared_ptr<const Guide> VoicesEncoding::guide(int steps) const {
     return std::make_shared<const EveryVoiceSounds>(voices, steps);
 }
 
+std::vector<Tokens> VoicesEncoding::load_openings(const StateField& stored) const {
+    std::vector<Tokens> openings;
+    for (const StateField& chord : stored.items()) {
+        openings.push_back(chord.integers(0, rest));
+        if (std::ssize(openings.back()) != voices) chord.reject("one pitch for each voice");
+    }
+    return openings;
+}
+
 void transpose_voices(std::span<Token> tokens, int semitones) {
     for (Token& token : tokens) {
         if (token != VoicesEncoding::rest) {

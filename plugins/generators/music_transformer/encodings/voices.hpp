@@ -25,11 +25,14 @@ struct VoicesEncoding {
     /// `steps` steps of `voices` lines whose notes are in order of onset. A note is cut at the
     /// next.
     Tokens encode(const Voices& lines, int steps) const;
-    /// Takes whole steps.
+    /// The tokens must fill whole steps.
     Voices decode(std::span<const Token> tokens) const;
 
     /// Makes each voice sound at least once in `steps` steps, so that a piece has all its tracks.
     std::shared_ptr<const Guide> guide(int steps) const;
+
+    /// Reads the first chords of the training pieces from a model's state.
+    std::vector<Tokens> load_openings(const StateField& stored) const;
 };
 
 /// Moves the pitches; one that would leave MIDI's range moves an octave less.

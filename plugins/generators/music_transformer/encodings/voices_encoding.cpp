@@ -1,4 +1,5 @@
 #include "common/melody_reader.hpp"
+#include "common/primer_marks.hpp"
 #include "music_transformer/cues/trackers.hpp"
 #include "music_transformer/encodings/encoding.hpp"
 #include "music_transformer/encodings/grid.hpp"
@@ -28,16 +29,6 @@ Value store_openings(std::span<const Sequence> pieces, std::size_t voices) {
     return openings;
 }
 
-/// Training moves pieces to every key. A piece that starts on a real opening is in a real key.
-Tokens draw_opening(const Value& openings, int voices, Random& random) {
-    Tokens chord;
-    for (const double token : openings.items().at(random.below(openings.size())).numbers()) {
-        chord.push_back(static_cast<Token>(std::clamp<double>(token, 0, VoicesEncoding::rest)));
-    }
-    chord.resize(voices, VoicesEncoding::rest);
-    return chord;
-}
-
 /// The pitched tracks are the voices, in the file's order. A given melody is not one of them.
 class Polyphony final : public Encoding {
 public:
@@ -52,8 +43,8 @@ public:
     Dataset read(const TrainJob& job) const override {
         const auto read_sequence = [&](const Piece& piece,
                                        Usage& usage) -> std::optional<Sequence> {
-            std::optional<Sheet> sheet = read_sheet(piece, usage);
-            return sheet ? std::optional(encode(*sheet)) : std::nullopt;
+            std::optional<GridScore> grid = read_grid(piece, usage);
+            return grid ? std::optional(encode(*grid)) : std::nullopt;
         };
         Usage usage;
         std::vector<Sequence> train = read_each(job.corpus(), usage, read_sequence);
@@ -77,44 +68,47 @@ public:
         return dataset;
     }
 
-    Plan plan(const SampleJob& job, const Length& length) const override {
+    SamplingTask prepare(const SampleJob& job, const Length& length) const override {
         const Value state = job.model().state();
-        const std::vector<Style> styles = load_styles(state["styles"]);
+        const std::vector<Style> styles =
+            load_grid_styles(StateField(state)["styles"], encoding_.steps_per_quarter);
+        const std::vector<Tokens> openings = encoding_.load_openings(StateField(state)["openings"]);
         const auto primers = read_each_primer(
             job, given_ ? "a melody" : needed(), [&](const Piece& piece, Usage& usage) {
                 return given_ ? lay_on_bars(
                                     melody_of(
                                         on_grid(piece, encoding_.steps_per_quarter, usage).view()),
                                     usage)
-                              : read_sheet(piece, usage);
+                              : read_grid(piece, usage);
             });
-        Plan plan;
-        std::vector<Sheet> sheets;
+        SamplingTask task;
+        std::vector<GridScore> grids;
         for (std::size_t index = 0; index < job.count(); ++index) {
+            job.host().throw_if_cancelled();
             Random random(job.seed(index));
             const Style& drawn = styles[random.below(styles.size())];
-            Sheet sheet = primers.empty() ? empty_sheet(drawn) : primers[index % primers.size()];
-            Sequence start = encode(sheet);
-            if (primers.empty())
-                start.tokens = draw_opening(state["openings"], encoding_.voices, random);
-            const int bars = sheet.style.bars + (length.bars > 0 ? length.bars : drawn.bars);
-            const int steps = given_
-                                  ? sheet.steps
-                                  : bars * sheet.style.steps_per_bar(encoding_.steps_per_quarter);
-            plan.requests.push_back({.seed = random.next(),
+            GridScore grid = primers.empty() ? empty_grid(drawn) : primers[index % primers.size()];
+            Sequence start = encode(grid);
+            // Training moves pieces to every key. A piece that starts on a real opening is in a
+            // real key.
+            if (primers.empty()) start.tokens = openings[random.below(openings.size())];
+            const int bars = grid.style.bars + (length.bars > 0 ? length.bars : drawn.bars);
+            const int steps =
+                given_ ? grid.steps : bars * grid.style.steps_per_bar(encoding_.steps_per_quarter);
+            task.requests.push_back({.seed = random.next(),
                                      .prefix = std::move(start.tokens),
                                      .length = static_cast<std::size_t>(steps) *
                                                static_cast<std::size_t>(encoding_.voices),
                                      .guide = encoding_.guide(steps)});
-            plan.settings.push_back(start.setting);
-            sheets.push_back(std::move(sheet));
+            task.settings.push_back(start.setting);
+            grids.push_back(std::move(grid));
         }
-        plan.emit = [this, job, sheets = std::move(sheets)](std::span<const Tokens> pieces) {
+        task.emit = [this, job, grids = std::move(grids)](std::span<const Tokens> pieces) {
             job.host().parallel_for(pieces.size(), [&](std::size_t index) {
-                job.emit(index, write(sheets[index], pieces[index]).view());
+                job.emit(index, write(grids[index], pieces[index]).view());
             });
         };
-        return plan;
+        return task;
     }
 
 private:
@@ -125,7 +119,7 @@ private:
         return fmt::format("{} pitched tracks, one for each voice", tracks());
     }
 
-    std::optional<Sheet> read_sheet(const Piece& piece, Usage& usage) const {
+    std::optional<GridScore> read_grid(const Piece& piece, Usage& usage) const {
         if (piece.tracks().size() != tracks()) {
             usage.skip(fmt::format("without exactly {} pitched tracks", tracks()));
             return std::nullopt;
@@ -133,53 +127,55 @@ private:
         if (!std::ranges::all_of(piece.tracks(), is_single_line)) {
             usage.remark("with chords in a voice (its top line was taken)");
         }
-        return lay_on_bars(on_grid(piece, encoding_.steps_per_quarter, usage), usage);
+        Score score = on_grid(piece, encoding_.steps_per_quarter, usage);
+        mark_primer(score, PrimerUse::continued);
+        return lay_on_bars(std::move(score), usage);
     }
 
-    Sheet empty_sheet(Style style) const {
+    GridScore empty_grid(Style style) const {
         style.bars = 0;
         return {.score = start_score(style, quantized_step * encoding_.steps_per_quarter, ""),
                 .style = style};
     }
 
-    /// The tokens of the voices that the sheet has, which may be none.
-    Sequence encode(Sheet& sheet) const {
-        const Piece piece = sheet.score.view();
+    /// The tokens of the voices that the grid has, which may be none.
+    Sequence encode(GridScore& grid) const {
+        const Piece piece = grid.score.view();
         const Track* melody = given_ ? melody_track(piece) : nullptr;
         Voices lines;
         for (const Track& track : piece.tracks()) {
             if (&track != melody) {
-                lines.push_back(to_steps(top_line(track), sheet.origin));
+                lines.push_back(to_steps(top_line(track), grid.origin));
             }
         }
-        Sequence sequence{encoding_.encode(lines, sheet.steps), {.style = sheet.style}};
+        Sequence sequence{encoding_.encode(lines, grid.steps), {.style = grid.style}};
         if (melody != nullptr) {
             sequence.setting.given = std::make_shared<const GivenPart>(
-                to_steps(top_line(*melody), sheet.origin), 0, encoding_.steps_per_quarter);
+                to_steps(top_line(*melody), grid.origin), 0, encoding_.steps_per_quarter);
         }
         return sequence;
     }
 
-    Score write(Sheet sheet, std::span<const Token> tokens) const {
+    Score write(GridScore grid, std::span<const Token> tokens) const {
         constexpr std::array choir{"Soprano", "Alto", "Tenor", "Bass"};
         // A primer keeps its own notes, which the tokens would give back tied.
-        const bool primed = !given_ && sheet.steps > 0;
-        const int kept_steps = primed ? sheet.steps : 0;
+        const bool primed = !given_ && grid.steps > 0;
+        const int kept_steps = primed ? grid.steps : 0;
         Voices lines = encoding_.decode(tokens.subspan(static_cast<std::size_t>(kept_steps) *
                                                        static_cast<std::size_t>(encoding_.voices)));
-        sheet.origin += kept_steps * quantized_step;
-        sheet.score.primer_end = primed ? sheet.origin : 0;
+        grid.origin += kept_steps * quantized_step;
+        grid.score.primer_end = primed ? grid.origin : 0;
         for (std::uint32_t voice = 0; voice < lines.size(); ++voice) {
             const std::size_t track = voice + (given_ ? 1 : 0);
             if (primed) {
-                sheet.add_notes(voice, lines[voice], sheet.style.velocity);
+                grid.add_notes(voice, lines[voice], grid.style.velocity);
             } else {
-                sheet.add_line(tracks() == choir.size() ? choir.at(track)
-                                                        : fmt::format("Voice {}", track + 1),
-                               lines[voice], sheet.style);
+                grid.add_line(tracks() == choir.size() ? choir.at(track)
+                                                       : fmt::format("Voice {}", track + 1),
+                              lines[voice], grid.style);
             }
         }
-        return std::move(sheet.score);
+        return std::move(grid.score);
     }
 
     VoicesEncoding encoding_;
@@ -189,9 +185,7 @@ private:
 } // namespace
 
 std::unique_ptr<Encoding> voices_encoding(int voices, int steps_per_quarter, bool given) {
-    if (voices < 1 || voices > VoicesEncoding::most_voices) {
-        throw Error("the model's number of voices is damaged");
-    }
+
     return std::make_unique<Polyphony>(
         VoicesEncoding{.voices = voices, .steps_per_quarter = steps_per_quarter}, given);
 }

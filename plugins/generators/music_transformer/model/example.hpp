@@ -12,7 +12,7 @@ namespace rostrum::generators::transformer {
 /// What the network reads at some positions. All of it follows from earlier tokens and from what
 /// was given.
 struct Inputs {
-    std::vector<std::int32_t> symbols; ///< `Shape::cues` for each position
+    std::vector<std::int32_t> symbols; ///< `TransformerShape::cues` for each position
     /// For each position, the token that would carry on a repeat of an earlier passage, or
     /// `no_token`.
     Tokens echoes;

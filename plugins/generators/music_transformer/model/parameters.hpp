@@ -36,7 +36,7 @@ template <class Array> struct Parameters {
 };
 
 /// One parameter: its dimensions and the normal distribution it starts from.
-struct ParameterPlan {
+struct ParameterSpec {
     std::string name;
     std::vector<std::size_t> sizes;
     double mean = 0;
@@ -44,28 +44,29 @@ struct ParameterPlan {
 };
 
 /// Calls `make` once for each parameter, always in the same order.
-template <class Array, class Make> Parameters<Array> lay_out(const Shape& shape, Make make) {
+template <class Array, class Make>
+Parameters<Array> lay_out(const TransformerShape& shape, Make make) {
     const auto fan = [](std::size_t inputs) { return 1 / std::sqrt(static_cast<double>(inputs)); };
     const auto norm = [&](const std::string& name) {
-        return Affine<Array>{make(ParameterPlan{name + "_gain", {shape.width}, 1, 0}),
-                             make(ParameterPlan{name + "_bias", {shape.width}, 0, 0})};
+        return Affine<Array>{make(ParameterSpec{name + "_gain", {shape.width}, 1, 0}),
+                             make(ParameterSpec{name + "_bias", {shape.width}, 0, 0})};
     };
     const auto linear = [&](const std::string& name, std::size_t outputs, std::size_t inputs) {
         return Affine<Array>{
-            make(ParameterPlan{name + "_weight", {outputs, inputs}, 0, fan(3 * inputs)}),
-            make(ParameterPlan{name + "_bias", {outputs}, 0, 0})};
+            make(ParameterSpec{name + "_weight", {outputs, inputs}, 0, fan(3 * inputs)}),
+            make(ParameterSpec{name + "_bias", {outputs}, 0, 0})};
     };
 
     Parameters<Array> all;
     all.embedding =
-        make(ParameterPlan{"embedding", {shape.symbols, shape.width}, 0, fan(shape.width)});
+        make(ParameterSpec{"embedding", {shape.symbols, shape.width}, 0, fan(shape.width)});
     for (std::size_t index = 0; index < shape.layers; ++index) {
         const std::string prefix = "layer" + std::to_string(index) + "_";
         auto& layer = all.layers.emplace_back();
         layer.attention_norm = norm(prefix + "attention_norm");
         layer.project = linear(prefix + "project", shape.projected(), shape.width);
         if (shape.distances > 0) {
-            layer.distances = make(ParameterPlan{prefix + "distances",
+            layer.distances = make(ParameterSpec{prefix + "distances",
                                                  {shape.heads, shape.distances, shape.key_size()},
                                                  0,
                                                  fan(shape.key_size())});
@@ -78,7 +79,7 @@ template <class Array, class Make> Parameters<Array> lay_out(const Shape& shape,
     all.final_norm = norm("final_norm");
     all.output = shape.tied
                      ? Affine<Array>{all.embedding,
-                                     make(ParameterPlan{"output_bias", {shape.outputs()}, 0, 0})}
+                                     make(ParameterSpec{"output_bias", {shape.outputs()}, 0, 0})}
                      : linear("output", shape.outputs(), shape.width);
     return all;
 }

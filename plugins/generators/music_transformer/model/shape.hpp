@@ -11,7 +11,7 @@ inline constexpr std::size_t tile = 64;
 inline constexpr float norm_epsilon = 1e-5F;
 
 /// The dimensions of a decoder-only Transformer with normalisation before each sub-layer.
-struct Shape {
+struct TransformerShape {
     std::size_t vocabulary = 0;
     std::size_t cues = 1;    ///< Symbols whose embeddings are summed at each position
     std::size_t symbols = 0; ///< Rows of the embedding, the tokens first
@@ -19,7 +19,7 @@ struct Shape {
     std::size_t layers = 0;
     std::size_t heads = 0;
     std::size_t width = 0;     ///< A multiple of 32 for each head
-    std::size_t key_width = 0; ///< Of all heads' queries or keys; likewise
+    std::size_t key_width = 0; ///< All heads' queries or keys are this wide, a multiple of 32 each.
     std::size_t feed_forward = 0;
     /// A position attends to its own block and the one before. A multiple of `tile`.
     std::size_t block = 0;
@@ -43,7 +43,7 @@ struct Shape {
     std::size_t first_visible(std::size_t position) const {
         return position < block ? 0 : ((position / block) - 1) * block;
     }
-    /// Of the sinusoids, in radians a position. None if there are no sinusoids.
+    /// Returns the sinusoids' frequencies in radians a position, if there are sinusoids.
     std::vector<float> frequencies() const {
         std::vector<float> all(sinusoid_scale > 0 ? width / 2 : 0);
         for (std::size_t i = 0; i < all.size(); ++i) {
@@ -53,7 +53,7 @@ struct Shape {
     }
 };
 
-/// Shares dropped in training.
+/// Training drops these shares of the cues and activations.
 struct Dropout {
     float cues = 0;
     float residual = 0;

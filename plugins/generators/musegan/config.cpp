@@ -1,8 +1,8 @@
-#include "musegan/shape.hpp"
+#include "musegan/config.hpp"
 
 namespace rostrum::generators::musegan {
 
-Shape small_shape(Variant variant, int tracks) {
+GanConfig small_config(Variant variant, int tracks) {
     // One generator that writes every track needs more room than one of several.
     const std::vector<Layer> joint{{256, 1}, {192, 4}, {96, 4}, {48, octaves}};
     const std::vector<Layer> single{{128, 1}, {96, 4}, {48, 4}, {16, octaves}};
@@ -27,7 +27,7 @@ Shape small_shape(Variant variant, int tracks) {
             .steps = 6000};
 }
 
-Shape paper_shape(Variant variant, int tracks) {
+GanConfig paper_config(Variant variant, int tracks) {
     // A bar comes down to five rows, so a kernel of ten rows reads two bars.
     const std::vector<Layer> critic{{128, 1},         {128, octaves},  {128, 2},
                                     {128, 2},         {256, 4, 2, 24}, {512, 3, 2, 11},

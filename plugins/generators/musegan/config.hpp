@@ -39,13 +39,13 @@ enum class Variant : std::uint8_t { jamming, composer, hybrid };
 /// What a critic sees of a phrase.
 enum class View : std::uint8_t { rolls, rhythm, chroma };
 
-struct CriticShape {
+struct CriticConfig {
     View view = View::rolls;
-    double weight = 1;         ///< In the generator's loss
+    double weight = 1;         ///< Scales this critic's score in the generator's loss.
     std::vector<Layer> layers; ///< The first reads patches
 };
 
-struct Shape {
+struct GanConfig {
     Variant variant = Variant::hybrid;
     int tracks = 5;
     int given_track = -1; ///< The one that is accompanied, if any
@@ -56,7 +56,7 @@ struct Shape {
     /// If there are any, they write when each track plays, and `generator` only what it plays.
     std::vector<Layer> rhythm_generator;
     std::int64_t encoder_channels = 0;
-    std::vector<CriticShape> critics;
+    std::vector<CriticConfig> critics;
     int batch = 0;
     int critic_updates = 0;
     double generator_rate = 0;
@@ -71,15 +71,16 @@ struct Shape {
     [[nodiscard]] int latent_streams() const {
         return (has_shared_latents() ? 1 : 0) + (has_private_latents() ? written_tracks() : 0);
     }
-    /// Of one part. A bar generator receives `bar_latents` numbers in all.
+    /// The width of a stream's constant or temporal part. A bar generator receives `bar_latents`
+    /// numbers in all.
     [[nodiscard]] int latent_width() const {
         return bar_latents / (variant == Variant::hybrid ? 4 : 2);
     }
     static constexpr int bar_latents = 128;
 };
 
-Shape small_shape(Variant variant, int tracks);
-/// Dong, Hsiao, Yang and Yang (AAAI 2018).
-Shape paper_shape(Variant variant, int tracks);
+GanConfig small_config(Variant variant, int tracks);
+/// Has the dimensions of Dong, Hsiao, Yang and Yang (AAAI 2018).
+GanConfig paper_config(Variant variant, int tracks);
 
 } // namespace rostrum::generators::musegan

@@ -1,24 +1,24 @@
-#include "musegan/performer.hpp"
+#include "musegan/phrase_sampler.hpp"
 
 #include "musegan/rhythm.hpp"
 
 namespace rostrum::generators::musegan {
 namespace {
 
-torch::Tensor draw_latents(const Shape& shape, std::uint64_t seed, std::int64_t phrases) {
+torch::Tensor draw_latents(const GanConfig& config, std::uint64_t seed, std::int64_t phrases) {
     Random random(seed);
     torch::Tensor uniform =
-        torch::empty({phrases, shape.latent_streams(), 2, shape.latent_width()});
+        torch::empty({phrases, config.latent_streams(), 2, config.latent_width()});
     for (float& number : std::span(uniform.data_ptr<float>(), uniform.numel()))
         number = static_cast<float>(random.uniform());
     if (phrases > 1) uniform.slice(0, 1).select(2, 0).copy_(uniform[0].select(1, 0));
     return truncated_normal(uniform);
 }
 
-/// `Performer::batch` rows from `first` on, filled up with zeros.
+/// `PhraseSampler::batch` rows from `first` on, filled up with zeros.
 torch::Tensor padded_batch(const torch::Tensor& all, std::int64_t first) {
-    const torch::Tensor some = all.slice(0, first, first + Performer::batch);
-    return torch::constant_pad_nd(some, {0, 0, 0, 0, 0, 0, 0, Performer::batch - some.size(0)});
+    const torch::Tensor some = all.slice(0, first, first + PhraseSampler::batch);
+    return torch::constant_pad_nd(some, {0, 0, 0, 0, 0, 0, 0, PhraseSampler::batch - some.size(0)});
 }
 
 /// A barely trained generator is unsure of every cell. Its best guesses then stand in for a silent
@@ -33,12 +33,12 @@ torch::Tensor likeliest_cells(const torch::Tensor& logits) {
 
 } // namespace
 
-torch::Tensor latents_of(const Shape& shape, const MuseGan::Sampling& sampling, std::uint64_t seed,
-                         std::size_t index, std::int64_t phrases) {
-    if (sampling.mode == "inference") return draw_latents(shape, mix_seed(seed, index), phrases);
+torch::Tensor latents_of(const GanConfig& config, const MuseGan::Sampling& sampling,
+                         std::uint64_t seed, std::size_t index, std::int64_t phrases) {
+    if (sampling.mode == "inference") return draw_latents(config, mix_seed(seed, index), phrases);
     const auto side = static_cast<std::size_t>(sampling.grid);
     const auto corner = [&](std::size_t which) {
-        return draw_latents(shape, mix_seed(seed, index / (side * side) * 3 + which), phrases);
+        return draw_latents(config, mix_seed(seed, index / (side * side) * 3 + which), phrases);
     };
     const auto share = [&](std::size_t place) {
         return static_cast<double>(place % side) / static_cast<double>(side - 1);
@@ -48,16 +48,17 @@ torch::Tensor latents_of(const Shape& shape, const MuseGan::Sampling& sampling, 
            share(index / side) * (corner(2) - origin);
 }
 
-Performer::Performer(Gan& gan, const Runtime& runtime, const std::vector<Instrument>& instruments)
+PhraseSampler::PhraseSampler(Gan& gan, const Runtime& runtime,
+                             const std::vector<Instrument>& instruments)
     : gan_(&gan), options_(torch::device(runtime.device()).dtype(working_type(runtime))) {
     gan.generator()->freeze(working_type(runtime));
-    for (int track = 0; track < gan.shape().tracks; ++track) {
-        if (track != gan.shape().given_track) written_.push_back(track);
+    for (int track = 0; track < gan.config().tracks; ++track) {
+        if (track != gan.config().given_track) written_.push_back(track);
         is_drums_.push_back(instruments.at(track).is_drums);
     }
 }
 
-Logits Performer::run(const torch::Tensor& latents, const torch::Tensor& given) const {
+Logits PhraseSampler::run(const torch::Tensor& latents, const torch::Tensor& given) const {
     Logits logits = gan_->generator()->logits(latents.to(options_),
                                               given.defined() ? given.to(options_) : given);
     logits.pitches = logits.pitches.to(torch::kCPU, torch::kBFloat16);
@@ -66,23 +67,23 @@ Logits Performer::run(const torch::Tensor& latents, const torch::Tensor& given) 
     return logits;
 }
 
-void Performer::read(const Logits& logits, std::int64_t row, std::int64_t place,
-                     std::vector<NoteReader>& readers) const {
+void PhraseSampler::read(const Logits& logits, std::int64_t row, std::int64_t place,
+                         std::vector<NoteReader>& readers) const {
     const std::vector<torch::Tensor> pitches = logits.pitches[row].unbind(1);
     const std::vector<torch::Tensor> rhythms = logits.rhythm.defined()
                                                    ? logits.rhythm[row].unbind(1)
                                                    : std::vector<torch::Tensor>(pitches.size());
-    bool sounds = gan_->shape().given_track >= 0;
+    bool sounds = gan_->config().given_track >= 0;
     for (std::size_t track = 0; track < written_.size(); ++track)
         sounds = readers[written_[track]].read(pitches[track], place, rhythms[track]) || sounds;
     for (std::size_t track = 0; track < written_.size() && !sounds; ++track)
         readers[written_[track]].read(likeliest_cells(pitches[track]), place);
 }
 
-std::vector<Parts> Performer::perform(const std::vector<torch::Tensor>& latents,
-                                      const std::vector<torch::Tensor>& given) const {
+std::vector<Parts> PhraseSampler::sample(const std::vector<torch::Tensor>& latents,
+                                         const std::vector<torch::Tensor>& given) const {
     const torch::NoGradGuard no_gradients;
-    const Grid& grid = gan_->shape().grid;
+    const Grid& grid = gan_->config().grid;
     const torch::Tensor all_latents = torch::cat(latents);
     const torch::Tensor all_given = given.empty() ? torch::Tensor() : torch::cat(given);
     std::vector<Parts> pieces;
