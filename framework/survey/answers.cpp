@@ -13,25 +13,40 @@ namespace {
 
 constexpr std::size_t largest_answer_file = 16U << 20U;
 
-/// Each with the name to show for it.
-std::vector<std::pair<std::string, fs::path>> answer_files(std::span<const fs::path> paths) {
-    std::vector<std::pair<std::string, fs::path>> files;
+using NamedFiles = std::vector<std::pair<std::string, fs::path>>;
+
+/// Lists every entry whatever its name, since mail programs and people rename files. An entry that
+/// is no answer file is then named as left out, and so is a folder that cannot be searched.
+void list_folder(const fs::path& root, const fs::path& folder, NamedFiles& files,
+                 std::vector<LeftOut>& left_out) {
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+        const std::string name = entry.path().lexically_relative(root);
+        std::error_code ignored;
+        if (!entry.is_directory(ignored)) {
+            files.emplace_back(name, entry.path());
+        } else if (entry.is_symlink(ignored) || entry.path().filename().string().starts_with('.')) {
+            left_out.push_back({name, "it is a hidden or linked folder; name it to have it read"});
+        } else {
+            list_folder(root, entry.path(), files, left_out);
+        }
+    }
+    if (error) left_out.push_back({folder.lexically_relative(root), error.message()});
+}
+
+/// Returns the files with the names to show for them.
+NamedFiles answer_files(std::span<const fs::path> paths, std::vector<LeftOut>& left_out) {
+    NamedFiles files;
     for (const fs::path& path : paths) {
         if (!fs::exists(path)) throw UsageError(fmt::format("{} does not exist", path.string()));
-        if (!fs::is_directory(path)) {
+        if (fs::is_directory(path)) {
+            list_folder(path, path, files, left_out);
+        } else {
             files.emplace_back(path.filename(), path);
-            continue;
-        }
-        for (const auto& entry : fs::recursive_directory_iterator(path)) {
-            const std::string name = entry.path().filename();
-            // Mail programs and browsers add endings of their own, as in `answers.json.txt`.
-            if (entry.is_regular_file() && !name.starts_with('.') &&
-                (name.starts_with("answers") || name.ends_with(".json"))) {
-                files.emplace_back(entry.path().lexically_relative(path), entry.path());
-            }
         }
     }
     std::ranges::sort(files);
+    std::ranges::sort(left_out, {}, &LeftOut::file);
     return files;
 }
 
@@ -78,13 +93,13 @@ Listener parse_listener(const Key& key, const Value& saved, const std::string& f
 Answers read_answers(const Key& key, std::span<const fs::path> paths) {
     Answers answers;
     std::map<std::string, std::vector<Listener>> by_listener;
-    for (const auto& [name, file] : answer_files(paths)) {
+    for (const auto& [name, file] : answer_files(paths, answers.left_out)) {
         try {
             std::string text;
             read_file(file, text, largest_answer_file);
             const Value saved = parse_json(text);
-            // The key and an earlier analysis may well lie among the answers.
-            if (saved["survey"] == key.survey && saved.contains("questions")) continue;
+            if (saved["survey"] == key.survey && saved.contains("questions"))
+                throw Error("it is the survey's key or analysis");
             Listener listener = parse_listener(key, saved, name);
             by_listener[listener.id].push_back(std::move(listener));
         } catch (const Error& error) {

@@ -13,10 +13,10 @@ namespace rostrum::survey {
 struct Listener {
     std::string file;
     std::string id;
-    std::string saved; ///< In ISO 8601, so later is greater.
+    std::string saved; ///< The time is in ISO 8601, so a later one compares as greater.
     bool experienced = false;
-    std::vector<std::vector<double>>
-        ratings{}; ///< By question, then by song, both in the key's order.
+    /// These go by question, then by song, both in the key's order.
+    std::vector<std::vector<double>> ratings{};
 };
 
 struct LeftOut {
@@ -29,7 +29,7 @@ struct Answers {
     std::vector<LeftOut> left_out;
 };
 
-/// `paths` are files, and folders to search for `.json` files. Of a listener's complete files, the
+/// `paths` are files, and folders whose files are all tried. Of a listener's complete files, the
 /// latest counts.
 Answers read_answers(const Key& key, std::span<const std::filesystem::path> paths);
 

@@ -9,7 +9,7 @@
 
 namespace rostrum::survey {
 
-/// Of keys, answer files and analyses.
+/// Keys, answer files and analyses carry this format number.
 inline constexpr int format = 1;
 
 struct Question {
@@ -18,14 +18,14 @@ struct Question {
     std::string guideline;
 };
 
-/// Theme, completeness and musical quality, or the last alone.
+/// Returns the questions on theme, completeness and musical quality, or the last alone.
 std::vector<Question> questions(bool quality_alone);
 
 struct Song {
-    std::string id; ///< All that the page knows of it.
+    std::string id; ///< The page knows the song by this alone.
     std::string system;
     std::string name;
-    Value features; ///< By metric: a number, an array or null.
+    Value features; ///< Each metric has a number, an array or null here.
 };
 
 struct Key {

@@ -14,6 +14,9 @@ foreach(group muspy structure musegan)
     list(APPEND libraries ${group}_metrics)
 endforeach()
 
+find_package(Eigen3 REQUIRED)
+target_link_libraries(musegan_metrics PRIVATE Eigen3::Eigen)
+
 add_custom_target(piece_metrics DEPENDS ${libraries} per_bar diversity)
 
 rostrum_add_subdirectories()

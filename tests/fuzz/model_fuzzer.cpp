@@ -1,10 +1,55 @@
-// The libFuzzer target for a model's files. Each input is tried as model.json and as safetensors:
-// it must be refused with an exception, or describe only data that it holds.
+// The libFuzzer target for a model's files. Each input is tried as model.json, as each generator's
+// state, as tokens and as safetensors. It must be refused with an exception, or be safe to use.
+#include "common/melody_io.hpp"
 #include "common/neural/tensor_index.hpp"
+#include "deep_composer/database.hpp"
+#include "deep_composer/stored_tunes.hpp"
+#include "markov/token_file.hpp"
+#include "musegan/ensemble.hpp"
+#include "music_transformer/encodings/voices.hpp"
 #include "store/model.hpp"
+
+#include <support/json_text.hpp>
 
 #include <cstdlib>
 #include <sstream>
+
+namespace rostrum::generators {
+namespace {
+
+void write_melodies(const Value& stored) {
+    const MelodyState state(stored, {});
+    const BarPositions places(state.styles, state.encoding);
+    for (const Style& style : state.styles) {
+        const int steps = style.bars * style.steps_per_bar(state.encoding.steps_per_quarter);
+        if (steps < 1 || steps > 1 << 20 || places.at(style, steps) == no_token) std::abort();
+        write_melody(Tokens{2, 0, 37, 1}, {.notes = {}, .style = style}, state.encoding).view();
+    }
+}
+
+/// The list `spans` stands in for the table in database.safetensors.
+void cut_tunes(const StateField& state) {
+    const std::vector<int> numbers = state["spans"].integers(INT32_MIN, INT32_MAX);
+    std::vector<composer::Span> spans;
+    for (std::size_t at = 0; at + 2 < numbers.size(); at += 3)
+        spans.push_back({numbers[at], numbers[at + 1], numbers[at + 2]});
+    const composer::Database database(composer::load_tunes(state["tunes"], spans), {});
+}
+
+void read_as_every_state(const Value& stored) {
+    const StateField state(stored);
+    to_status([&] { write_melodies(stored); });
+    to_status([&] { cut_tunes(state); });
+    to_status([&] { musegan::load_instruments(state["instruments"], {"drums", "bass"}); });
+    to_status([&] {
+        const transformer::VoicesEncoding encoding;
+        for (const Tokens& chord : encoding.load_openings(state["openings"]))
+            encoding.decode(chord);
+    });
+}
+
+} // namespace
+} // namespace rostrum::generators
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     using namespace rostrum;
@@ -13,7 +58,17 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     if (bytes.starts_with('{')) {
         write_file(folder / "model.json", bytes);
         to_status([&] { store::verify_model(store::read_model(folder)); });
+        to_status([&] {
+            const Value model = parse_json(bytes);
+            generators::read_as_every_state(model["state"]);
+        });
     }
+    to_status([&] {
+        constexpr int vocabulary = 38;
+        for (const generators::Tokens& tokens : generators::parse_tokens(bytes, vocabulary)) {
+            if (tokens.empty() || std::ranges::max(tokens) >= vocabulary) std::abort();
+        }
+    });
     to_status([&] {
         std::istringstream file(bytes);
         for (const auto& place : generators::read_tensor_index(file, size)) {

@@ -137,6 +137,24 @@ TEST_F(SurveyCommand, AnalysisCountsEachListenerOnceAndNamesTheRest) {
     EXPECT_TRUE(fs::exists(folder / "analysis/ratings-by-experience.svg"));
 }
 
+TEST_F(SurveyCommand, EveryFileInAFolderIsCountedOrNamed) {
+    ASSERT_EQ(build({"--quality-only"}).status, 0);
+    int listeners = 0;
+    for (const std::string name :
+         {"Answers-0.JSON", "from Mail.txt", "late/reply", ".answers.json"})
+        folder.write("downloads/" + name, to_json(answers(listeners++)));
+    folder.write("downloads/notes.pdf", "%PDF");
+    folder.write("downloads/key.json", to_json(key()));
+    folder.write("downloads/.trash/answers.json", to_json(answers(9)));
+    fs::create_symlink("absent", folder / "downloads/link.json");
+
+    const Outcome outcome = analyze();
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.json()["listeners"]["all"], listeners);
+    for (const std::string name : {"notes.pdf", "key.json", ".trash", "link.json"})
+        EXPECT_NE(outcome.err.find("left out " + name), std::string::npos) << outcome.err;
+}
+
 TEST_F(SurveyCommand, NoUsableAnswerIsAnError) {
     ASSERT_EQ(build().status, 0);
     folder.write("downloads/0.json", to_json(answers(0)));

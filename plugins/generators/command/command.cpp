@@ -1,4 +1,5 @@
 #include "arguments.hpp"
+#include "outputs.hpp"
 #include "process.hpp"
 
 #include <rostrum/generator.hpp>
@@ -37,31 +38,24 @@ private:
     std::string path_;
 };
 
-/// Writes one primer for each piece to come, going round the corpus again if it is short.
-/// Returns their lengths in seconds, which outlast a change of resolution.
-std::vector<double> write_primers(const SampleJob& job, const Corpus& primers,
-                                  const std::string& folder) {
-    std::vector<double> lengths;
-    while (lengths.size() < job.count()) {
-        primers.for_each([&](const Piece& primer) {
-            if (lengths.size() == job.count()) return;
-            job.host().write_piece(fmt::format("{}/{:07}.mid", folder, lengths.size()), primer);
-            lengths.push_back(primer.seconds(primer.end()));
-        });
-        if (lengths.empty()) throw Error("there is no primer");
-    }
-    return lengths;
-}
+struct Primer {
+    std::string name;
+    double seconds = 0; ///< Unlike ticks, seconds outlast a change of resolution.
+};
 
-/// In the order of their names, with shorter ones first so that 2.mid comes before 10.mid.
-std::vector<Score> read_output(const Host& host, const std::string& folder) {
-    std::vector<Score> pieces;
-    if (!fs::is_empty(folder))
-        host.read_pieces(folder, [&](const Piece& piece) { pieces.emplace_back(piece); });
-    std::ranges::stable_sort(pieces, {}, [](const Score& score) {
-        return std::pair(score.name.size(), std::string_view(score.name));
-    });
-    return pieces;
+/// Writes one primer for each piece to come, going round the corpus again if it is short.
+std::vector<Primer> write_primers(const SampleJob& job, const Corpus& primers,
+                                  const std::string& folder) {
+    std::vector<Primer> written;
+    while (written.size() < job.count()) {
+        primers.for_each([&](const Piece& primer) {
+            if (written.size() == job.count()) return;
+            job.host().write_piece(fmt::format("{}/{:07}.mid", folder, written.size()), primer);
+            written.push_back({std::string(primer.name()), primer.seconds(primer.end())});
+        });
+        if (written.empty()) throw Error("there is no primer");
+    }
+    return written;
 }
 
 } // namespace
@@ -123,20 +117,15 @@ struct Command {
         fields["seed"] = std::to_string(job.seed() % (std::uint64_t{1} << 31U));
         fields["out"] = workspace.make_folder("out");
 
-        const auto primer_seconds =
-            primers ? write_primers(job, *primers, fields["primers"]) : std::vector<double>();
-        const std::string output = run(fields, job.host());
-        std::vector<Score> pieces = read_output(job.host(), fields["out"]);
-        const std::string tally =
-            fmt::format("wrote {} readable pieces to {{out}}, and {} were asked for", pieces.size(),
-                        job.count());
-        if (pieces.size() < job.count()) throw failure(tally, output);
-        if (pieces.size() > job.count())
-            job.host().warn(fmt::format("'{}' {}; the first are kept", arguments[0], tally));
+        const std::vector<Primer> given =
+            primers ? write_primers(job, *primers, fields["primers"]) : std::vector<Primer>();
+        const std::string printed = run(fields, job.host());
+        std::vector<Score> pieces = collect(job, fields["out"], printed);
         for (std::size_t index = 0; index < job.count(); ++index) {
             Score& piece = pieces[index];
-            if (primers && repeats_primer)
-                piece.primer_end = piece.view().tick_at(primer_seconds[index]);
+            if (primers) piece.origin = given[index].name;
+            if (primers && repeats_primer && !piece.notes.empty())
+                piece.primer_end = piece.view().tick_at(given[index].seconds);
             job.emit(index, piece.view());
         }
     }
@@ -156,6 +145,33 @@ private:
                     fmt::format("an argument holds {{{0}}}, but '{0}' is not given", name));
             }
         }
+    }
+
+    /// Returns one piece for each that was asked for. A failed output is an empty piece, so that it
+    /// counts against the program, and no spare takes its place.
+    std::vector<Score> collect(const SampleJob& job, const std::string& out,
+                               const std::string& printed) const {
+        std::vector<Score> pieces = read_outputs(job.host(), out);
+        const std::size_t written = pieces.size();
+        if (written > job.count()) {
+            job.host().warn(
+                fmt::format("'{}' wrote {} pieces, and {} were asked for; the first are kept",
+                            arguments[0], written, job.count()));
+        }
+        pieces = fill_gaps(std::move(pieces), job.count());
+        const auto failed = static_cast<std::size_t>(
+            std::ranges::count_if(pieces, [](const Score& piece) { return piece.notes.empty(); }));
+        const std::size_t missing = job.count() - std::min(written, job.count());
+        const std::string causes =
+            fmt::format("{} missing, {} unreadable or empty", missing, failed - missing);
+        if (failed == job.count())
+            throw failure(fmt::format("wrote no usable piece to {{out}} ({})", causes), printed);
+        if (failed > 0) {
+            job.host().warn(
+                fmt::format("{} of the {} outputs of '{}' failed ({}), and count against it",
+                            failed, job.count(), arguments[0], causes));
+        }
+        return pieces;
     }
 
     /// Returns the end of what the program printed.

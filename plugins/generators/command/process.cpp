@@ -1,160 +1,113 @@
 #include "process.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
+#include <rostrum/error.hpp>
+
+#include <boost/asio/connect_pipe.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/readable_pipe.hpp>
+#include <boost/asio/writable_pipe.hpp>
+#include <boost/process/environment.hpp>
+#include <boost/process/process.hpp>
+#include <boost/process/start_dir.hpp>
+#include <boost/process/stdio.hpp>
 #include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <csignal>
-#include <system_error>
-#include <tuple>
+#include <span>
 
 namespace rostrum::command {
 namespace {
 
+namespace asio = boost::asio;
+namespace process = boost::process;
+
 constexpr std::size_t kept_output_bytes = 8192;
-constexpr int poll_milliseconds = 20;
+constexpr std::chrono::milliseconds between_polls{20};
 
-class Pipe {
-public:
-    Pipe() {
-        if (pipe2(ends_.data(), O_CLOEXEC) != 0) {
-            throw std::system_error(errno, std::generic_category(), "cannot open a pipe");
-        }
+/// Gives the program a process group, so that its children can be killed with it, and has it
+/// killed if the host dies. This runs between fork and exec, and so must not allocate.
+struct InOwnGroup {
+    static process::error_code on_exec_setup(process::posix::default_launcher& /*launcher*/,
+                                             const process::filesystem::path& /*program*/,
+                                             const char* const*& /*arguments*/) {
+        setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        sigset_t none;
+        sigemptyset(&none);
+        pthread_sigmask(SIG_SETMASK, &none, nullptr);
+        return {};
     }
-    Pipe(const Pipe&) = delete;
-    Pipe& operator=(const Pipe&) = delete;
-    ~Pipe() {
-        close(reader());
-        close(writer());
-    }
-
-    int reader() const { return ends_[0]; }
-    int writer() const { return ends_[1]; }
-
-    /// Whether there is something to read, after waiting for at most that long.
-    bool ready(int milliseconds) const {
-        pollfd watched{.fd = reader(), .events = POLLIN, .revents = 0};
-        return poll(&watched, 1, milliseconds) > 0;
-    }
-
-private:
-    std::array<int, 2> ends_{};
 };
 
-/// Runs between fork and exec, where a threaded program may make system calls but not allocate.
-[[noreturn]] void become_program(const std::vector<char*>& argv, const char* directory,
-                                 const Pipe& output, const Pipe& failure) {
-    // A group of its own lets the time limit reach its children; the death signal covers a killed
-    // host.
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigset_t none;
-    sigemptyset(&none);
-    pthread_sigmask(SIG_SETMASK, &none, nullptr);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    // The host's standard output is for results alone.
-    dup2(output.writer(), STDOUT_FILENO);
-    dup2(output.writer(), STDERR_FILENO);
-    if (chdir(directory) == 0) {
-        execvp(argv.front(), argv.data());
-    }
-    const int error = errno;
-    std::ignore = write(failure.writer(), &error, sizeof error);
-    _exit(1);
-}
-
-/// The program's process group, which does not outlive this object.
-class Child {
+/// Keeps the end of what comes through a pipe, for as long as its context runs.
+class Tail {
 public:
-    Child(const Invocation& invocation, const Pipe& output, const Pipe& failure) {
-        std::vector<std::string> arguments = invocation.arguments;
-        std::vector<char*> argv;
-        argv.reserve(arguments.size() + 1);
-        for (std::string& argument : arguments) {
-            argv.push_back(argument.data());
-        }
-        argv.push_back(nullptr);
-        pid_ = fork();
-        if (pid_ < 0) {
-            throw std::system_error(errno, std::generic_category(), "cannot start a process");
-        }
-        if (pid_ == 0) {
-            become_program(argv, invocation.directory.c_str(), output, failure);
-        }
-        setpgid(pid_, pid_);
-    }
-    Child(const Child&) = delete;
-    Child& operator=(const Child&) = delete;
-    ~Child() {
-        kill(-pid_, SIGKILL);
-        kill(pid_, SIGKILL);
-        while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
-        }
+    explicit Tail(asio::io_context& context) : pipe(context) {}
+
+    void read() {
+        pipe.async_read_some(
+            asio::buffer(buffer_), [this](process::error_code error, std::size_t size) {
+                text.append(buffer_.data(), size);
+                text.erase(0, text.size() - std::min(text.size(), kept_output_bytes));
+                if (!error) read();
+            });
     }
 
-    /// Leaves an ended child unreaped, so that its id is still ours when the group is killed.
-    bool ended(Outcome& outcome) const {
-        siginfo_t info{};
-        if (waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT) != 0) {
-            throw std::system_error(errno, std::generic_category(), "cannot wait for the program");
-        }
-        outcome.ending =
-            info.si_code == CLD_EXITED ? Outcome::Ending::exited : Outcome::Ending::signalled;
-        outcome.code = info.si_status;
-        return info.si_pid != 0;
-    }
+    asio::readable_pipe pipe;
+    std::string text;
 
 private:
-    pid_t pid_ = 0;
+    std::array<char, 65536> buffer_{};
 };
 
-/// One read empties a pipe of the usual capacity.
-void read_tail(const Pipe& pipe, int milliseconds, std::string& tail) {
-    if (!pipe.ready(milliseconds)) {
-        return;
+process::process start(asio::io_context& context, const Invocation& invocation, Tail& output) {
+    const std::string& name = invocation.arguments.front();
+    const process::filesystem::path program =
+        name.find('/') == std::string::npos ? process::environment::find_executable(name) : name;
+    // The host's standard output is for results alone, so both of the program's go to the pipe.
+    asio::writable_pipe writer(context);
+    asio::connect_pipe(output.pipe, writer);
+    process::error_code error;
+    process::process child = process::default_process_launcher()(
+        context, error, program, std::span(invocation.arguments).subspan(1),
+        process::process_stdio{nullptr, writer.native_handle(), writer.native_handle()},
+        process::process_start_dir(invocation.directory.string()), InOwnGroup());
+    if (error) {
+        throw Error("cannot start '" + name + "' in " + invocation.directory.string() + ": " +
+                    error.message());
     }
-    std::array<char, 65536> buffer{};
-    const ssize_t size = read(pipe.reader(), buffer.data(), buffer.size());
-    if (size > 0) {
-        tail.append(buffer.data(), static_cast<std::size_t>(size));
-    }
-    if (tail.size() > kept_output_bytes) {
-        tail.erase(0, tail.size() - kept_output_bytes);
-    }
+    return child;
 }
 
 } // namespace
 
 Outcome run_process(const Invocation& invocation) {
-    const Pipe output;
-    const Pipe failure;
-    const Child child(invocation, output, failure);
-    const auto started = std::chrono::steady_clock::now();
+    asio::io_context context;
+    Tail output(context);
+    process::process child = start(context, invocation, output);
+    const auto deadline = std::chrono::steady_clock::now() + invocation.time_limit;
+    const pid_t group = child.id();
+    output.read();
+    bool has_ended = false;
+    child.async_wait([&](process::error_code /*error*/, int /*code*/) { has_ended = true; });
 
+    using enum Outcome::Ending;
     Outcome outcome;
-    while (!child.ended(outcome)) {
-        if (invocation.cancelled()) {
-            outcome.ending = Outcome::Ending::cancelled;
-            break;
-        }
-        if (std::chrono::steady_clock::now() - started > invocation.time_limit) {
-            outcome.ending = Outcome::Ending::timed_out;
-            break;
-        }
-        read_tail(output, poll_milliseconds, outcome.output);
+    while (!has_ended && outcome.ending == exited) {
+        context.run_one_for(between_polls);
+        if (invocation.cancelled())
+            outcome.ending = cancelled;
+        else if (!has_ended && std::chrono::steady_clock::now() > deadline)
+            outcome.ending = timed_out;
     }
-    read_tail(output, 0, outcome.output);
-
-    int error = 0;
-    if (failure.ready(0) && read(failure.reader(), &error, sizeof error) > 0) {
-        throw std::system_error(error, std::generic_category(),
-                                "cannot start '" + invocation.arguments.front() + "' in " +
-                                    invocation.directory.string());
-    }
+    kill(-group, SIGKILL);
+    // This reads the last output. A process that left the group may hold the pipe open for ever.
+    context.run_for(10 * between_polls);
+    if (outcome.ending == exited && WIFSIGNALED(child.native_exit_code()))
+        outcome.ending = signalled;
+    outcome.code = child.exit_code();
+    outcome.output = std::move(output.text);
     return outcome;
 }
 

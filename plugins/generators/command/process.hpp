@@ -26,7 +26,7 @@ struct Outcome {
 };
 
 /// Runs the program to its end, then ends whatever it left running in its process group.
-/// Throws std::system_error if it cannot be started.
+/// Throws if it cannot be started.
 Outcome run_process(const Invocation& invocation);
 
 } // namespace rostrum::command

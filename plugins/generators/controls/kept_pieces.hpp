@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../common/state_field.hpp"
+
 #include <rostrum/generator.hpp>
 
 #include <numeric>
@@ -42,8 +44,7 @@ template <class Sampler> struct KeepsPieces : Sampler {
 template <class Change>
 void emit_changed(const SampleJob& job, Change change, double collapse = 0) {
     std::vector<std::size_t> order(
-        static_cast<std::size_t>(job.model().state()["pieces"].integer()));
-    if (order.empty()) throw Error("the model holds no piece");
+        generators::StateField(job.model().state())["pieces"].integer(1, 1'000'000));
     std::iota(order.begin(), order.end(), 0);
     Random(job.seed()).shuffle(order);
     job.host().parallel_for(job.count(), [&](std::size_t index) {

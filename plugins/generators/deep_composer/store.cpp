@@ -27,8 +27,8 @@ template <class Record> std::vector<Record> as_records(const torch::Tensor& tabl
 
 /// Finds a table whose rows are records, and which has `dimensions` dimensions.
 template <class Record>
-const torch::Tensor& table_of(const NamedTensors& tensors, const std::string& name,
-                              torch::ScalarType type, std::int64_t dimensions) {
+torch::Tensor table_of(const NamedTensors& tensors, const std::string& name, torch::ScalarType type,
+                       std::int64_t dimensions) {
     const auto found = tensors.find(name);
     if (found == tensors.end() || found->second.scalar_type() != type ||
         found->second.dim() != dimensions ||
@@ -61,7 +61,7 @@ Stored load_database(const Value& state, const std::filesystem::path& folder, in
     Stored stored{
         .tunes = load_tunes(StateField(state)["tunes"],
                             as_records<Span>(table_of<Span>(tensors, "spans", torch::kInt, 2)))};
-    const torch::Tensor& codes = table_of<Code>(tensors, "codes", torch::kLong, 4);
+    const torch::Tensor codes = table_of<Code>(tensors, "codes", torch::kLong, 4);
     if (codes.size(0) != networks || codes.size(1) != 2)
         throw Error("the model is damaged: " + std::string(file_name) +
                     " has another model's codes");

@@ -1,4 +1,4 @@
-#include "file_rig.hpp"
+#include "generators/rig/file_rig.hpp"
 #include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>
@@ -63,14 +63,56 @@ TEST(Command, GetsOnePrimerForEachPieceAndMarksWhereItEnds) {
     }
 }
 
+std::vector<int> first_pitches(const Scores& pieces) {
+    std::vector<int> pitches;
+    for (const Score& piece : pieces)
+        pitches.push_back(piece.notes.empty() ? -1 : piece.notes[0].pitch);
+    return pitches;
+}
+
+TEST(Command, FailedOutputsKeepTheirPlacesAndNoSpareReplacesThem) {
+    const Scratch folder;
+    auto rig = program(folder, R"(cd "$1"; echo done > log.txt; echo Sorry > 1.MID; : > 2.abc
+        printf 'X:1\nK:C\nC\n' > 0.abc; printf 'X:1\nK:C\nD\n' > 3.abc; cp 3.abc 4.abc)");
+    EXPECT_EQ(first_pitches(rig.sample(4)), (std::vector{60, -1, -1, 62}));
+    EXPECT_TRUE(
+        holds(rig.log, {"2 of the 4 outputs of 'sh' failed (0 missing, 2 unreadable or empty)"}));
+    EXPECT_EQ(first_pitches(rig.sample(6)), (std::vector{60, -1, -1, 62, 62, -1}));
+    EXPECT_TRUE(holds(rig.log, {"3 of the 6 outputs of 'sh' failed (1 missing"}));
+
+    const auto book =
+        program(folder, R"(printf 'X:1\nK:C\nC\n\nX:2\nM:0/0\nK:C\n\nX:3\nK:C\nE\n' > "$1/a.abc")");
+    EXPECT_EQ(first_pitches(book.sample(2)), (std::vector{60, -1}));
+}
+
+TEST(Command, AMissingOutputDoesNotGiveTheOthersTheWrongPrimers) {
+    const Scratch folder;
+    const Scores primers = scale_tunes(3, 1);
+    for (const int lost : {0, 1, 2}) {
+        const std::string script =
+            R"(cp "$2"/*.mid "$1"; rm "$1"/*)" + std::to_string(lost) + ".mid";
+        const Scores pieces =
+            program(folder, script, {"{primers}"}).sample(3, {}, "continue", primers);
+        for (int index = 0; index < 3; ++index) {
+            EXPECT_EQ(notes_of(pieces[index]), notes_of(index == lost ? Score() : primers[index]));
+            EXPECT_EQ(pieces[index].origin, primers[index].name);
+        }
+    }
+}
+
 TEST(Command, AFailureShowsTheEndOfTheOutput) {
     const Scratch folder;
     const auto noisy = program(folder, "seq 200000; echo no such checkpoint >&2; exit 3");
     EXPECT_TRUE(fails_with(noisy, "exited with status 3"));
     EXPECT_TRUE(fails_with(noisy, "200000\nno such checkpoint"));
     EXPECT_TRUE(fails_with(program(folder, "kill -9 $$"), "killed by signal 9"));
-    EXPECT_TRUE(fails_with(program(folder, "true"), "wrote 0 readable pieces"));
-    EXPECT_TRUE(fails_with(program(folder, write_one_tune), "wrote 1 readable pieces"));
+    EXPECT_TRUE(
+        fails_with(program(folder, "true"), "no usable piece to {out} (2 missing, 0 unreadable"));
+    EXPECT_TRUE(
+        fails_with(program(folder, R"(echo Sorry > "$1/0.mid")"), "(1 missing, 1 unreadable"));
+    EXPECT_TRUE(fails_with(
+        FileRig("command", Value::object({{"arguments", Value::list({"no-such-model", "{out}"})}})),
+        "cannot start 'no-such-model'"));
     EXPECT_TRUE(fails_with(
         FileRig("command", Value::object({{"arguments", Value::list({"./absent", "{out}"})}})),
         "cannot start './absent'"));

@@ -1,4 +1,4 @@
-#include "file_rig.hpp"
+#include "generators/rig/file_rig.hpp"
 #include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>

@@ -30,7 +30,7 @@ Scores songs(std::size_t count, std::uint64_t seed, bool as_voices) {
     while (all.size() < count) {
         const auto chords = progression(random);
         PieceBuilder song;
-        song.tempo(100).track("GivenMelody", 73);
+        song.tempo(100).track("Lead", 73);
         for (const auto& chord : chords) song.note(chord[1] + 24, 1).note(chord[1] + 24, 1);
         for (int voice = as_voices ? 2 : 0; voice >= 0; --voice) {
             song.track("Part " + std::to_string(voice), 19);
@@ -126,21 +126,21 @@ TEST(MusicTransformer, APieceDependsOnItsSeedAlone) {
 TEST(MusicTransformer, AMelodyFitsItsOwnChordsBetterThanOthers) {
     TransformerRig rig(Value::object({{"steps", 40}, {"given", "chords"}}));
     rig.train(songs(40, 1, false));
-    Scores grids = songs(8, 2, false);
-    for (Score& grid : grids) transpose(grid, 3);
-    grids[1] = only_track(grids[1], 1);
-    for (const Note& note : only_track(grids[2], 0).notes) {
-        grids[2].add_note(0, note.start, note.end, note.pitch - 12); // Still a melody
+    Scores sheets = songs(8, 2, false);
+    for (Score& sheet : sheets) transpose(sheet, 3);
+    sheets[1] = only_track(sheets[1], 1);
+    for (const Note& note : only_track(sheets[2], 0).notes) {
+        sheets[2].add_note(0, note.start, note.end, note.pitch - 12); // Still a melody
     }
-    grids[2].normalise();
+    sheets[2].normalise();
     const Scores written =
-        rig.sample(grids.size(), Value::object({{"temperature", 0.5}}), "accompany", grids);
+        rig.sample(sheets.size(), Value::object({{"temperature", 0.5}}), "accompany", sheets);
     double own = 0;
     double other = 0;
-    for (std::size_t i = 0; i < grids.size(); ++i) {
+    for (std::size_t i = 0; i < sheets.size(); ++i) {
         ASSERT_EQ(written[i].tracks.size(), 2);
         EXPECT_EQ(notes_of(only_track(written[i], 1)),
-                  notes_of(only_track(grids[i], grids[i].tracks.size() - 1)));
+                  notes_of(only_track(sheets[i], sheets[i].tracks.size() - 1)));
         own += consonance(only_track(written[i], 0), only_track(written[i], 1)) / 8;
         other += consonance(only_track(written[i], 0), only_track(written[(i + 1) % 8], 1)) / 8;
     }

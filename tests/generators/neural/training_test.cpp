@@ -1,3 +1,4 @@
+#include "common/neural/layers.hpp"
 #include "common/neural/training.hpp"
 #include "common/neural/weights.hpp"
 #include "generators/rig/generator_rig.hpp"
@@ -40,8 +41,9 @@ struct Fit {
 
     Value run(const GeneratorRig& rig, const NeuralParams& params = {}) {
         Value figures;
-        rig.with_train_job(
-            [&](const TrainJob& job) { figures = train_network(job, params, *layer, phases); });
+        rig.with_train_job([&](const TrainJob& job) {
+            figures = train_network(job, params, *layer, phases, final_passes);
+        });
         return figures;
     }
 
@@ -50,6 +52,7 @@ struct Fit {
     Optimiser adam{layer->parameters(), {.rate = 0.1, .clip = 1}};
     Optimiser muon{layer->parameters(), {.rate = 0.1}, {layer->weight}};
     std::vector<Phase> phases;
+    std::vector<FinalPass> final_passes;
     int updates = 0;
 };
 
@@ -142,6 +145,71 @@ TEST(Training, ATimeBudgetEndsItAndTheStepsAreRecorded) {
     const Value figures = fit.run(rig, {.minutes = 0.001});
     EXPECT_LE(figures["steps"].integer(), 6);
     EXPECT_EQ(saved_count(rig), figures["steps"].number());
+}
+
+/// Gives a phase, and a final pass, a thousand batches that would take ten seconds.
+struct SlowValidation : Fit {
+    SlowValidation() {
+        phases.resize(1);
+        phases[0].patience = 0;
+        phases[0].validate = [this](const ForEachBatch& batches) {
+            batches(1000, [&, &seen = checks.emplace_back()](std::size_t index) {
+                std::this_thread::sleep_for(std::chrono::milliseconds(10));
+                seen.push_back(index);
+            });
+            return 1;
+        };
+        final_passes = {{.batches = 1000, .run = [this](const ForEachBatch& batches) {
+                             return Value::object({{"final", phases[0].validate(batches)}});
+                         }}};
+    }
+
+    std::vector<std::vector<std::size_t>> checks;
+};
+
+TEST(Training, ATimeBudgetHoldsForValidationAndTheFinalPasses) {
+    GeneratorRig rig;
+    SlowValidation fit;
+    EXPECT_TRUE(fit.run(rig, {.minutes = 0.02}).contains("final"));
+    ASSERT_GE(fit.checks.size(), 2U);
+    std::size_t visits = 0;
+    for (const auto& check : fit.checks) visits += check.size();
+    EXPECT_LE(visits, 120U);
+    fit.checks.pop_back();
+    for (const auto& check : fit.checks) EXPECT_EQ(check, fit.checks.front());
+    EXPECT_TRUE(test::holds(rig.log, {"of the 1000 batches of the held-out figures"}));
+}
+
+TEST(Training, CancellingEndsAValidation) {
+    GeneratorRig rig;
+    SlowValidation fit;
+    rig.services.cancelled = [&] { return !fit.checks.empty(); };
+    EXPECT_THROW(fit.run(rig), Cancelled);
+    EXPECT_LE(fit.checks.at(0).size(), 100U);
+}
+
+TEST(Training, AStepThatOutlastsTheTimeBudgetIsBrokenOff) {
+    GeneratorRig rig;
+    Fit fit;
+    fit.phases.resize(1);
+    fit.phases[0].update = [&](const Step&) -> double {
+        while (true) dense(torch::ones({2, 4}), fit.layer);
+    };
+    EXPECT_EQ(fit.run(rig, {.minutes = 0.001})["steps"], 0);
+    EXPECT_TRUE(test::holds(rig.log, {"the model is untrained"}));
+}
+
+TEST(Runtime, PutsBackTheThreadsAndTheRandomState) {
+    const Runtime outer("cpu", 1, 5);
+    const torch::Tensor expected = torch::rand(4);
+    torch::manual_seed(5);
+    {
+        const Runtime inner("cpu", 2, 6);
+        EXPECT_EQ(at::get_num_threads(), 2);
+        EXPECT_FALSE(torch::rand(4).equal(expected));
+    }
+    EXPECT_EQ(at::get_num_threads(), 1);
+    EXPECT_TRUE(torch::rand(4).equal(expected));
 }
 
 TEST(Training, AnEpochVisitsEveryExampleOnce) {

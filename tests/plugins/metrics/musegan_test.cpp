@@ -40,6 +40,21 @@ TEST(Musegan, TonalDistanceLeavesOutABarWithASilentBeat) {
     EXPECT_TRUE(is_undefined("tonal_distance", PieceBuilder().note(48, 8)));
 }
 
+TEST(Musegan, TonalDistanceAveragesOverAllPairsOfThousandsOfTracks) {
+    constexpr double tracks = 3000;
+    PieceBuilder piece;
+    for (int track = 0; track < tracks; ++track)
+        piece.track().note(track % 2 == 0 ? 48 : 66, 40'000);
+    const double share_a_tritone_apart = (tracks / 2) * (tracks / 2) / (tracks * (tracks - 1) / 2);
+    EXPECT_NEAR(number("tonal_distance", piece), std::sqrt(8) * share_a_tritone_apart, 1e-8);
+}
+
+TEST(Musegan, TonalDistanceWeighsAHeldNoteByItsBeats) {
+    // The second track enters within its first bar, and leaves within its last.
+    const auto piece = PieceBuilder().note(48, 24).track().rest(1).note(66, 8.5).note(60, 12.5);
+    EXPECT_NEAR(number("tonal_distance", piece), (5 * std::sqrt(8) + std::sqrt(2)) / 16, 1e-12);
+}
+
 TEST(Diversity, IsDistinctSourcesOverSegments) {
     PieceBuilder piece;
     for (const char* text : {"source: a", "source: b", "chorus", "source: a", "source: c"})

@@ -76,7 +76,7 @@ void draw_from_grid(Dataset& dataset, std::vector<Sequence> sequences,
 }
 
 Texture load_texture(const StateField& state) {
-    const std::string& encoding = state["encoding"].text();
+    const std::string encoding = state["encoding"].text();
     if (encoding != "melody" && encoding != "voices" && encoding != "performance")
         state["encoding"].reject("melody, voices or performance");
     return {encoding,

@@ -42,6 +42,12 @@ public:
         return chroma;
     }
 
+    /// The next tick at which a note starts or ends. Until then the same notes sound.
+    Tick next_change() const {
+        const Tick onset = next_ < notes_.size() ? notes_[next_].start : INT64_MAX;
+        return releases_.empty() ? onset : std::min(onset, releases_.top().first);
+    }
+
 private:
     using Release = std::pair<Tick, std::size_t>;
 
