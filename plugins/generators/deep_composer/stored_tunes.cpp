@@ -14,7 +14,8 @@ constexpr std::size_t numbers_per_strain = 4;
 constexpr int latest_pulse = 1 << 28;
 
 bool are_sound(const std::vector<Span>& spans, int values) {
-    return std::ranges::is_sorted(spans, {}, &Span::start) && std::ranges::is_sorted(spans, {}, &Span::end) &&
+    return std::ranges::is_sorted(spans, {}, &Span::start) &&
+           std::ranges::is_sorted(spans, {}, &Span::end) &&
            std::ranges::all_of(spans, [&](const Span& span) {
                return span.start >= 0 && span.start <= span.end && span.end <= latest_pulse &&
                       span.value >= 0 && span.value < values;

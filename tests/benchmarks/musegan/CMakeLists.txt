@@ -1,5 +1,5 @@
 if(ROSTRUM_WITH_TORCH)
     rostrum_add_benchmark(time_musegan time_musegan.cpp)
-    target_link_libraries(time_musegan PRIVATE musegan_core)
+    target_link_libraries(time_musegan PRIVATE musegan_core rostrum_platform)
     rostrum_use_torch(time_musegan)
 endif()

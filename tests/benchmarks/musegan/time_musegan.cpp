@@ -2,6 +2,7 @@
 // training step and for a phrase, from latents to notes.
 
 #include "musegan/phrase_sampler.hpp"
+#include "platform/process.hpp"
 
 #include <fmt/format.h>
 
@@ -26,6 +27,7 @@ double best_seconds(int rounds, const std::function<void()>& work) {
 } // namespace
 
 int main(int argc, char** argv) try {
+    rostrum::platform::keep_freed_memory();
     if (argc != 2) throw std::invalid_argument("usage: time_musegan THREADS");
     const Runtime runtime("cpu", std::stoi(argv[1]), 1);
     const GanConfig config = MuseGan().config();

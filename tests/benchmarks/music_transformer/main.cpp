@@ -1,6 +1,7 @@
 #include "benchmarks/music_transformer/measures.hpp"
 #include "common/neural/weights.hpp"
 #include "music_transformer/learner.hpp"
+#include "platform/process.hpp"
 
 #include <corpus/corpus.hpp>
 #include <support/json_text.hpp>
@@ -54,6 +55,7 @@ Value run_measure(const std::vector<std::string>& words) {
 } // namespace rostrum::generators::transformer
 
 int main(int count, char** words) try {
+    rostrum::platform::keep_freed_memory();
     fmt::println("{}", rostrum::to_json(rostrum::generators::transformer::run_measure(
                            {words + 1, words + count})));
 } catch (const std::exception& error) {

@@ -12,6 +12,7 @@
 #include "music_vae/windows.hpp"
 #include "performance_rnn/recipe.hpp"
 #include "performance_rnn/reminder.hpp"
+#include "platform/process.hpp"
 
 #include <corpus/corpus.hpp>
 
@@ -226,6 +227,7 @@ struct Bench {
 } // namespace rostrum::generators
 
 int main(int count, char** arguments) try {
+    rostrum::platform::keep_freed_memory();
     using namespace rostrum::generators;
     if (count != 4) throw std::runtime_error("usage: time_rnns DATA FOLDER THREADS");
     Bench bench{arguments[1], arguments[2], Runtime("cpu", std::stoi(arguments[3]), 1)};

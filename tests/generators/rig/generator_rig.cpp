@@ -1,4 +1,5 @@
 #include "generators/rig/generator_rig.hpp"
+#include "platform/process.hpp"
 
 #include <rostrum/builder.hpp>
 
@@ -10,6 +11,7 @@ namespace rostrum::test {
 GeneratorRig::GeneratorRig(std::string generator, Value params)
     : generator_(std::move(generator)), params_(std::move(params)), model{scratch_ / "model", {}},
       checkpoint_folder(scratch_ / "checkpoint") {
+    platform::keep_freed_memory();
     std::filesystem::create_directory(model.folder);
     std::filesystem::create_directory(checkpoint_folder);
     services.log = [this](bool, std::string_view message) { log.append(message).push_back('\n'); };
