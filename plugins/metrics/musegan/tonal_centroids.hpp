@@ -25,9 +25,11 @@ public:
     explicit TonalCentroids(const Piece& piece) : runs_(piece.tracks().size()) {
         const Bars bars(piece);
         if (bars.count() > max_bars) return;
-        for (std::int64_t bar = 0; bar < bars.count(); ++bar) {
+        barlines_.reserve(bars.count() + 1);
+        edges_.reserve(4 * bars.count() + 1);
+        for (std::int64_t bar = 0, end = 0; bar < bars.count(); ++bar) {
             barlines_.push_back(std::ssize(edges_));
-            for (Tick at = bars.start(bar), end = bars.end(bar); at < end;
+            for (Tick at = std::exchange(end, bars.end(bar)); at < end;
                  at += piece.ticks_per_quarter())
                 edges_.push_back(at);
         }
@@ -60,6 +62,7 @@ private:
         std::vector<CentroidRun> runs;
         ChromaReader reader(notes);
         const std::int64_t beats = barlines_.back();
+        runs.reserve(std::min<std::size_t>(beats, 4 * notes.size()));
         for (std::int64_t first = 0, end = 0; first < beats; first = end) {
             // A run takes all the whole beats before the next note starts or ends, or else one.
             end = first + 1;
@@ -69,7 +72,7 @@ private:
             const Eigen::Vector<double, 12> chroma =
                 Eigen::Map<const Eigen::Vector<Tick, 12>>(ticks.data()).cast<double>();
             if (const double total = chroma.sum(); total > 0)
-                runs.push_back({first, end, places.lazyProduct(chroma / total)});
+                runs.push_back({first, end, places.lazyProduct(chroma) * (1 / total)});
         }
         return runs;
     }
