@@ -48,7 +48,8 @@ std::string shown(const Value& cell) {
 
 std::string csv_cell(const Value& cell) {
     if (cell.is_null()) return "";
-    return cell.is_number() ? fmt::to_string(cell.number()) : csv_field(to_text(cell));
+    return cell.is_number() ? fmt::to_string(cell.number())
+                            : csv_field(log::printable(to_text(cell), /*keep_lines=*/true));
 }
 
 void Table::print(Format format) const {

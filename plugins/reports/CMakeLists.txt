@@ -14,7 +14,7 @@ file(CONFIGURE OUTPUT assets.inc CONTENT "@literals@" @ONLY)
 
 add_library(report_text STATIC text/escape.cpp text/numbers.cpp)
 target_include_directories(report_text PUBLIC .)
-target_link_libraries(report_text PUBLIC Rostrum::sdk fmt::fmt PRIVATE Boost::headers)
+target_link_libraries(report_text PUBLIC rostrum_results fmt::fmt PRIVATE Boost::headers)
 
 add_library(report_templates STATIC document/assets.cpp document/templates.cpp)
 target_include_directories(report_templates PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -28,15 +28,16 @@ target_link_libraries(report_document PUBLIC report_templates)
 add_library(report_content STATIC
     content/answer.cpp content/compose.cpp content/copying.cpp content/distances.cpp
     content/features.cpp content/models.cpp content/performance.cpp content/pieces.cpp
-    content/record.cpp content/results.cpp content/tree.cpp)
+    content/record.cpp content/selection.cpp content/tree.cpp)
 target_link_libraries(report_content PUBLIC report_document)
 
 set_target_properties(report_document report_content PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 rostrum_add_builtin(json_report json_report.cpp)
-target_link_libraries(json_report PRIVATE report_text)
+target_link_libraries(json_report PRIVATE rostrum_support)
 foreach(plugin html_report markdown_report latex_report svg_report csv_report survey_page survey_report)
     rostrum_add_builtin(${plugin} ${plugin}.cpp)
     target_link_libraries(${plugin} PRIVATE report_content)
 endforeach()
+target_link_libraries(csv_report PRIVATE rostrum_support)

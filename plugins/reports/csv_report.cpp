@@ -1,36 +1,30 @@
 #include <rostrum/csv.hpp>
 #include <rostrum/report.hpp>
+#include <support/json_text.hpp>
 
-#include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
-#include "content/results.hpp"
+#include "content/selection.hpp"
 #include "text/escape.hpp"
 
 namespace rostrum::reports {
 namespace {
 
-/// One CSV file. A field of the tree becomes a column, or two if it is an interval or a span of
-/// bars.
-class Sheet {
+using results::Findings;
+using results::Results;
+
+/// One CSV file. An interval takes two columns, and a list of numbers one for each.
+class CsvFile {
 public:
-    Sheet(const std::vector<std::string>& labels, std::vector<std::string> fields)
-        : fields_(std::move(fields)) {
-        for (const auto& label : labels) add_text(label);
-        for (const auto& field : fields_) {
-            if (is_pair(field)) add_text(field + "_low");
-            add_text(is_pair(field) ? field + "_high" : field);
-        }
+    explicit CsvFile(const std::vector<std::string>& columns) {
+        for (const std::string& column : columns) add(column);
         text_.back() = '\n';
     }
 
-    /// The labels, then the record's fields, then any further numbers.
-    void add_row(std::initializer_list<std::string_view> labels, const Value& record,
-                 std::span<const double> numbers = {}) {
-        for (const auto label : labels) add_text(label);
-        for (const auto& field : fields_) add_field(field, record[field]);
-        for (const double number : numbers) add_number(number);
+    void add_row(const auto&... cells) {
+        (add(cells), ...);
         text_.back() = '\n';
         has_rows_ = true;
     }
@@ -40,139 +34,207 @@ public:
     }
 
 private:
-    static bool is_pair(const std::string& field) {
-        return field.ends_with("interval") || field.ends_with("bars");
+    void add(const std::string& words) { text_ += csv_field(encode(decode(text(words)))) + ','; }
+    void add(const std::optional<std::string>& words) { add(words.value_or("")); }
+    void add(bool flag) { text_ += flag ? "true," : "false,"; }
+    void add(std::size_t count) { text_ += std::to_string(count) + ','; }
+    void add(double number) { add(std::span(&number, 1)); }
+    void add(Interval ends) { add(std::array{ends.low, ends.high}); }
+    void add(std::span<const double> numbers) {
+        append_numbers(text_, numbers, "");
+        if (!numbers.empty()) text_ += ',';
     }
 
-    void add_text(std::string_view text) { text_ += csv_field(encode(decode(text))) + ','; }
-
-    void add_number(double number) {
-        if (std::isfinite(number)) fmt::format_to(std::back_inserter(text_), "{}", number);
-        text_ += ',';
-    }
-
-    void add_field(const std::string& field, const Value& value) {
-        if (is_pair(field)) {
-            add_number(interval(value).low);
-            add_number(interval(value).high);
-        } else if (value.is_number() || value.is_null()) {
-            add_number(number(value));
-        } else {
-            add_text(setting_text(value));
-        }
-    }
-
-    std::vector<std::string> fields_;
     std::string text_;
     bool has_rows_ = false;
 };
 
-/// Calls `visit(name, tree)` for the whole pieces, whose name is empty, and for each track or
-/// family.
+/// Calls `visit(name, findings)` for the whole pieces, whose name is empty, and for each part.
 void for_each_part(const Results& results, const auto& visit) {
-    visit(std::string(), results.tree);
-    for (const Value& part : items(results.tree["parts"]))
-        visit(text(part["by"]) + ' ' + text(part["name"]), part);
+    visit(std::string(), results);
+    for (const results::Part& part : results.parts) visit(part.by + ' ' + part.name, part);
 }
 
-Sheet list_sheet(const Results& results, std::string_view list, std::vector<std::string> fields) {
-    Sheet sheet({"part"}, std::move(fields));
-    for_each_part(results, [&](const std::string& part, const Value& tree) {
-        for (const Value& record : items(tree[list])) sheet.add_row({part}, record);
+CsvFile ranking_file(const Results& results) {
+    CsvFile file({"part", "rank", "candidate", "score", "score_interval_low", "score_interval_high",
+                  "ceiling", "flagged", "valid_share"});
+    for_each_part(results, [&](const std::string& part, const Findings& findings) {
+        for (const results::Rank& rank : findings.ranking) {
+            file.add_row(part, rank.rank, rank.candidate, rank.score, rank.score_interval,
+                         rank.ceiling, rank.flagged, rank.valid_share);
+        }
     });
-    return sheet;
+    return file;
 }
 
-Sheet statistics_sheet(const Results& results) {
-    Sheet sheet({"part", "reference", "candidate", "feature"},
-                {"score", "oa", "oa_interval", "kld", "candidate_oa", "candidate_oa_interval",
-                 "candidate_kld", "intra_reference_mean", "intra_candidate_mean", "inter_mean",
-                 "energy", "p_value", "p_adjusted", "note"});
-    for_each_part(results, [&](const std::string& part, const Value& tree) {
-        for (const Value& comparison : items(tree["comparisons"])) {
-            for (const auto& [feature, figures] : members(comparison["features"])) {
-                sheet.add_row(
-                    {part, text(comparison["reference"]), text(comparison["candidate"]), feature},
-                    figures);
+CsvFile aspects_file(const Results& results) {
+    CsvFile file({"part", "candidate", "aspect", "score", "score_interval_low",
+                  "score_interval_high", "ceiling"});
+    for_each_part(results, [&](const std::string& part, const Findings& findings) {
+        for (const Comparison& comparison : findings.comparisons) {
+            if (!comparison.aspects) continue;
+            for (const auto& [aspect, scored] : *comparison.aspects) {
+                file.add_row(part, comparison.candidate, aspect, scored.score,
+                             scored.score_interval, scored.ceiling);
             }
         }
     });
-    return sheet;
+    return file;
 }
 
-Sheet means_sheet(const Results& results) {
-    Sheet sheet({"part", "set", "feature", "entry", "mean", "sd", "defined", "undefined"}, {});
-    for_each_part(results, [&](const std::string& part, const Value& tree) {
-        for (const Value& set : measured_sets(tree)) {
-            for (const Feature& feature : results.features) {
-                const Value& counts = set["features"][feature.key];
-                const auto means = feature.figures(set, "mean");
-                const auto deviations = feature.figures(set, "sd");
+CsvFile detection_file(const Results& results) {
+    CsvFile file({"part", "candidate", "auc", "auc_interval_low", "auc_interval_high"});
+    for_each_part(results, [&](const std::string& part, const Findings& findings) {
+        for (const Comparison& comparison : findings.comparisons) {
+            if (const auto& detection = comparison.detection)
+                file.add_row(part, comparison.candidate, detection->auc, detection->auc_interval);
+        }
+    });
+    return file;
+}
+
+CsvFile verdicts_file(const Results& results) {
+    CsvFile file({"part", "a", "b", "difference", "difference_interval_low",
+                  "difference_interval_high", "p_value", "p_adjusted", "ahead"});
+    for_each_part(results, [&](const std::string& part, const Findings& findings) {
+        for (const results::Verdict& verdict : findings.verdicts) {
+            file.add_row(part, verdict.a, verdict.b, verdict.difference,
+                         verdict.difference_interval, verdict.p_value, verdict.p_adjusted,
+                         verdict.ahead);
+        }
+    });
+    return file;
+}
+
+CsvFile statistics_file(const Results& results) {
+    CsvFile file({"part",
+                  "reference",
+                  "candidate",
+                  "feature",
+                  "score",
+                  "oa",
+                  "oa_interval_low",
+                  "oa_interval_high",
+                  "kld",
+                  "candidate_oa",
+                  "candidate_oa_interval_low",
+                  "candidate_oa_interval_high",
+                  "candidate_kld",
+                  "intra_reference_mean",
+                  "intra_candidate_mean",
+                  "inter_mean",
+                  "energy",
+                  "p_value",
+                  "p_adjusted",
+                  "note"});
+    for_each_part(results, [&](const std::string& part, const Findings& findings) {
+        for (const Comparison& comparison : findings.comparisons) {
+            for (const auto& [feature, its] : comparison.features) {
+                file.add_row(part, comparison.reference, comparison.candidate, feature, its.score,
+                             its.oa, its.oa_interval, its.kld, its.candidate_oa,
+                             its.candidate_oa_interval, its.candidate_kld, its.intra_reference_mean,
+                             its.intra_candidate_mean, its.inter_mean, its.energy, its.p_value,
+                             its.p_adjusted, its.note);
+            }
+        }
+    });
+    return file;
+}
+
+CsvFile sets_file(const Results& results) {
+    std::set<std::string> kinds;
+    for (const Set& set : results.sets) {
+        for (const auto& [kind, count] : set.faults) kinds.insert(kind);
+    }
+    std::vector<std::string> columns{"set", "role", "pieces", "valid_share"};
+    columns.insert(columns.end(), kinds.begin(), kinds.end());
+    CsvFile file(columns);
+    for (const Set& set : results.sets) {
+        std::vector<double> counts;
+        counts.reserve(kinds.size());
+        for (const std::string& kind : kinds)
+            counts.push_back(static_cast<double>(set.faults.of(kind)));
+        file.add_row(set.name, std::string(name_of(set.role)), set.pieces, set.valid_share, counts);
+    }
+    return file;
+}
+
+CsvFile means_file(const Results& results, const std::vector<Feature>& features) {
+    CsvFile file({"part", "set", "feature", "entry", "mean", "sd", "defined", "undefined"});
+    for_each_part(results, [&](const std::string& part, const Findings& findings) {
+        for (const Set& set : findings.sets) {
+            for (const Feature& feature : features) {
+                const results::FeatureSummary& its = set.features.of(feature.key);
                 for (std::size_t i = 0; i < feature.size; ++i) {
-                    sheet.add_row({part, text(set["name"]), feature.name, feature.entry_name(i)},
-                                  {},
-                                  std::array{means[i], deviations[i], number(counts["defined"]),
-                                             number(counts["undefined"])});
+                    file.add_row(part, set.name, feature.name, feature.entry_name(i),
+                                 its.mean.at(i), its.sd.at(i), its.defined, its.undefined);
                 }
             }
         }
     });
-    return sheet;
+    return file;
 }
 
-Sheet pieces_sheet(const Results& results) {
+CsvFile pieces_file(const Results& results, const std::vector<Feature>& features) {
     std::vector<std::string> columns{"set", "piece"};
-    for (const Feature& feature : results.features) {
+    for (const Feature& feature : features) {
         for (std::size_t i = 0; i < feature.size; ++i) {
             columns.push_back(feature.axes.empty()
                                   ? feature.name
                                   : fmt::format("{}[{}]", feature.name, feature.entry_name(i)));
         }
     }
-    const std::size_t width = columns.size() - 2;
-    Sheet sheet(columns, {});
-    for (const Value& set : results.sets) {
-        const auto names = items(set["names"]);
-        std::vector<double> rows(names.size() * width, undefined);
-        for (std::size_t column = 0; const Feature& feature : results.features) {
-            const auto values = numbers(set["values"][feature.key]);
-            for (std::size_t i = 0; i < std::min(values.size(), names.size() * feature.size); ++i) {
-                rows[(i / feature.size * width) + column + (i % feature.size)] = values[i];
-            }
-            column += feature.size;
-        }
-        for (std::size_t piece = 0; piece < names.size(); ++piece) {
-            sheet.add_row({text(set["name"]), text(names[piece])}, {},
-                          std::span(rows).subspan(piece * width, width));
+    const bool has_scores =
+        std::ranges::any_of(results.sets, [](const Set& set) { return set.scores.has_value(); });
+    if (has_scores) columns.emplace_back("score");
+    CsvFile file(columns);
+    std::vector<double> row;
+    const auto add = [&](const std::vector<double>& values, std::size_t piece, std::size_t size) {
+        for (std::size_t i = piece * size; i < (piece + 1) * size; ++i)
+            row.push_back(i < values.size() ? values[i] : undefined);
+    };
+    for (const Set& set : results.sets) {
+        if (!set.names || !set.values) continue;
+        const std::vector<double> scores = set.scores.value_or(std::vector<double>());
+        for (std::size_t piece = 0; piece < set.names->size(); ++piece) {
+            row.clear();
+            for (const Feature& feature : features)
+                add(set.values->of(feature.key), piece, feature.size);
+            if (has_scores) add(scores, piece, 1);
+            file.add_row(set.name, (*set.names)[piece], row);
         }
     }
-    return sheet;
+    return file;
 }
 
-Sheet copying_sheet(const Results& results) {
-    Sheet sheet({"candidate"},
-                {"name", "copied_share", "notes", "bars", "source", "source_bars", "semitones"});
-    for (const Value& comparison : results.comparisons) {
-        for (const Value& piece : items(comparison["copying"]["pieces"]))
-            sheet.add_row({text(comparison["candidate"])}, piece);
+CsvFile copying_file(const Results& results) {
+    CsvFile file({"candidate", "name", "copied_share", "notes", "bars_low", "bars_high", "source",
+                  "source_bars_low", "source_bars_high", "semitones"});
+    for (const Comparison& comparison : results.comparisons) {
+        const auto audit = results::copy_audit(comparison);
+        if (!audit) continue;
+        for (const results::CopiedPiece& piece : audit->pieces) {
+            file.add_row(comparison.candidate, piece.name, piece.copied_share, piece.notes,
+                         piece.bars, piece.source, piece.source_bars, piece.semitones);
+        }
     }
-    return sheet;
+    return file;
 }
 
-Sheet set_metrics_sheet(const Results& results) {
-    Sheet sheet({"candidate", "metric", "figure", "value"}, {});
-    for (const Value& comparison : results.comparisons) {
-        auto metrics = members(comparison["set_metrics"]);
-        metrics.emplace_back("copying", comparison["copying"]);
-        for (const auto& [metric, figures] : metrics) {
-            for (const auto& [name, figure] : members(figures)) {
-                if (figure.is_number())
-                    sheet.add_row({text(comparison["candidate"]), metric, name}, {},
-                                  std::array{figure.number()});
+CsvFile set_metrics_file(const Results& results) {
+    CsvFile file({"candidate", "metric", "figure", "value"});
+    for (const Comparison& comparison : results.comparisons) {
+        for (const auto* records : {&comparison.set_metrics, &comparison.audits}) {
+            for (const auto& [metric, record] : *records) {
+                for (const auto& [name, figure] : members(record)) {
+                    if (figure.is_number())
+                        file.add_row(comparison.candidate, metric, std::string(name),
+                                     figure.number());
+                }
             }
         }
     }
-    return sheet;
+    return file;
 }
 
 } // namespace
@@ -183,19 +245,18 @@ struct CsvReport {
                                  .summary = "The results as CSV tables, at full precision."};
 
     void write(const ReportJob& job) const {
-        const Results results(job.results());
-        list_sheet(results, "ranking",
-                   {"rank", "candidate", "score", "score_interval", "ceiling", "flagged"})
-            .write(job, "csv/ranking.csv");
-        list_sheet(
-            results, "verdicts",
-            {"a", "b", "difference", "difference_interval", "p_value", "p_adjusted", "ahead"})
-            .write(job, "csv/verdicts.csv");
-        statistics_sheet(results).write(job, "csv/statistics.csv");
-        means_sheet(results).write(job, "csv/means.csv");
-        pieces_sheet(results).write(job, "csv/pieces.csv");
-        copying_sheet(results).write(job, "csv/copying.csv");
-        set_metrics_sheet(results).write(job, "csv/set-metrics.csv");
+        const Results results = results::from_value(job.results());
+        const std::vector<Feature> features = features_of(results);
+        ranking_file(results).write(job, "csv/ranking.csv");
+        aspects_file(results).write(job, "csv/aspects.csv");
+        detection_file(results).write(job, "csv/detection.csv");
+        verdicts_file(results).write(job, "csv/verdicts.csv");
+        statistics_file(results).write(job, "csv/statistics.csv");
+        sets_file(results).write(job, "csv/sets.csv");
+        means_file(results, features).write(job, "csv/means.csv");
+        pieces_file(results, features).write(job, "csv/pieces.csv");
+        copying_file(results).write(job, "csv/copying.csv");
+        set_metrics_file(results).write(job, "csv/set-metrics.csv");
     }
 };
 

@@ -1,4 +1,3 @@
-#include <rostrum/json.hpp>
 #include <support/files.hpp>
 #include <support/json_text.hpp>
 #include <support/names.hpp>
@@ -81,10 +80,6 @@ Value parse_json(std::string_view text) {
 Value read_json(const fs::path& path, std::size_t limit) {
     const std::string text = read_file(path, limit);
     return with_context(path.string(), [&] { return parse_json(text); });
-}
-
-std::string to_json(const Value& value, int indent) {
-    return as_json<Json>(value).dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string to_text(const Value& value) {

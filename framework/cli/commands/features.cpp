@@ -6,7 +6,7 @@
 #include <rostrum/csv.hpp>
 #include <support/json_text.hpp>
 
-#include <fmt/compile.h>
+#include <fmt/format.h>
 
 namespace rostrum::cli {
 namespace {
@@ -74,28 +74,11 @@ private:
         return cell_label(feature, largest - numbers.begin(), "max ") + " " + shown(*largest);
     }
 
-    static void append_numbers(std::string& text, std::span<const double> numbers,
-                               std::string_view undefined) {
-        std::array<char, 32> digits{};
-        for (const double number : numbers) {
-            if (number == 0) {
-                text += '0';
-            } else if (std::isnan(number)) {
-                text += undefined;
-            } else {
-                text.append(digits.data(),
-                            fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
-            }
-            text += ',';
-        }
-        text.pop_back();
-    }
-
     static void append_value(std::string& text, const MeasuredMetric& feature,
                              std::span<const double> numbers) {
         const bool is_array = !feature.columns.empty() && !std::isnan(numbers[0]);
         if (is_array) text += '[';
-        append_numbers(text, is_array ? numbers : numbers.first(1), "null");
+        append_numbers(text, is_array ? numbers : numbers.first(1));
         if (is_array) text += ']';
     }
 

@@ -1,3 +1,5 @@
+#include <results/wording.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -16,34 +18,56 @@ constexpr Style ranked_style{};
 constexpr Style flagged_style{.colour = colour::vermilion, .marker = Marker::diamond};
 
 /// No one is ahead either when the higher score is a flagged system's, but those are not level.
-bool is_level(const Value& verdict) {
-    return verdict["ahead"].is_null() && number(verdict["p_adjusted"]) >= 0.05;
+bool is_level(const results::Verdict& verdict) {
+    return !verdict.ahead && verdict.p_adjusted >= 0.05;
 }
 
-Figure ranking_figure(const Results& results) {
+/// "2, 3, 5–9" for those numbers.
+std::string runs_text(const std::set<std::size_t>& numbers) {
+    std::vector<std::pair<std::size_t, std::size_t>> runs;
+    for (const std::size_t number : numbers) {
+        if (runs.empty() || runs.back().second + 1 != number) runs.emplace_back(number, number);
+        runs.back().second = number;
+    }
+    std::vector<std::string> parts;
+    parts.reserve(runs.size());
+    for (const auto& [first, last] : runs) {
+        parts.push_back(first == last
+                            ? std::to_string(first)
+                            : fmt::format("{}{}{}", first, last == first + 1 ? ", " : "–", last));
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string score_caption(const Selection& shown) {
+    const std::string_view overlaps =
+        "The score is the mean, over the features, of how far distances between a system and the "
+        "reference overlap with distances within each. ";
+    return fmt::format("{}The ceiling is what one part of the reference scores against the rest. "
+                       "Intervals come from resampling pieces.",
+                       shown.all.aspect_names().empty() ? overlaps : "");
+}
+
+Figure ranking_figure(const Selection& shown) {
     IntervalChart chart{.axis = "Score (1 is the same as the reference)",
                         .range = {.low = 1, .high = 1}};
     bool any_flagged = false;
-    for (const Value& rank : items(results.tree["ranking"])) {
-        const bool flagged = flag(rank["flagged"]);
+    for (const auto& [rank, comparison, set] : shown.best) {
+        const bool flagged = rank.flagged;
         any_flagged = any_flagged || flagged;
-        chart.rows.push_back({.name = text(rank["candidate"]),
-                              .value = number(rank["score"]),
-                              .interval = interval(rank["score_interval"]),
-                              .target = number(rank["ceiling"]),
-                              .text = fixed(number(rank["score"]), 3) + ' ' +
-                                      bracketed(interval(rank["score_interval"]), 3),
-                              .style = flagged ? flagged_style : ranked_style});
+        chart.rows.push_back(
+            {.name = text(rank.candidate),
+             .value = rank.score,
+             .interval = rank.score_interval,
+             .target = rank.ceiling,
+             .text = fixed(rank.score, 3) + ' ' + bracketed(rank.score_interval, 3),
+             .style = flagged ? flagged_style : ranked_style});
     }
     chart.range.include(0.9);
     Figure figure{
         .id = "ranking",
         .title = "Closeness to the reference",
-        .caption = "The score is the mean, over the features, of how far distances between a "
-                   "system and the "
-                   "reference overlap with distances within each. The ceiling is what one part of "
-                   "the reference "
-                   "scores against the rest. Intervals come from resampling pieces.",
+        .caption = score_caption(shown),
         .keys = {legend_key("Score and 95% interval", ranked_style),
                  legend_key("Ceiling: real music",
                             {.colour = colour::ink, .marker = Marker::none, .stroke = "upright"})},
@@ -55,37 +79,72 @@ Figure ranking_figure(const Results& results) {
     return figure;
 }
 
-Table ranking_table(const Results& results) {
-    std::map<std::string, int> places;
-    for (const Value& rank : items(results.tree["ranking"])) {
-        places[text(rank["candidate"])] = static_cast<int>(number(rank["rank"]));
-    }
-    std::map<std::string, std::set<int>> level_with;
-    for (const Value& verdict : items(results.tree["verdicts"])) {
+Table ranking_table(const Selection& shown) {
+    std::map<std::string, std::size_t> places;
+    for (const results::Rank& rank : shown.all.ranking) places[rank.candidate] = rank.rank;
+    std::map<std::string, std::set<std::size_t>> level_with;
+    for (const results::Verdict& verdict : shown.all.verdicts) {
         if (is_level(verdict)) {
-            level_with[text(verdict["a"])].insert(places[text(verdict["b"])]);
-            level_with[text(verdict["b"])].insert(places[text(verdict["a"])]);
+            level_with[verdict.a].insert(places[verdict.b]);
+            level_with[verdict.b].insert(places[verdict.a]);
         }
     }
+    const std::size_t systems = shown.ranked.size();
+    const bool tests_all = shown.all.verdicts.size() == systems * (systems - 1) / 2;
     Table table{.id = "ranking",
                 .title = "Ranking",
-                .caption = "Scores with 95% intervals. The last column lists the ranks that a "
-                           "system cannot be told from.",
-                .columns = {"Rank", "System", "Pieces", "Score", "Ceiling", "Level with"},
+                .caption = fmt::format(
+                    "Scores with 95% intervals. Valid is the share of outputs without a fault; "
+                    "the reference’s is {}. The last column lists the ranks that a system cannot "
+                    "be told from{}.",
+                    percent(shown.all.sets.front().valid_share),
+                    tests_all ? "" : ", among the leader and its neighbours"),
+                .columns = {"Rank", "System", "Pieces", "Valid", "Score", "Ceiling", "Level with"},
                 .text_columns = 2};
-    for (const Value& rank : items(results.tree["ranking"])) {
-        const std::string name = text(rank["candidate"]);
-        table.rows.push_back({{fixed(number(rank["rank"]), 0)},
-                              {name, flag(rank["flagged"]) ? "(flagged)" : ""},
-                              {fixed(number(results.set(rank["candidate"])["pieces"]), 0)},
-                              estimate_cell(rank["score"], rank["score_interval"]),
-                              {fixed(number(rank["ceiling"]), 3)},
-                              {fmt::format("{}", fmt::join(level_with[name], ", "))}});
+    for (const auto& [rank, comparison, set] : shown.ranked) {
+        table.rows.push_back({{std::to_string(rank.rank)},
+                              {text(rank.candidate), rank.flagged ? "(flagged)" : ""},
+                              {std::to_string(set.pieces)},
+                              {percent(rank.valid_share)},
+                              estimate_cell(rank.score, rank.score_interval),
+                              {fixed(rank.ceiling, 3)},
+                              {runs_text(level_with[rank.candidate])}});
     }
     return table;
 }
 
-Table verdict_table(const Results& results) {
+Table aspect_table(const Selection& shown) {
+    const std::vector<std::string> aspects = shown.all.aspect_names();
+    const bool has_detection = shown.all.has_detection();
+    Table table{.id = "aspects",
+                .title = "Scores by aspect",
+                .caption = "Brackets hold 95% intervals. The ceiling is real music’s score, at "
+                           "the size of the first system.",
+                .columns = {"System"}};
+    if (aspects.empty() && !has_detection) return table;
+    for (const std::string& aspect : aspects) table.columns.push_back(heading(text(aspect)));
+    if (has_detection) {
+        table.columns.emplace_back("Detection");
+        table.caption += " Detection is the AUC of telling a system’s pieces from real ones: 0.5 "
+                         "is chance, and 1 is always.";
+    }
+    for (const auto& [rank, comparison, set] : shown.ranked) {
+        auto& row = table.rows.emplace_back(std::vector<Cell>{{text(rank.candidate)}});
+        for (const std::string& aspect : aspects) {
+            const results::AspectScore scored = comparison.aspect(aspect);
+            row.push_back(estimate_cell(scored.score, scored.score_interval, 2));
+        }
+        const auto [auc, ends] = comparison.detection.value_or(results::Detection());
+        if (has_detection) row.push_back(estimate_cell(auc, ends, 2));
+    }
+    auto& ceilings = table.rows.emplace_back(std::vector<Cell>{{"Ceiling"}});
+    for (const std::string& aspect : aspects)
+        ceilings.push_back({fixed(shown.ranked.front().comparison.aspect(aspect).ceiling, 2)});
+    ceilings.resize(table.columns.size());
+    return table;
+}
+
+Table verdict_table(const Selection& shown) {
     Table table{
         .id = "verdicts",
         .title = "Each system against each other",
@@ -93,51 +152,47 @@ Table verdict_table(const Results& results) {
             "Differences in score with 95% intervals. Holm’s correction runs over all pairs.",
         .columns = {"A", "B", "Ahead", "A − B", "Adjusted p"},
         .text_columns = 3};
-    for (const Value& verdict : items(results.tree["verdicts"])) {
-        const std::string ahead = text(verdict["ahead"]);
-        const std::string winner = ahead == text(verdict["a"]) ? "A" : "B";
-        const std::string why = verdict["p_adjusted"].is_null() ? "no verdict" : "neither: flagged";
+    for (const results::Verdict& verdict : shown.all.verdicts) {
+        if (!shown.is_detailed(verdict.a) || !shown.is_detailed(verdict.b)) continue;
+        const std::string winner = verdict.ahead == verdict.a ? "A" : "B";
+        const std::string why = std::isnan(verdict.p_adjusted) ? "no verdict" : "neither: flagged";
         const std::string neither = is_level(verdict) ? "cannot be told" : why;
-        table.rows.push_back({{text(verdict["a"])},
-                              {text(verdict["b"])},
-                              {.text = ahead.empty() ? neither : winner, .strong = !ahead.empty()},
-                              estimate_cell(verdict["difference"], verdict["difference_interval"]),
-                              {p_value(number(verdict["p_adjusted"]))}});
+        table.rows.push_back(
+            {{text(verdict.a)},
+             {text(verdict.b)},
+             {.text = verdict.ahead ? winner : neither, .strong = verdict.ahead.has_value()},
+             estimate_cell(verdict.difference, verdict.difference_interval),
+             {p_value(verdict.p_adjusted)}});
     }
     return table;
 }
 
-std::string headline(const Results& results) {
-    const auto ranking = items(results.tree["ranking"]);
-    const std::string name = text(ranking[0]["candidate"]);
-    const double score = number(ranking[0]["score"]);
-    const bool leads = ranking.size() > 1 && !flag(ranking[0]["flagged"]);
+std::string headline(const Selection& shown) {
+    const results::Rank& first = shown.all.ranking.front();
+    const std::string name = text(first.candidate);
+    const bool leads = shown.ranked.size() > 1 && !first.flagged;
     std::string sentences =
-        std::isnan(score) ? name + " has no score. "
-                          : fmt::format("{} {} {}. ", name, leads ? "ranks first, at" : "scores",
-                                        fixed(score, 3));
-    sentences += text(ranking[0]["text"]);
-    for (const Value& verdict : items(results.tree["verdicts"])) {
-        if (text(verdict["a"]) == text(ranking[0]["candidate"]) &&
-            text(verdict["b"]) == text(ranking[1]["candidate"])) {
-            sentences += ' ' + text(verdict["text"]);
-        }
-    }
+        std::isnan(first.score)
+            ? name + " has no score. "
+            : fmt::format("{} {} {}. ", name, leads ? "ranks first, at" : "scores",
+                          fixed(first.score, 3));
+    sentences += text(first.text);
+    if (!shown.all.verdicts.empty()) sentences += ' ' + text(shown.all.verdicts.front().text);
     return sentences;
 }
 
 // The systems of one sweep usually share a fault, so each cure is given once.
-void add_warnings(Document& document, const Results& results) {
+void add_warnings(Document& document, const Selection& shown) {
     std::map<std::string, std::vector<std::pair<std::string, std::string>>> by_cure;
-    for (const Value& comparison : results.comparisons) {
-        for (const Value& warning : items(comparison["warnings"])) {
-            by_cure[text(warning["cure"])].emplace_back(text(comparison["candidate"]),
-                                                        text(warning["text"]));
+    for (const Comparison& comparison : shown.comparisons) {
+        for (const results::Warning& warning : comparison.warnings) {
+            by_cure[text(warning.cure)].emplace_back(text(comparison.candidate),
+                                                     text(warning.text));
         }
     }
     for (const auto& [cure, faults] : by_cure) {
         const auto others = faults | std::views::keys | std::views::drop(1);
-        const bool all = faults.size() == results.comparisons.size();
+        const bool all = faults.size() == shown.comparisons.size();
         const std::string more =
             others.empty() ? ""
             : all          ? " The same goes for every other system."
@@ -148,54 +203,62 @@ void add_warnings(Document& document, const Results& results) {
     }
 }
 
-std::string caveats(const Results& results) {
+std::string caveats(const Selection& shown) {
     std::vector<std::string> sentences;
-    for (const Value& blind_spot : items(results.tree["blind_spots"]))
-        sentences.push_back(text(blind_spot));
-    if (const double skipped = results.skipped(); skipped > 0)
+    for (const auto* list : {&shown.all.notes, &shown.all.blind_spots}) {
+        for (const std::string& sentence : *list) sentences.push_back(text(sentence));
+    }
+    if (shown.best.size() < shown.ranked.size()) {
+        sentences.push_back(fmt::format(
+            "The ranking’s table lists all {} systems, and the rest of this report details the "
+            "best {}. results.json holds every figure of each.",
+            shown.ranked.size(), shown.best.size()));
+    }
+    if (const std::size_t skipped = shown.skipped(); skipped > 0)
         sentences.push_back(
             fmt::format("The figures leave out {}.", counted(skipped, "skipped piece")));
     return fmt::format("{}", fmt::join(sentences, " "));
 }
 
-Bullets departures(const Results& results) {
+Bullets departures(const Selection& shown) {
     Bullets bullets;
-    for (const Value& rank : items(results.tree["ranking"])) {
-        const Value& comparison = results.comparison(rank["candidate"]);
+    for (const auto& [rank, comparison, set] : shown.best) {
         std::vector<std::string> sentences;
-        if (flag(rank["flagged"])) {
-            sentences.push_back(text(rank["text"]));
+        if (rank.flagged) {
+            sentences.push_back(text(rank.text));
         }
-        for (const Value& departure : items(comparison["departures"])) {
-            sentences.push_back(text(departure["text"]));
+        for (const results::Departure& departure : comparison.departures) {
+            sentences.push_back(text(departure.text));
         }
-        if (sentences.empty() && std::isfinite(number(comparison["score"]))) {
+        if (sentences.empty() && std::isfinite(comparison.score)) {
             sentences.emplace_back("No feature differs from the reference beyond noise.");
         }
-        for (const Value& note : items(comparison["notes"])) {
+        for (const std::string& note : comparison.notes) {
             sentences.push_back(text(note));
         }
-        bullets.push_back({text(rank["candidate"]), std::move(sentences)});
+        if (!set.faults.empty()) sentences.push_back(results::wording::faults(set));
+        bullets.push_back({text(rank.candidate), std::move(sentences)});
     }
     return bullets;
 }
 
 } // namespace
 
-void add_answer(Document& document, const Results& results) {
-    if (items(results.tree["ranking"]).empty()) {
+void add_answer(Document& document, const Selection& shown) {
+    if (shown.all.ranking.empty()) {
         return;
     }
     document.section("Verdict");
-    document.add(Paragraph{.text = headline(results), .tone = "lead"});
-    add_warnings(document, results);
-    document.add(ranking_figure(results));
-    document.add(Paragraph{.text = caveats(results)});
-    document.add(ranking_table(results), {.summary = "The ranking as a table"});
-    document.add(verdict_table(results), {.summary = "Each system against each other"});
+    document.add(Paragraph{.text = headline(shown), .tone = "lead"});
+    add_warnings(document, shown);
+    document.add(ranking_figure(shown));
+    document.add(Paragraph{.text = caveats(shown)});
+    document.add(ranking_table(shown), {.summary = "The ranking as a table"});
+    document.add(aspect_table(shown));
+    document.add(verdict_table(shown), {.summary = "Each system against each other"});
 
     document.section("Where each departs");
-    document.add(departures(results));
+    document.add(departures(shown));
 }
 
 } // namespace rostrum::reports

@@ -7,30 +7,29 @@
 namespace rostrum::reports {
 namespace {
 
-std::string default_title(const Results& results) {
-    if (results.comparisons.empty()) return "Measurements";
-    const Value& first = results.comparisons.front();
-    const auto count = static_cast<double>(results.comparisons.size());
+std::string default_title(const Selection& shown) {
+    const std::vector<Comparison>& all = shown.all.comparisons;
+    if (all.empty()) return "Measurements";
     return fmt::format("{} against {}",
-                       count == 1 ? text(first["candidate"]) : counted(count, "system"),
-                       text(first["reference"]));
+                       all.size() == 1 ? text(all[0].candidate) : counted(all.size(), "system"),
+                       text(all[0].reference));
 }
 
 } // namespace
 
 Document compose(const ReportJob& job, const std::string& title, PieceChoice pieces) {
-    const Results results(job.results());
-    Document document(title.empty() ? default_title(results) : title,
-                      text(results.tree["signature"]));
-    add_answer(document, results);
-    add_copying(document, results);
-    add_features(document, results);
-    add_distances(document, results);
-    add_parts(document, results);
-    add_sweeps(document, results);
-    add_training(document, results);
-    add_pieces(document, results, job, pieces);
-    add_record(document, results);
+    const results::Results all = results::from_value(job.results(), results::PieceValues::skip);
+    const Selection shown(all);
+    Document document(title.empty() ? default_title(shown) : title, text(shown.all.signature));
+    add_answer(document, shown);
+    add_copying(document, shown);
+    add_features(document, shown);
+    add_distances(document, shown);
+    add_parts(document, shown);
+    add_sweeps(document, shown);
+    add_training(document, shown);
+    add_pieces(document, shown, job, pieces);
+    add_record(document, shown);
     return document;
 }
 

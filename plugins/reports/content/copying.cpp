@@ -6,7 +6,7 @@
 
 namespace rostrum::reports {
 
-void add_copying(Document& document, const Results& results) {
+void add_copying(Document& document, const Selection& shown) {
     Table shares{.id = "copying",
                  .title = "Copying from the training set",
                  .columns = {"System", "Finding", "Copied", "Baseline", "Longest passage"},
@@ -18,34 +18,32 @@ void add_copying(Document& document, const Results& results) {
         .columns = {"System", "Piece", "Bars", "Source", "Source bars", "Notes", "Semitones"},
         .text_columns = 5};
     std::size_t duplicates = 0;
-    for (const Value& comparison : results.comparisons) {
-        const Value& audit = comparison["copying"];
-        if (audit.is_null()) {
-            continue;
-        }
+    for (const Comparison& comparison : shown.all.comparisons) {
+        const auto audited = results::copy_audit(comparison);
+        if (!audited) continue;
+        const results::CopyAudit& audit = *audited;
         shares.caption = fmt::format(
             "The share of notes in passages of {} or more that the training set also has, in any "
             "key or tempo. The "
             "baseline is the same share for the reference, since real pieces quote each other too.",
-            counted(number(audit["min_notes"]), "note"));
-        duplicates = items(audit["duplicates"]).size();
+            counted(audit.min_notes, "note"));
+        duplicates = audit.duplicates.size();
         const auto longest = longest_copies(audit, 3);
-        const bool flagged = flag(audit["flagged"]);
-        shares.rows.push_back(
-            {{text(comparison["candidate"])},
-             {.text = flagged ? "copies" : "not flagged", .strong = flagged},
-             {percent(number(audit["copied_share"]))},
-             {percent(number(audit["baseline_share"]))},
-             {longest.empty() ? "none" : counted(number((*longest[0])["notes"]), "note")}});
-        for (const Value* copy : longest) {
-            if (const Value& piece = *copy; number(piece["notes"]) >= number(audit["min_notes"])) {
-                passages.rows.push_back({{text(comparison["candidate"])},
-                                         {text(piece["name"])},
-                                         {span_text(piece["bars"])},
-                                         {text(piece["source"])},
-                                         {span_text(piece["source_bars"])},
-                                         {fixed(number(piece["notes"]), 0)},
-                                         {fixed(number(piece["semitones"]), 0)}});
+        const bool flagged = audit.flagged;
+        shares.rows.push_back({{text(comparison.candidate)},
+                               {.text = flagged ? "copies" : "not flagged", .strong = flagged},
+                               {percent(audit.copied_share)},
+                               {percent(audit.baseline_share)},
+                               {longest.empty() ? "none" : counted(longest[0].notes, "note")}});
+        for (const results::CopiedPiece& piece : longest) {
+            if (piece.notes >= audit.min_notes) {
+                passages.rows.push_back({{text(comparison.candidate)},
+                                         {text(piece.name)},
+                                         {span_text(piece.bars)},
+                                         {text(piece.source.value_or(""))},
+                                         {span_text(piece.source_bars)},
+                                         {std::to_string(piece.notes)},
+                                         {fixed(piece.semitones, 0)}});
             }
         }
     }
@@ -55,7 +53,7 @@ void add_copying(Document& document, const Results& results) {
             .text = fmt::format("The training set also holds {} of the reference, which raises the "
                                 "baseline and flatters systems that memorise. Flags go by the "
                                 "baseline of the rest.",
-                                counted(static_cast<double>(duplicates), "piece")),
+                                counted(duplicates, "piece")),
             .tone = "warning"});
     }
     document.add(std::move(shares));

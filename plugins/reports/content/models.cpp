@@ -16,45 +16,51 @@ namespace {
 /// Candidates that differ in the swept parameter alone, by its value.
 struct SweepLine {
     std::string name;
-    std::map<double, const Value*> comparisons{};
+    std::map<double, results::RankedCandidate> candidates{};
 };
 
-std::string line_name(const Value& set, std::string_view parameter) {
+std::string line_name(const Set& set, std::string_view parameter) {
     std::vector<std::string> words;
-    for (const auto& [label, value] : members(set["labels"])) {
+    for (const auto& [label, value] : members(set.labels)) {
         if (label != parameter) {
             words.push_back(value.is_text() ? text(value)
                                             : fmt::format("{} = {}", label, setting_text(value)));
         }
     }
-    return words.empty() ? text(set["provenance"]["generator"])
+    return words.empty() ? text(set.provenance["generator"])
                          : fmt::format("{}", fmt::join(words, ", "));
 }
 
-std::vector<SweepLine> sweep_lines(const Results& results, std::string_view parameter) {
+std::vector<SweepLine> sweep_lines(const Selection& shown, std::string_view parameter) {
     std::vector<SweepLine> lines;
-    for (const Value& comparison : results.comparisons) {
-        const Value& set = results.set(comparison["candidate"]);
-        const double value = number(set["labels"][parameter]);
-        if (std::isnan(value)) {
-            continue;
-        }
-        const std::string name = line_name(set, parameter);
+    std::vector<const results::RankedCandidate*> in_order;
+    for (const results::RankedCandidate& candidate : shown.ranked) in_order.push_back(&candidate);
+    std::ranges::sort(in_order, {}, [](const auto* candidate) { return &candidate->set; });
+    for (const results::RankedCandidate* candidate : in_order) {
+        const double value = number(candidate->set.labels[parameter]);
+        if (std::isnan(value)) continue;
+        const std::string name = line_name(candidate->set, parameter);
         const auto line = std::ranges::find_if(lines, [&](const SweepLine& other) {
-            return other.name == name && !other.comparisons.contains(value);
+            return other.name == name && !other.candidates.contains(value);
         });
-        (line == lines.end() ? lines.emplace_back(name) : *line).comparisons[value] = &comparison;
+        (line == lines.end() ? lines.emplace_back(name) : *line)
+            .candidates.emplace(value, *candidate);
     }
+    std::erase_if(lines, [&](const SweepLine& line) {
+        return std::ranges::none_of(line.candidates, [&](const auto& point) {
+            return shown.is_detailed(point.second.set.name);
+        });
+    });
     return lines;
 }
 
-/// `measure` gives the height and the interval of one comparison.
+/// `measure` gives the height and the interval of one candidate.
 Panel sweep_panel(LineChart chart, const std::vector<SweepLine>& lines, const auto& measure) {
     std::set<double> swept;
     for (const auto& line : lines) {
         Series series{.style = series_style(chart.series.size())};
-        for (const auto& [value, comparison] : line.comparisons) {
-            const auto [height, spread] = measure(*comparison);
+        for (const auto& [value, candidate] : line.candidates) {
+            const auto [height, spread] = measure(candidate);
             series.points.push_back({value, height});
             series.intervals.push_back(spread);
             swept.insert(value);
@@ -67,36 +73,35 @@ Panel sweep_panel(LineChart chart, const std::vector<SweepLine>& lines, const au
     return line_chart(chart, small_width, 170);
 }
 
-Panel feature_sweep(const Results& results, const Feature& feature, const std::string& parameter,
+Panel feature_sweep(const Selection& shown, const Feature& feature, const std::string& parameter,
                     const std::vector<SweepLine>& lines) {
     if (!feature.axes.empty()) {
         return sweep_panel({.title = feature.title + " (OA)", .axis = parameter}, lines,
-                           [&](const Value& comparison) {
-                               const Value& figures = comparison["features"][feature.key];
-                               return std::pair(number(figures["oa"]),
-                                                interval(figures["oa_interval"]));
+                           [&](const results::RankedCandidate& candidate) {
+                               const auto& figures = candidate.comparison.features.of(feature.key);
+                               return std::pair(figures.oa, figures.oa_interval);
                            });
     }
-    const double level = feature.figures(results.sets.front(), "mean")[0];
+    const double level = feature.means(shown.sets.front())[0];
     return sweep_panel(
         {.title = feature.title, .axis = parameter, .level = level}, lines,
-        [&](const Value& comparison) {
-            const Value& figures = results.set(comparison["candidate"])["features"][feature.key];
-            const double mean = number(figures["mean"]);
-            const double error = number(figures["sd"]) / std::sqrt(number(figures["defined"]));
+        [&](const results::RankedCandidate& candidate) {
+            const auto& figures = candidate.set.features.of(feature.key);
+            const double mean = figures.mean.at(0);
+            const double error = figures.sd.at(0) / std::sqrt(static_cast<double>(figures.defined));
             return std::pair(mean, Interval{.low = mean - (2 * error), .high = mean + (2 * error)});
         });
 }
 
-Figure sweep_figure(const Results& results, const std::string& parameter) {
-    const auto lines = sweep_lines(results, parameter);
+Figure sweep_figure(const Selection& shown, const std::string& parameter) {
+    const auto lines = sweep_lines(shown, parameter);
     Figure figure{.id = "sweep-" + parameter,
                   .title = "The effect of " + parameter,
                   .caption = "The score, and the overlap (OA) of each feature with several "
                              "entries, with 95% intervals. The "
                              "mean of each other feature, with two standard errors."};
     if (std::ranges::none_of(lines,
-                             [](const SweepLine& line) { return line.comparisons.size() > 1; })) {
+                             [](const SweepLine& line) { return line.candidates.size() > 1; })) {
         return figure;
     }
     for (const auto& line : lines) {
@@ -104,14 +109,14 @@ Figure sweep_figure(const Results& results, const std::string& parameter) {
     }
     figure.keys.push_back(legend_key(
         "Real music", {.colour = colour::ink, .marker = Marker::none, .stroke = "dashed"}));
-    const double ceiling = number((*lines[0].comparisons.begin()->second)["ceiling"]);
-    figure.panels.push_back(sweep_panel(
-        {.title = "Score", .axis = parameter, .level = ceiling}, lines,
-        [](const Value& comparison) {
-            return std::pair(number(comparison["score"]), interval(comparison["score_interval"]));
-        }));
-    for (const auto& feature : results.features) {
-        figure.panels.push_back(feature_sweep(results, feature, parameter, lines));
+    const double ceiling = lines[0].candidates.begin()->second.rank.ceiling;
+    figure.panels.push_back(sweep_panel({.title = "Score", .axis = parameter, .level = ceiling},
+                                        lines, [](const results::RankedCandidate& candidate) {
+                                            return std::pair(candidate.rank.score,
+                                                             candidate.rank.score_interval);
+                                        }));
+    for (const auto& feature : shown.features) {
+        figure.panels.push_back(feature_sweep(shown, feature, parameter, lines));
     }
     return figure;
 }
@@ -138,20 +143,20 @@ Series training_series(const std::vector<double>& steps, const std::vector<doubl
 
 } // namespace
 
-void add_sweeps(Document& document, const Results& results) {
+void add_sweeps(Document& document, const Selection& shown) {
     std::set<std::string> parameters;
-    for (const Value& set : results.sets) {
-        for (const auto& [label, value] : members(set["labels"])) {
+    for (const Set& set : shown.sets) {
+        for (const auto& [label, value] : members(set.labels)) {
             parameters.emplace(label);
         }
     }
     document.section("Sweeps");
     for (const auto& parameter : parameters) {
-        document.add(sweep_figure(results, parameter));
+        document.add(sweep_figure(shown, parameter));
     }
 }
 
-void add_training(Document& document, const Results& results) {
+void add_training(Document& document, const Selection& shown) {
     Figure figure{
         .id = "training",
         .title = "Training curves",
@@ -159,15 +164,15 @@ void add_training(Document& document, const Results& results) {
             "Each model has its own loss and its own scale: heights do not compare across panels."};
     std::map<std::string, Style> styles;
     std::set<std::string> drawn;
-    for (const Value& set : results.sets) {
-        const Value& curve = set["provenance"]["training_curve"];
+    for (const Set& set : shown.sets) {
+        const Value& curve = set.provenance["training_curve"];
         const auto steps = numbers(curve["step"]);
         // One model is often sampled in several ways.
         if (steps.empty() || !drawn.insert(setting_text(curve)).second) {
             continue;
         }
-        const std::string model = text(set["labels"]["model"]);
-        LineChart chart{.title = model.empty() ? text(set["name"]) : model, .axis = "step"};
+        const std::string model = text(set.labels["model"]);
+        LineChart chart{.title = model.empty() ? text(set.name) : model, .axis = "step"};
         for (const auto& [name, losses] : members(curve)) {
             if (name == "step") {
                 continue;

@@ -1,3 +1,5 @@
+#include <results/wording.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,21 +10,20 @@
 namespace rostrum::reports {
 namespace {
 
-Table skipped_table(const Results& results) {
+Table skipped_table(const Selection& shown) {
     constexpr std::size_t most_listed = 50;
     Table table{.id = "skipped",
                 .title = "Pieces that were skipped",
                 .columns = {"Set", "File", "Reason"},
                 .text_columns = 3,
                 .record = true};
-    for (const Value& set : results.sets) {
-        const auto skipped = items(set["skipped"]);
-        for (const Value& file : skipped.first(std::min(skipped.size(), most_listed))) {
-            table.rows.push_back(
-                {{text(set["name"])}, {text(file["name"])}, {text(file["reason"])}});
+    for (const Set& set : shown.sets) {
+        const std::span skipped = set.skipped;
+        for (const results::Skipped& file : skipped.first(std::min(skipped.size(), most_listed))) {
+            table.rows.push_back({{text(set.name)}, {text(file.name)}, {text(file.reason)}});
         }
         if (skipped.size() > most_listed) {
-            table.rows.push_back({{text(set["name"])},
+            table.rows.push_back({{text(set.name)},
                                   {fmt::format("and {} more", skipped.size() - most_listed)},
                                   {"listed in results.json"}});
         }
@@ -30,7 +31,7 @@ Table skipped_table(const Results& results) {
     return table;
 }
 
-Table undefined_table(const Results& results) {
+Table undefined_table(const Selection& shown) {
     Table table{
         .id = "undefined",
         .title = "Undefined values and statistics",
@@ -39,21 +40,21 @@ Table undefined_table(const Results& results) {
         .columns = {"Set", "Feature", "Note", "Pieces"},
         .text_columns = 3,
         .record = true};
-    for (const Value& set : results.sets) {
-        for (const auto& feature : results.features) {
-            const double count = number(set["features"][feature.key]["undefined"]);
+    for (const Set& set : shown.sets) {
+        for (const auto& feature : shown.features) {
+            const std::size_t count = set.features.of(feature.key).undefined;
             const std::string note =
-                text(results.comparison(set["name"])["features"][feature.key]["note"]);
+                text(shown.comparison_of(set).features.of(feature.key).note.value_or(""));
             if (count > 0 || !note.empty()) {
                 table.rows.push_back(
-                    {{text(set["name"])}, {feature.title}, {note}, {fixed(count, 0)}});
+                    {{text(set.name)}, {feature.title}, {note}, {std::to_string(count)}});
             }
         }
     }
     return table;
 }
 
-Table sets_table(const Results& results) {
+Table sets_table(const Selection& shown) {
     Table table{.id = "sets",
                 .title = "The sets",
                 .caption = "Digests are of the pieces’ content. Distances use the sampled pieces, "
@@ -61,35 +62,54 @@ Table sets_table(const Results& results) {
                 .columns = {"Set", "Role", "Digest"},
                 .text_columns = 3,
                 .record = true};
-    const auto sets = items(results.tree["sets"]);
-    for (const Value& set : sets) {
-        table.rows.push_back({{text(set["name"])}, {text(set["role"])}, {text(set["digest"])}});
-    }
-    for (const auto& [count, title] : {std::pair("pieces", "Pieces"),
-                                       {"sampled", "Sampled"},
-                                       {"empty", "Empty"},
-                                       {"off_grid", "Off the grid"},
-                                       {"no_metre", "No metre"},
-                                       {"primers_removed", "Primer removed"}}) {
-        if (std::ranges::any_of(sets, [&](const Value& set) { return number(set[count]) > 0; })) {
-            table.columns.emplace_back(title);
-            for (std::size_t i = 0; i < sets.size(); ++i) {
-                table.rows[i].push_back({fixed(number(sets[i][count]), 0)});
-            }
-        }
+    const std::vector<Set>& sets = shown.all.sets;
+    const auto add_row = [&](const results::SetIdentity& set) {
+        table.rows.push_back({{text(set.name)}, {std::string(name_of(set.role))}, {set.digest}});
+    };
+    const auto add_column = [&](const char* title, auto member) {
+        const auto count = [&](const Set& set) { return std::optional(set.*member).value_or(0); };
+        if (std::ranges::none_of(sets, [&](const Set& set) { return count(set) > 0; })) return;
+        table.columns.emplace_back(title);
+        for (std::size_t i = 0; i < sets.size(); ++i)
+            table.rows[i].push_back({std::to_string(count(sets[i]))});
+    };
+    std::ranges::for_each(sets, add_row);
+    add_column("Pieces", &Set::pieces);
+    add_column("Sampled", &Set::sampled);
+    add_column("Empty", &Set::empty);
+    add_column("Off the grid", &Set::off_grid);
+    add_column("No metre", &Set::no_metre);
+    add_column("Primer removed", &Set::primers_removed);
+    for (const results::SetIdentity& train : shown.all.training_sets) {
+        add_row(train);
+        table.rows.back().resize(table.columns.size(), {fixed(undefined, 0)});
     }
     return table;
 }
 
-Table generators_table(const Results& results) {
+Table faults_table(const Selection& shown) {
+    Table table{.id = "faults",
+                .title = "Outputs that are not valid",
+                .caption = "Each piece counts once, under its first fault.",
+                .columns = {"Set", "Faults", "Valid"},
+                .text_columns = 2};
+    for (const Set& set : shown.all.sets) {
+        if (set.faults.empty()) continue;
+        table.rows.push_back(
+            {{text(set.name)}, {results::wording::fault_counts(set)}, {percent(set.valid_share)}});
+    }
+    return table;
+}
+
+Table generators_table(const Selection& shown) {
     Table table{.id = "generators",
                 .title = "How the samples were made",
                 .columns = {"Set", "Generator", "Seed", "Training", "Sampling", "Held-out figures"},
                 .text_columns = 6,
                 .record = true};
-    for (const Value& set : results.sets) {
-        if (const Value& made = set["provenance"]; !made["generator"].is_null()) {
-            table.rows.push_back({{text(set["name"])},
+    for (const Set& set : shown.sets) {
+        if (const Value& made = set.provenance; !made["generator"].is_null()) {
+            table.rows.push_back({{text(set.name)},
                                   {text(made["generator"]), 'v' + setting_text(made["version"])},
                                   {setting_text(made["seed"])},
                                   {setting_text(made["params"])},
@@ -100,30 +120,29 @@ Table generators_table(const Results& results) {
     return table;
 }
 
-Table metrics_table(const Results& results) {
+Table metrics_table(const Selection& shown) {
     Table table{.id = "metrics",
                 .title = "The metrics",
                 .columns = {"Name", "Version", "What it measures", "Parameters"},
                 .text_columns = 4,
                 .record = true};
-    for (const auto* kind : {"features", "set_metrics"}) {
-        for (const Value& metric : items(results.tree[kind])) {
-            const std::string name = text(metric["name"]);
-            const std::string plugin = text(metric["metric"]);
-            table.rows.push_back({{name, plugin == name ? "" : plugin},
-                                  {setting_text(metric["version"])},
-                                  {text(metric["summary"])},
-                                  {setting_text(metric["params"])}});
-        }
-    }
+    const auto add_row = [&](const results::MetricDescription& metric) {
+        table.rows.push_back(
+            {{text(metric.name), metric.metric == metric.name ? "" : text(metric.metric)},
+             {std::to_string(metric.version)},
+             {text(metric.summary)},
+             {setting_text(metric.params)}});
+    };
+    std::ranges::for_each(shown.all.features, add_row);
+    std::ranges::for_each(shown.all.set_metrics, add_row);
     return table;
 }
 
 } // namespace
 
-void add_record(Document& document, const Results& results) {
-    const double skipped = results.skipped();
-    Table undefined_values = undefined_table(results);
+void add_record(Document& document, const Selection& shown) {
+    const std::size_t skipped = shown.skipped();
+    Table undefined_values = undefined_table(shown);
     document.section("Left out");
     document.add(Paragraph{
         .text = fmt::format(
@@ -131,15 +150,16 @@ void add_record(Document& document, const Results& results) {
             skipped == 0 ? "Nothing was skipped." : "Skipped: " + counted(skipped, "piece") + ".",
             undefined_values.rows.empty() ? "Every feature is defined for every piece."
                                           : "Some values or statistics are undefined.")});
-    document.add(skipped_table(results), {.summary = "Skipped pieces"});
+    document.add(faults_table(shown));
+    document.add(skipped_table(shown), {.summary = "Skipped pieces"});
     document.add(std::move(undefined_values), {.summary = "Undefined values"});
 
     document.section("Provenance");
-    document.add(Bullets{{"Signature to cite", {text(results.tree["signature"])}},
-                         {"Settings", {setting_text(results.tree["settings"])}}});
-    document.add(sets_table(results));
-    document.add(generators_table(results), {.summary = "Generators, their seeds and parameters"});
-    document.add(metrics_table(results), {.summary = "Metrics, their versions and parameters"});
+    document.add(Bullets{{"Signature to cite", {text(shown.all.signature)}},
+                         {"Settings", {setting_text(to_value(shown.all.settings))}}});
+    document.add(sets_table(shown));
+    document.add(generators_table(shown), {.summary = "Generators, their seeds and parameters"});
+    document.add(metrics_table(shown), {.summary = "Metrics, their versions and parameters"});
 }
 
 } // namespace rostrum::reports

@@ -3,27 +3,27 @@
 #pragma once
 
 #include "content/compose.hpp"
-#include "content/results.hpp"
+#include "content/selection.hpp"
 #include "document/document.hpp"
 
 namespace rostrum::reports {
 
 /// The ranking, where each system departs from the reference, and what the metrics cannot see.
-void add_answer(Document& document, const Results& results);
-void add_copying(Document& document, const Results& results);
+void add_answer(Document& document, const Selection& shown);
+void add_copying(Document& document, const Selection& shown);
 /// Means, deviations, histograms and heatmaps.
-void add_features(Document& document, const Results& results);
+void add_features(Document& document, const Selection& shown);
 /// Overlaps, tests, densities and set metrics.
-void add_distances(Document& document, const Results& results);
+void add_distances(Document& document, const Selection& shown);
 /// Tracks or instrument families compared apart.
-void add_parts(Document& document, const Results& results);
-void add_sweeps(Document& document, const Results& results);
-void add_training(Document& document, const Results& results);
+void add_parts(Document& document, const Selection& shown);
+void add_sweeps(Document& document, const Selection& shown);
+void add_training(Document& document, const Selection& shown);
 /// Piano rolls of typical, outlying and most-copied pieces.
-void add_pieces(Document& document, const Results& results, const ReportJob& job,
+void add_pieces(Document& document, const Selection& shown, const ReportJob& job,
                 PieceChoice choice);
 /// What was skipped or undefined, and all that is needed to repeat the run.
-void add_record(Document& document, const Results& results);
+void add_record(Document& document, const Selection& shown);
 
 /// The width of a chart that fills a page, and of its stand-in on a phone.
 inline constexpr double wide_width = 860;

@@ -23,16 +23,12 @@ Interval interval(const Value& value) {
     return ends.size() == 2 ? Interval{.low = ends[0], .high = ends[1]} : Interval{};
 }
 
-bool flag(const Value& value) {
-    return value.type() == Value::Type::boolean && value.boolean();
-}
-
-std::string_view key(const Value& value) {
-    return value.is_text() ? value.text() : std::string_view();
-}
-
 std::string text(const Value& value) {
-    return without_paths(key(value));
+    return value.is_text() ? text(value.text()) : "";
+}
+
+std::string text(const std::string& raw) {
+    return without_paths(raw);
 }
 
 std::span<const Value> items(const Value& value) {
@@ -87,13 +83,17 @@ std::string heading(std::string_view name) {
     return words;
 }
 
-std::string span_text(const Value& ends) {
-    const auto [first, last] = interval(ends);
+std::string span_text(Interval ends) {
+    const auto [first, last] = ends;
     return first == last ? fixed(first, 0) : fixed(first, 0) + "–" + fixed(last, 0);
 }
 
 Cell estimate_cell(const Value& value, const Value& ends, int decimals) {
-    return {.text = fixed(number(value), decimals), .detail = bracketed(interval(ends), decimals)};
+    return estimate_cell(number(value), interval(ends), decimals);
+}
+
+Cell estimate_cell(double value, Interval ends, int decimals) {
+    return {.text = fixed(value, decimals), .detail = bracketed(ends, decimals)};
 }
 
 } // namespace rostrum::reports

@@ -1,4 +1,5 @@
-/// Forgiving readers of a results tree: what is null or absent reads as undefined, empty or false.
+/// Forgiving readers of open-ended values, such as parameters and provenance: what is null or
+/// absent reads as undefined or empty.
 #pragma once
 
 #include <rostrum/value.hpp>
@@ -18,11 +19,9 @@ double number(const Value& value);
 /// A list, or a number as a list of one.
 std::vector<double> numbers(const Value& value);
 Interval interval(const Value& value);
-bool flag(const Value& value);
-/// Text as it is, for looking things up.
-std::string_view key(const Value& value);
 /// Text for showing: it holds no path of this machine.
 std::string text(const Value& value);
+std::string text(const std::string& raw);
 std::span<const Value> items(const Value& value);
 std::vector<std::pair<std::string_view, const Value&>> members(const Value& value);
 
@@ -35,8 +34,9 @@ std::string figure_text(const Value& figure);
 /// `note_count` as "Note count".
 std::string heading(std::string_view name);
 /// `[3, 8]` as "3–8".
-std::string span_text(const Value& ends);
+std::string span_text(Interval ends);
 /// A figure and its interval.
 Cell estimate_cell(const Value& value, const Value& ends, int decimals = 3);
+Cell estimate_cell(double value, Interval ends, int decimals = 3);
 
 } // namespace rostrum::reports

@@ -117,27 +117,6 @@ std::string escape(std::string_view text, Language language) {
     return out;
 }
 
-void append_json_string(std::string& out, std::string_view text) {
-    const auto is_verbatim = [](char32_t letter) {
-        return letter >= 0x20 && letter != U'"' && letter != U'\\';
-    };
-    out += '"';
-    if (std::ranges::all_of(text,
-                            [&](unsigned char byte) { return byte < 0x80 && is_verbatim(byte); })) {
-        out += text;
-    } else {
-        for (const char32_t letter : decode(text)) {
-            if (is_verbatim(letter)) {
-                append(out, letter);
-            } else {
-                out += letter < 0x20 ? fmt::format("\\u{:04x}", static_cast<unsigned>(letter))
-                                     : std::string{'\\', static_cast<char>(letter)};
-            }
-        }
-    }
-    out += '"';
-}
-
 std::string without_paths(std::string_view text) {
     std::string out;
     for (std::size_t at = 0; at < text.size();) {

@@ -14,9 +14,6 @@ enum class Language : std::uint8_t { xml, markdown, latex };
 /// Bytes that are not UTF-8 become U+FFFD, and control characters spaces.
 std::string escape(std::string_view text, Language language);
 
-/// A JSON string, with its quotes.
-void append_json_string(std::string& out, std::string_view text);
-
 /// The code points of `text`.
 std::u32string decode(std::string_view text);
 std::string encode(std::u32string_view text);

@@ -1,19 +1,16 @@
 /// Numbers as a reader wants them. NaN stands for undefined and shows as a dash.
 #pragma once
 
+#include <rostrum/results.hpp>
+
 #include <cstddef>
-#include <limits>
 #include <string>
 #include <string_view>
 
 namespace rostrum::reports {
 
-inline constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
-
-struct Interval {
-    double low = undefined;
-    double high = undefined;
-};
+using results::Interval;
+using results::undefined;
 
 /// Three significant digits, or all of the whole part.
 std::string rounded(double value);
@@ -24,5 +21,8 @@ std::string p_value(double value);
 std::string bracketed(Interval interval, int decimals);
 /// "1 piece", "2 pieces".
 std::string counted(double count, std::string_view noun);
+inline std::string counted(std::size_t count, std::string_view noun) {
+    return counted(static_cast<double>(count), noun);
+}
 
 } // namespace rostrum::reports

@@ -4,6 +4,7 @@
 
 #include <rostrum/builder.hpp>
 #include <rostrum/random.hpp>
+#include <rostrum/results.hpp>
 #include <support/files.hpp>
 #include <support/json_text.hpp>
 
@@ -90,11 +91,14 @@ TEST(MarkdownReport, GivesTheAnswerFirstAndTheFiguresInTables) {
         holds(page.substr(0, 200), "a\\|b cold scores 0.812. It leads. No verdict on a\\|b."));
     for (const auto* expected : {
              "Form is not measured.",
-             "| 1 | a\\|b cold (flagged) | 2 | 0.812 \\[0.750, 0.875\\] | 0.970 |",
+             "| 1 | a\\|b cold (flagged) | 2 | 40.0% | 0.812 \\[0.750, 0.875\\] | 0.970 |",
              "| A\\|b scalar | 14.2 ± 4.50 | 9.00 ± 1.00 | – |",
              "| Cube 2 → a\\|b → x | 3.00 ± 1.00 |",
              "| A\\|b scalar | **0.500** | – |",
              "| a\\|b.mid | 1–2 | a\\|b source | 3–4 | 48 | −2 |",
+             "| System | A\\|b form | Detection |",
+             "| a\\|b cold | 0.55 \\[0.51, 0.59\\] | 0.93 \\[0.90, 0.96\\] |",
+             "| a\\|b cold | 2 unreadable, 1 too short | 40.0% |",
              "| Baseline | 0.500 | – |",
              "cannot open 'lost.mid'",
              "9007199254740993",
@@ -115,28 +119,50 @@ TEST(MarkdownReport, OnlyAGapWithinNoiseCountsAsLevel) {
     EXPECT_TRUE(holds(page_with(0.001), "| neither: flagged |"));
 }
 
-TEST(MarkdownReport, ManySystemsBecomeRows) {
-    Value results = invented_results("n");
-    for (const auto* name : {"p", "q", "r"}) {
-        Value set = results["sets"].items()[1];
-        set["name"] = name;
-        results["sets"].push_back(set);
+/// The invented results, with copies of the first candidate ranked below the others.
+Value with_more_systems(const std::vector<std::string>& names) {
+    results::Results all = results::from_value(invented_results("n"));
+    for (const std::string& name : names) {
+        all.sets.emplace_back(all.sets[1]).name = name;
+        all.comparisons.emplace_back(all.comparisons[0]).candidate = name;
+        all.ranking.push_back({.rank = all.ranking.size() + 1, .candidate = name, .score = 0.5});
     }
-    const std::string page = run_report("markdown_report", results).at("report.md");
+    return to_value(all);
+}
+
+TEST(HtmlReport, ListsEverySystemAndDetailsOnlyTheBest) {
+    const auto page_with = [](std::size_t systems) {
+        std::vector<std::string> names(systems);
+        for (std::size_t i = 0; i < systems; ++i) names[i] = "system" + std::to_string(i);
+        return run_report("html_report", with_more_systems(names)).at("report.html");
+    };
+    const std::string page = page_with(1000);
+    EXPECT_TRUE(holds(page, "system999"));
+    EXPECT_TRUE(holds(page, "Distances between pieces: system17"));
+    EXPECT_FALSE(holds(page, "Distances between pieces: system18"));
+    EXPECT_LT(page.size() - page_with(100).size(), 900U * 1500);
+}
+
+TEST(MarkdownReport, ManySystemsBecomeRows) {
+    const std::string page =
+        run_report("markdown_report", with_more_systems({"p", "q", "r"})).at("report.md");
     EXPECT_TRUE(holds(page, "| Set | N scalar | Signed (n) | Cube (2 → n → x) |"));
     EXPECT_TRUE(holds(page, "| r | 9.00 ± 1.00 | 0 ± 0 | 0 ± 0 |"));
 }
 
 TEST(CsvReport, HoldsFullFiguresAndNoFormula) {
     const Files files = run_report("csv_report", invented_results("=a"));
-    EXPECT_EQ(files.at("csv/ranking.csv"),
-              "part,rank,candidate,score,score_interval_low,score_interval_high,ceiling,flagged\n"
-              ",1,\"'=a cold\",0.8125,0.75,0.875,0.97,true\n"
-              ",2,\"'=a hot\",,,,,false\n"
-              "track =a,1,\"'=a cold\",0.25,,,,\n");
-    EXPECT_TRUE(holds(files.at("csv/pieces.csv"), "\n\"'=a real\",b.mid,18.5,-1,1,1,,,,\n"));
+    EXPECT_EQ(files.at("csv/ranking.csv"), "part,rank,candidate,score,score_interval_low,score_"
+                                           "interval_high,ceiling,flagged,valid_share\n"
+                                           ",1,\"'=a cold\",0.8125,0.75,0.875,0.97,true,0.4\n"
+                                           ",2,\"'=a hot\",,,,,false,\n"
+                                           "track =a,1,\"'=a cold\",0.25,,,,false,\n");
+    EXPECT_TRUE(holds(files.at("csv/pieces.csv"), "\n\"'=a real\",b.mid,18.5,-1,1,1,,,,,0.75\n"));
     EXPECT_TRUE(holds(files.at("csv/statistics.csv"), ",-0.125,"));
-    EXPECT_EQ(files.size(), 7U);
+    EXPECT_TRUE(holds(files.at("csv/aspects.csv"), "form\",0.55,0.51,0.59,0.96\n"));
+    EXPECT_TRUE(holds(files.at("csv/detection.csv"), "cold\",0.93,0.9,0.96\n"));
+    EXPECT_TRUE(holds(files.at("csv/sets.csv"), "cold\",candidate,2,0.4,1,2\n"));
+    EXPECT_EQ(files.size(), 10U);
     for (const auto& [name, text] : files) {
         for (const auto* formula : {",=", ",\"=", "\n=", "\n\"="})
             EXPECT_FALSE(holds(text, formula)) << name;

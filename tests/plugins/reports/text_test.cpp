@@ -22,9 +22,6 @@ TEST(ReportText, LatexJoinsNoHyphens) {
 
 TEST(ReportText, StrayBytesAndControlsCannotBreakAFile) {
     EXPECT_EQ(escape("a\xFF b\x01", Language::xml), "a\uFFFD b ");
-    std::string json;
-    append_json_string(json, "\"\\\n\xFF é");
-    EXPECT_EQ(json, "\"\\\"\\\\\\u000a\uFFFD é\"");
 }
 
 TEST(ReportText, SpreadsheetsSeeNoFormula) {

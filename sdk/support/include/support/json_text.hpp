@@ -3,6 +3,7 @@
 #include <rostrum/value.hpp>
 
 #include <filesystem>
+#include <functional>
 
 namespace rostrum {
 
@@ -17,6 +18,16 @@ Value read_json(const std::filesystem::path& path, std::size_t limit = std::stri
 
 /// On one line, or indented.
 std::string to_json(const Value& value, int indent = -1);
+
+/// Adds a value to `text`, on one line.
+void append_json(std::string& text, const Value& value);
+
+/// Hands over the indented text and a final newline in parts, so that it is never held whole.
+void stream_json(const Value& value, const std::function<void(std::string_view)>& take_part);
+
+/// Adds numbers to `text`, between commas, with the shortest digits that read back exactly.
+void append_numbers(std::string& text, std::span<const double> numbers,
+                    std::string_view undefined = "null");
 
 /// Text as it is, anything else as JSON.
 std::string to_text(const Value& value);
