@@ -43,13 +43,12 @@ std::optional<std::string> note_on(const stats::FeatureComparison& compared) {
 results::FeatureStatistics describe_statistics(const stats::FeatureComparison& compared,
                                                bool with_density) {
     const auto& [reference, candidate, curves] = compared.overlaps;
-    const std::size_t units = std::min(compared.reference_defined, compared.candidate_defined);
     return {.oa = reference.area.value,
             .kld = reference.divergence,
-            .oa_interval = share_interval(reference.area, units),
+            .oa_interval = share_interval(reference.area, compared.units),
             .candidate_oa = candidate.area.value,
             .candidate_kld = candidate.divergence,
-            .candidate_oa_interval = share_interval(candidate.area, units),
+            .candidate_oa_interval = share_interval(candidate.area, compared.units),
             .score = compared.score.value,
             .intra_reference_mean = compared.within_reference_mean,
             .intra_candidate_mean = compared.within_candidate_mean,

@@ -2,7 +2,8 @@ find_package(hwy 1.4 REQUIRED)
 
 rostrum_add_module(stats
     density.cpp distances.cpp energy.cpp feature_comparison.cpp histogram.cpp inference.cpp
-    kernels.cpp mgeval_divergence.cpp overlap.cpp pairs.cpp sample.cpp set_comparison.cpp)
+    kernels.cpp mgeval_divergence.cpp overlap.cpp pairs.cpp sample.cpp set_comparison.cpp
+    units.cpp)
 target_link_libraries(rostrum_stats PUBLIC Boost::headers rostrum_runtime PRIVATE hwy::hwy)
 # The instruction sets in between gain nothing here, and each would be compiled.
 target_compile_definitions(rostrum_stats PUBLIC

@@ -2,12 +2,47 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace rostrum::stats {
 namespace {
 
 constexpr double kernel_reach = 6; // bandwidths
+
+/// Two densities at the nodes of the finer one.
+struct OnOneGrid {
+    OnOneGrid(const Density& p, const Density& q)
+        : OnOneGrid(p.grid().step <= q.grid().step ? std::pair(&p, &q) : std::pair(&q, &p)) {}
+    explicit OnOneGrid(std::pair<const Density*, const Density*> finer_first)
+        : grid(finer_first.first->grid()), fine(finer_first.first->values()),
+          other(finer_first.second->on(grid)) {}
+
+    /// The integral of the smaller of the two, which takes the place of `other`.
+    double overlap(Range range) {
+        std::vector<float>& shared = other;
+        for (std::size_t node = 0; node < grid.size; ++node) {
+            shared[node] = std::min(shared[node], fine[node]);
+        }
+        // Each node stands for half a step to either side; the range may end inside that.
+        const auto edge = [&](double position) {
+            return std::clamp(grid.place(position) + 0.5, 0.0, static_cast<double>(grid.size));
+        };
+        const auto part_before = [&](double place) {
+            const auto node = static_cast<std::size_t>(place);
+            return node < grid.size ? shared[node] * (place - std::floor(place)) : 0.0;
+        };
+        const double from = edge(range.from);
+        const double to = edge(range.to);
+        const double whole = std::reduce(shared.begin() + static_cast<std::ptrdiff_t>(from),
+                                         shared.begin() + static_cast<std::ptrdiff_t>(to), 0.0);
+        return std::clamp((whole - part_before(from) + part_before(to)) * grid.step, 0.0, 1.0);
+    }
+
+    Grid grid;
+    std::span<const float> fine;
+    std::vector<float> other;
+};
 
 } // namespace
 
@@ -83,26 +118,37 @@ double Density::quantile(double share) const {
 }
 
 double overlap(const Density& p, const Density& q, Range range) {
-    const bool p_is_finer = p.grid().step <= q.grid().step;
-    const Density& fine = p_is_finer ? p : q;
-    const Grid& grid = fine.grid();
-    std::vector<float> shared = (p_is_finer ? q : p).on(grid);
-    for (std::size_t node = 0; node < grid.size; ++node) {
-        shared[node] = std::min(shared[node], fine.values()[node]);
+    return OnOneGrid(p, q).overlap(range);
+}
+
+double GapNoise::add(const Density& p, const Density& q, Range range) {
+    OnOneGrid both(p, q);
+    const std::size_t nodes = both.other.size();
+    step_ = both.grid.step;
+    if (first_gaps_.empty()) {
+        first_gaps_.resize(nodes);
+        std::ranges::transform(both.fine, both.other, first_gaps_.begin(), std::minus{});
+        sums_.resize(nodes);
+        squares_.resize(nodes);
     }
-    // Each node stands for half a step to either side; the range may end inside that.
-    const auto edge = [&](double position) {
-        return std::clamp(grid.place(position) + 0.5, 0.0, static_cast<double>(grid.size));
-    };
-    const auto part_before = [&](double place) {
-        const auto node = static_cast<std::size_t>(place);
-        return node < grid.size ? shared[node] * (place - std::floor(place)) : 0.0;
-    };
-    const double from = edge(range.from);
-    const double to = edge(range.to);
-    const double whole = std::reduce(shared.begin() + static_cast<std::ptrdiff_t>(from),
-                                     shared.begin() + static_cast<std::ptrdiff_t>(to), 0.0);
-    return std::clamp((whole - part_before(from) + part_before(to)) * grid.step, 0.0, 1.0);
+    for (std::size_t node = 0; node < nodes; ++node) {
+        // Counting from the first replicate keeps the small differences in single precision.
+        const float change = both.fine[node] - both.other[node] - first_gaps_[node];
+        sums_[node] += change;
+        squares_[node] += change * change;
+    }
+    return both.overlap(range);
+}
+
+double GapNoise::expected_loss() const {
+    constexpr auto groups = static_cast<float>(group_count);
+    double deviations = 0;
+    for (std::size_t node = 0; node < sums_.size(); ++node) {
+        const float scatter = squares_[node] - (sums_[node] * sums_[node] / groups);
+        deviations += std::sqrt(std::max(0.0F, scatter) * (groups - 1) / groups);
+    }
+    // The overlap loses half the mean size of a normal gap.
+    return deviations * step_ / std::sqrt(2 * std::numbers::pi);
 }
 
 double divergence(const Density& p, const Density& q) {

@@ -43,6 +43,21 @@ struct Range {
 /// The integral of min(p, q) over `range`.
 double overlap(const Density& p, const Density& q, Range range = {});
 
+/// The jackknife's noise in p - q, gathered over its replicates.
+class GapNoise {
+public:
+    /// Takes p and q without one more group, and returns their overlap.
+    double add(const Density& p, const Density& q, Range range);
+    /// The share that noise alone would take off the overlap of two equal densities.
+    double expected_loss() const;
+
+private:
+    double step_ = 0;
+    std::vector<float> first_gaps_;
+    std::vector<float> sums_;
+    std::vector<float> squares_;
+};
+
 /// The integral of p ln(p / ((1 - epsilon) q + epsilon p)).
 double divergence(const Density& p, const Density& q);
 

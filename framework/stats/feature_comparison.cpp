@@ -31,12 +31,28 @@ void rescale(Curves& curves, double unit) {
     }
 }
 
+/// Relabelling is a fair test only of independent pieces, so one piece stands for each unit.
+double p_value_of_units(const Sample& reference, const Sample& candidate, std::uint64_t seed) {
+    const Rows real = reference.unit_rows;
+    const Rows made = candidate.unit_rows;
+    if (std::min(real.size(), made.size()) < min_defined) return undefined;
+    const Frame frame(reference.width, real, made);
+    const Points real_points(frame, real);
+    const Points made_points(frame, made);
+    const Distances within_reference(Pairs(real_points), frame.zero_below);
+    const Distances within_candidate(Pairs(made_points), frame.zero_below);
+    const Distances between(Pairs(real_points, made_points), frame.zero_below);
+    return energy_p_value({&frame, real, made, &within_reference, &within_candidate, &between},
+                          seed);
+}
+
 /// With no `test_seed`, stops at the score.
 FeatureComparison compare_samples(const Sample& reference, const Sample& candidate, Method method,
                                   std::optional<std::uint64_t> test_seed) {
     FeatureComparison result;
     result.reference_defined = reference.rows.size();
     result.candidate_defined = candidate.rows.size();
+    result.units = std::min(reference.unit_rows.size(), candidate.unit_rows.size());
     if (!result.measured()) {
         result.score = Estimate::fixed(result.reference_defined >= min_defined ? 0 : undefined);
         return result;
@@ -75,7 +91,10 @@ FeatureComparison compare_samples(const Sample& reference, const Sample& candida
     result.within_candidate_mean = within_candidate.distances.mean() * frame.unit;
     result.between_mean = between.distances.mean() * frame.unit;
     result.energy = input.energy() * frame.unit;
-    result.p_value = energy_p_value(input, *test_seed);
+    const bool all_independent = reference.unit_rows.size() == reference.rows.size() &&
+                                 candidate.unit_rows.size() == candidate.rows.size();
+    result.p_value = all_independent ? energy_p_value(input, *test_seed)
+                                     : p_value_of_units(reference, candidate, *test_seed);
     return result;
 }
 

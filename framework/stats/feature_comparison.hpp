@@ -13,6 +13,8 @@ namespace rostrum::stats {
 struct FeatureComparison {
     std::size_t reference_defined = 0;
     std::size_t candidate_defined = 0;
+    /// The number of independent defined values on the side that has fewer.
+    std::size_t units = 0;
     Overlaps overlaps;
     /// This feature's term in the score; undefined if it is left out.
     Estimate score;

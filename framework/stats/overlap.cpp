@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <memory>
+#include <numbers>
 
 #include "stats/density.hpp"
 #include "stats/mgeval_divergence.hpp"
@@ -82,6 +83,19 @@ Overlap constant_overlap(const Distances& within, const Distances& between,
             .constant = true};
 }
 
+/// The jackknife takes the size of a gap to vary as much as the gap. But the size of a normal gap
+/// around 0 has 2/pi less variance, so intervals would be too wide between like sets (Efron and
+/// Stein, 1981). That part is taken off, as far as noise explains the gap between the densities.
+void correct_for_degeneracy(Estimate& area, double loss_to_noise) {
+    constexpr double least_kept = 0.2;
+    if (area.value >= 1) return;
+    const double explained = loss_to_noise / (1 - area.value);
+    const double scale =
+        std::sqrt(std::max(least_kept, 1 - (explained * explained * 2 / std::numbers::pi)));
+    for (double& replicate : area.replicates)
+        replicate = area.value + (scale * (replicate - area.value));
+}
+
 /// The two smoothed samples of one overlap.
 struct Side {
     std::shared_ptr<const Histogram> within_bins;
@@ -117,11 +131,13 @@ Overlap measure_side(const GroupedDistances& within, const GroupedDistances& bet
             : divergence(p, q);
     Density p_without = p;
     Density q_without = q;
+    GapNoise noise;
     for (std::size_t group = 0; group < group_count; ++group) {
         p_without.leave_out(group);
         q_without.leave_out(group);
-        result.area.replicates[group] = overlap(p_without, q_without, range);
+        result.area.replicates[group] = noise.add(p_without, q_without, range);
     }
+    correct_for_degeneracy(result.area, noise.expected_loss());
     return result;
 }
 

@@ -1,5 +1,7 @@
 #include "stats/sample.hpp"
 
+#include "stats/units.hpp"
+
 #include <numeric>
 
 #include <rostrum/random.hpp>
@@ -23,6 +25,25 @@ std::vector<std::size_t> shuffled_order(std::size_t count, std::uint64_t seed) {
 
 Sample::Sample(const Column& column, std::span<const std::size_t> order)
     : width(column.width), piece_groups(even_groups(order.size())) {
+    gather_rows(column, order);
+    unit_rows = rows;
+}
+
+Sample::Sample(const Column& column, const Units& units)
+    : width(column.width), piece_groups(units.groups()) {
+    gather_rows(column, units.order);
+    unit_rows.reserve(units.count());
+    for (std::size_t unit = 0; unit < units.count(); ++unit) {
+        for (std::size_t at = units.starts[unit]; at < units.starts[unit + 1]; ++at) {
+            if (column.defined(units.order[at])) {
+                unit_rows.push_back(column.row(units.order[at]));
+                break;
+            }
+        }
+    }
+}
+
+void Sample::gather_rows(const Column& column, std::span<const std::size_t> order) {
     rows.reserve(order.size());
     for (std::size_t group = 0; group < group_count; ++group) {
         for (std::size_t at = piece_groups[group]; at < piece_groups[group + 1]; ++at) {

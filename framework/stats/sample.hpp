@@ -41,10 +41,13 @@ GroupStarts even_groups(std::size_t pieces);
 /// The numbers 0 to `count` - 1 in a seeded random order.
 std::vector<std::size_t> shuffled_order(std::size_t count, std::uint64_t seed);
 
+struct Units;
+
 /// The defined values of one feature among some pieces. It points into the column.
 struct Sample {
     /// `order` lists the pieces, shuffled, so that a stretch of it is a random group.
     Sample(const Column& column, std::span<const std::size_t> order);
+    Sample(const Column& column, const Units& units);
 
     /// The share of the pieces that have a value, leaving out the group `without` if it is one.
     double defined_share(std::size_t without = group_count) const;
@@ -53,6 +56,11 @@ struct Sample {
     std::vector<const double*> rows;
     GroupStarts row_groups{};
     GroupStarts piece_groups;
+    /// One row of each unit that has any. These are independent of each other.
+    std::vector<const double*> unit_rows;
+
+private:
+    void gather_rows(const Column& column, std::span<const std::size_t> order);
 };
 
 } // namespace rostrum::stats

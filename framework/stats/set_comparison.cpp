@@ -59,18 +59,31 @@ double mean_of_defined(std::span<const double> values) {
 /// For each split of the reference, each feature's term in the score.
 using SplitScores = std::vector<std::vector<double>>;
 
-void plan_ceiling(const Table& reference, std::size_t part, const Options& options,
-                  SplitScores& scores, std::vector<Job>& jobs) {
-    const std::size_t pieces = reference.front().pieces();
+/// The pieces of the reference in a seeded order, and where the first `part` or so of them end.
+/// A unit is never split, or each side would hold near copies of the other's pieces.
+std::pair<std::vector<std::size_t>, std::size_t>
+split_reference(const Origins& origins, std::size_t part, std::uint64_t seed) {
+    Units units(origins, seed);
+    if (units.count() == origins.size()) return {shuffled_order(origins.size(), seed), part};
+    const auto past = std::ranges::lower_bound(units.starts, part);
+    return {std::move(units.order), *past < origins.size() ? *past : *(past - 1)};
+}
+
+void plan_ceiling(const Table& reference, const Origins& origins, std::size_t part,
+                  const Options& options, SplitScores& scores, std::vector<Job>& jobs) {
+    const std::size_t pieces = origins.size();
     scores.assign(split_count(pieces), std::vector<double>(reference.size()));
     for (std::size_t split = 0; split < scores.size(); ++split) {
         for (std::size_t feature = 0; feature < reference.size(); ++feature) {
-            const auto run = [=, &options, &column = reference[feature],
+            const auto run = [=, &options, &origins, &column = reference[feature],
                               &score = scores[split][feature]] {
-                const auto order =
-                    shuffled_order(pieces, mix_seed(options.seed, first_split_stream + split));
-                score = score_feature(Sample(column, std::span(order).subspan(part)),
-                                      Sample(column, std::span(order).first(part)), options.method);
+                const auto [order, cut] = split_reference(
+                    origins, part, mix_seed(options.seed, first_split_stream + split));
+                score = cut < min_defined
+                            ? undefined
+                            : score_feature(Sample(column, std::span(order).subspan(cut)),
+                                            Sample(column, std::span(order).first(cut)),
+                                            options.method);
             };
             jobs.push_back({cost_of(reference[feature], pieces), run});
         }
@@ -85,19 +98,31 @@ double ceiling_of(const SplitScores& scores) {
     return mean_of_defined(by_split);
 }
 
-void plan_comparison(const Table& reference, const Table& candidate, const Options& options,
+/// A set's features, with its pieces dealt into groups.
+struct DealtSet {
+    const Table* table;
+    Origins origins;
+    Units units;
+};
+
+DealtSet deal(const Table& table, std::size_t set, const Options& options) {
+    const std::size_t pieces = table.front().pieces();
+    if (pieces > max_pieces) throw std::length_error("too many pieces to compare pair by pair");
+    const Origins origins = options.origins.empty() ? Origins(pieces) : options.origins[set];
+    return {&table, origins, Units(origins, mix_seed(options.seed, groups_stream))};
+}
+
+/// Every candidate meets the same groups of the reference, which pairs their replicates.
+void plan_comparison(const DealtSet& real, const DealtSet& made, const Options& options,
                      SetComparison& result, std::vector<Job>& jobs) {
+    const Table& reference = *real.table;
+    const Table& candidate = *made.table;
     result.features.resize(reference.size());
     for (std::size_t feature = 0; feature < reference.size(); ++feature) {
-        const auto run = [&options, &real = reference[feature], &made = candidate[feature],
-                          &compared = result.features[feature]] {
-            // Every candidate meets the same groups of the reference, which pairs their replicates.
-            const auto sample = [&](const Column& column) {
-                return Sample(
-                    column, shuffled_order(column.pieces(), mix_seed(options.seed, groups_stream)));
-            };
-            compared = compare_feature(sample(real), sample(made), options.method,
-                                       mix_seed(options.seed, test_stream));
+        const auto run = [&, feature] {
+            result.features[feature] = compare_feature(
+                Sample(reference[feature], real.units), Sample(candidate[feature], made.units),
+                options.method, mix_seed(options.seed, test_stream));
         };
         const std::size_t pooled = reference[feature].pieces() + candidate[feature].pieces();
         jobs.push_back({cost_of(reference[feature], pooled), run});
@@ -132,17 +157,17 @@ std::vector<SetComparison> compare_sets(const Table& reference,
     std::vector<SetComparison> results(candidates.size());
     std::map<std::size_t, SplitScores> splits_by_part;
     std::vector<Job> jobs;
+    std::vector<DealtSet> sets{deal(reference, 0, options)};
+    for (const Table* candidate : candidates)
+        sets.push_back(deal(*candidate, sets.size(), options));
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         const std::size_t pieces = candidates[i]->front().pieces();
-        if (std::max(pieces, reference_pieces) > max_pieces) {
-            throw std::length_error("too many pieces to compare pair by pair");
-        }
-        results[i].units = std::min(pieces, reference_pieces);
-        plan_comparison(reference, *candidates[i], options, results[i], jobs);
+        results[i].units = std::min(sets[0].units.count(), sets[i + 1].units.count());
+        plan_comparison(sets[0], sets[i + 1], options, results[i], jobs);
         const std::size_t part = std::min(pieces, reference_pieces / 2);
         results[i].ceiling = {.part = part, .rest = reference_pieces - part};
         if (options.ceiling && part >= min_defined && !splits_by_part.contains(part)) {
-            plan_ceiling(reference, part, options, splits_by_part[part], jobs);
+            plan_ceiling(reference, sets[0].origins, part, options, splits_by_part[part], jobs);
         }
     }
     run_jobs(jobs);
@@ -151,6 +176,30 @@ std::vector<SetComparison> compare_sets(const Table& reference,
         result.ceiling.score = ceiling_of(splits_by_part[result.ceiling.part]);
     }
     return results;
+}
+
+Estimate share_of(std::size_t valid, std::size_t total, std::uint64_t seed) {
+    const auto share = [](std::size_t part, std::size_t whole) {
+        return static_cast<double>(part) / static_cast<double>(whole);
+    };
+    Estimate estimate = Estimate::fixed(total > 0 ? share(valid, total) : 0);
+    if (valid == 0 || valid == total) return estimate;
+    const std::vector<std::size_t> order = shuffled_order(total, seed);
+    const GroupStarts starts = even_groups(total);
+    for (std::size_t group = 0; group < group_count; ++group) {
+        const auto members =
+            std::span(order).subspan(starts[group], starts[group + 1] - starts[group]);
+        const auto lost = std::ranges::count_if(members, [&](std::size_t i) { return i < valid; });
+        estimate.replicates[group] =
+            share(valid - static_cast<std::size_t>(lost), total - members.size());
+    }
+    return estimate;
+}
+
+Estimate lowered_by_faults(const Estimate& score, const Estimate& candidate_share,
+                           const Estimate& reference_share) {
+    const auto kept = [](double made, double real) { return made < real ? made / real : 1; };
+    return score.with(candidate_share.with(reference_share, kept), std::multiplies{});
 }
 
 Lead lead_of(const SetScore& first, const SetScore& second) {

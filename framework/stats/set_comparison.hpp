@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "stats/feature_comparison.hpp"
+#include "stats/units.hpp"
 
 namespace rostrum::stats {
 
@@ -40,6 +41,8 @@ struct Options {
     Method method = Method::standard;
     std::uint64_t seed = 0;
     bool ceiling = true;
+    /// The origins of the reference, then of each candidate. Without them, all pieces stand alone.
+    std::span<const Origins> origins;
 };
 
 /// Compares each candidate with the reference, on all threads. The tables have the same
@@ -47,6 +50,13 @@ struct Options {
 std::vector<SetComparison> compare_sets(const Table& reference,
                                         std::span<const Table* const> candidates,
                                         const Options& options);
+
+/// The share of `total` outputs that `valid` of them make up. `seed` deals them into groups.
+Estimate share_of(std::size_t valid, std::size_t total, std::uint64_t seed);
+
+/// Lowers a score as far as the candidate's valid share falls below the reference's.
+Estimate lowered_by_faults(const Estimate& score, const Estimate& candidate_share,
+                           const Estimate& reference_share);
 
 /// How far one candidate's score lies above another's, against the same reference.
 struct Lead {

@@ -1,0 +1,39 @@
+#include "stats/units.hpp"
+
+#include <algorithm>
+
+#include <rostrum/random.hpp>
+
+namespace rostrum::stats {
+
+Units::Units(std::span<const std::uint64_t> origins, std::uint64_t seed)
+    : order(shuffled_order(origins.size(), seed)) {
+    if (std::ranges::any_of(origins, [](std::uint64_t origin) { return origin != 0; })) {
+        std::ranges::stable_sort(order, {}, [&](std::size_t piece) {
+            return mix_seed(seed, origins[piece] != 0 ? origins[piece] : ~piece);
+        });
+    }
+    for (std::size_t at = 0; at < order.size(); ++at) {
+        const std::uint64_t origin = origins[order[at]];
+        if (at == 0 || origin == 0 || origin != origins[order[at - 1]]) starts.push_back(at);
+    }
+    starts.push_back(order.size());
+}
+
+GroupStarts Units::groups() const {
+    GroupStarts groups = even_groups(count());
+    for (std::size_t& start : groups) start = starts[start];
+    return groups;
+}
+
+std::vector<std::size_t> Units::group_of_each() const {
+    const GroupStarts bounds = groups();
+    std::vector<std::size_t> group_of(order.size());
+    for (std::size_t group = 0; group < group_count; ++group) {
+        for (std::size_t at = bounds[group]; at < bounds[group + 1]; ++at)
+            group_of[order[at]] = group;
+    }
+    return group_of;
+}
+
+} // namespace rostrum::stats
