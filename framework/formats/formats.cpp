@@ -43,8 +43,8 @@ Faults decode(std::string_view bytes, Format format, Score& into) {
         reader.read(bytes, into);
         return {};
     }
-    const notation::Sheet written =
-        format == Format::abc ? abc::read_tune(bytes) : musicxml::read_sheet(bytes);
+    const notation::WrittenScore written =
+        format == Format::abc ? abc::read_tune(bytes) : musicxml::read_score(bytes);
     notation::perform(written, into);
     return written.faults;
 }

@@ -45,7 +45,7 @@ public:
 
     char take() {
         const char taken = peek();
-        take(1);
+        if (!done()) rest_.remove_prefix(1);
         return taken;
     }
 
@@ -61,7 +61,11 @@ public:
         return taken;
     }
 
-    bool eat(char expected) { return eat(std::string_view(&expected, 1)); }
+    bool eat(char expected) {
+        const bool found = !done() && rest_.front() == expected;
+        if (found) rest_.remove_prefix(1);
+        return found;
+    }
 
     bool eat(std::string_view expected) {
         const bool found = rest_.starts_with(expected);
@@ -87,6 +91,17 @@ public:
         return value;
     }
 
+    /// A number that may have a decimal point.
+    std::optional<double> decimal() {
+        const auto whole = number();
+        if (!whole || peek() != '.' || !is_digit(peek(1))) return whole;
+        take();
+        double value = *whole;
+        double weight = 1;
+        for (const char digit : take_while(is_digit)) value += (digit - '0') * (weight /= 10);
+        return value;
+    }
+
     int signed_number() {
         const int sign = eat('-') ? -1 : 1;
         eat('+');
@@ -99,9 +114,10 @@ private:
 };
 
 constexpr std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-    return text.substr(0, text.find_last_not_of(space) + 1);
+    const auto is_space = [](char c) { return is_blank(c) || c == '\r' || c == '\n'; };
+    while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+    return text;
 }
 
 } // namespace rostrum::formats

@@ -1,9 +1,11 @@
 """Compare Rostrum's ABC reader with abc2midi: the same pitches and onsets in the melody.
 
-    python abc_against_abc2midi.py PRINT_NOTES FOLDER...
+    python abc_against_abc2midi.py PRINT_NOTES CORPUS...
 
-Each folder is one corpus. Rostrum reads its files as they are. abc2midi is given each tune with
-ornaments, staccato dots and swing taken out, since playing those is a matter of interpretation.
+A corpus is a folder or a file. Rostrum reads it as it is. Tunes in which Rostrum finds a fault have
+no one right reading, and are left out. abc2midi is given each tune with ornaments, staccato dots and
+swing taken out, since playing those is a matter of interpretation. It follows no da capo or dal
+segno, so tunes that have one are left out too.
 Where the two differ, abc2midi is asked again with the repeat signs spelt out in full. Both figures
 are printed, and the exit status follows the second.
 """
@@ -15,9 +17,10 @@ import tempfile
 from pathlib import Path
 
 import mido
-from notes import Note, from_first_onset, read_with_rostrum, report
+from notes import Note, faults_by_rostrum, files_in, from_first_onset, read_with_rostrum, report, tunes_in
 
 AS_WRITTEN = "%%MIDI ratio 3 1\n%%MIDI chordattack 0\n%%MIDI gchordoff\n"
+JUMP = re.compile(r'(?i)[!"][_^]? ?(D\. ?[CS]|da ?capo|dal ?segno)')
 OPTIONS = ["-NGRA", "-NFER", "-silent"]
 
 
@@ -71,11 +74,13 @@ def difference(ours: list[Note], theirs: list[Note]) -> str | None:
 
 
 def check(print_notes: Path, folder: Path, scratch: Path) -> int:
-    total, respelt, differences = 0, 0, {}
-    for path in sorted(folder.glob("*.abc")):
-        tunes = re.split(r"(?m)^(?=X:)", path.read_text(encoding="latin-1"))[1:]
-        pieces = read_with_rostrum(print_notes, path)
-        for number, (tune, ours) in enumerate(zip(tunes, pieces, strict=True), start=1):
+    total, left_out, respelt, differences = 0, 0, 0, {}
+    for path in files_in(folder, ".abc"):
+        pieces = zip(tunes_in(path), read_with_rostrum(print_notes, path), faults_by_rostrum(print_notes, path), strict=True)
+        for number, (tune, ours, faults) in enumerate(pieces, start=1):
+            if faults or JUMP.search(tune):
+                left_out += 1
+                continue
             total += 1
             name = f"{path.name}, tune {number}"
             if isinstance(ours, str) or not ours:
@@ -87,7 +92,7 @@ def check(print_notes: Path, folder: Path, scratch: Path) -> int:
                 else:
                     respelt += 1
     exact = total - respelt - len(differences)
-    print(f"{folder.name}: {exact} of {total} agree as written ({exact / total:.1%})")
+    print(f"{folder.name}: {exact} of {total} agree as written ({exact / total:.1%}), {left_out} left out")
     return report(f"{folder.name}, repeat signs spelt out", total, differences)
 
 

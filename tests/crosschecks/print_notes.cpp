@@ -1,5 +1,5 @@
-// Prints a line for each piece in a file: its tracks of [onset, pitch, length] as JSON, or why it
-// cannot be read.
+// Prints a line of JSON for each piece in a file: its tracks of [onset, pitch, length] and its
+// faults. For a piece that cannot be read, the line gives the reason.
 #include "formats/formats.hpp"
 
 #include <support/files.hpp>
@@ -23,14 +23,20 @@ void print_tracks(const Piece& piece) {
         }
         std::cout << ']';
     }
-    std::cout << "]\n";
+    std::cout << ']';
 }
 
 void print_piece(std::string_view bytes, formats::Format format) {
     try {
         Score score;
-        formats::decode(bytes, format, score);
+        const formats::Faults faults = formats::decode(bytes, format, score);
+        std::cout << R"({"tracks":)";
         print_tracks(score.view());
+        std::cout << R"(,"faults":[)";
+        const char* comma = "";
+        for (const auto name : faults.names())
+            std::cout << std::exchange(comma, ",") << '"' << name << '"';
+        std::cout << "]}\n";
     } catch (const formats::FormatError& error) {
         std::cout << error.what() << '\n';
     }
@@ -38,7 +44,7 @@ void print_piece(std::string_view bytes, formats::Format format) {
 
 void print_file(const std::string& path) {
     const std::string bytes = read_file(path);
-    const auto format = formats::format_of(path).value_or(formats::Format::midi);
+    const auto format = formats::format_of_named_file(path).value_or(formats::Format::midi);
     if (format != formats::Format::abc) return print_piece(bytes, format);
     formats::split_abc(
         bytes, [&](const std::string&, const std::string& tune) { print_piece(tune, format); });

@@ -1,33 +1,10 @@
-#include "reading.hpp"
+#include "written_music.hpp"
 
 #include <gtest/gtest.h>
+#include <rostrum/music/key.hpp>
 
 namespace rostrum::formats::test {
 namespace {
-
-/// In 2/4 and C with quarters for units, unless `header` says otherwise.
-Score tune(const std::string& music, const std::string& header = "K:C") {
-    return read_piece(Format::abc, "X:1\nM:2/4\nL:1/4\n" + header + "\n" + music + "\n");
-}
-
-std::string pitches(const std::string& music, const std::string& header = "K:C") {
-    return names_of(tune(music, header));
-}
-
-/// The melody's letters alone.
-std::string letters(const std::string& music, const std::string& header = "K:C") {
-    std::string names = pitches(music, header);
-    std::erase_if(names, [](char c) { return c < 'A'; });
-    return names;
-}
-
-std::vector<Tick> lengths(const std::string& music, const std::string& header = "K:C") {
-    std::vector<Tick> ticks;
-    for (const auto& [start, end, pitch] : notes_of(tune(music, header))) {
-        ticks.push_back(end - start);
-    }
-    return ticks;
-}
 
 TEST(Abc, OctavesAndAccidentals) {
     EXPECT_EQ(pitches("C,, C c c' ^^C __E"), "C2 C4 C5 C6 D4 D4");
@@ -48,6 +25,66 @@ TEST(Abc, KeysAndModes) {
     EXPECT_EQ(pitches("C [K:treble-8] C [K:octave=2] C"), "C4 C3 C5");
     const KeySignature key = tune("C", "K:Gm").keys.at(0);
     EXPECT_EQ(std::pair(key.sharps, key.is_minor), std::pair(-2, 1));
+}
+
+TEST(Abc, KeysAsPeopleNameThem) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"As", "Ab"},   {"Des-Dur", "Db"},      {"fis moll", "F#m"},      {"Hm", "Bm"},
+        {"Esm", "Ebm"}, {"B flat major", "Bb"}, {"C-sharp minor", "C#m"}, {"G mezzosoprano", "G"},
+        {"G m=d", "G"}};
+    for (const auto& [named, key] : cases) {
+        EXPECT_EQ(describe(tune("CDEFGAB", "K:" + named)), describe(tune("CDEFGAB", "K:" + key)))
+            << named;
+    }
+    EXPECT_EQ(pitches("F[K:tenor2]F[K:unheard]F", "K:G"), "F#4 F#4 F#4");
+}
+
+TEST(Abc, AModeKeepsItsOwnTonic) {
+    EXPECT_EQ(key_of(tune("C", "K:Edor").keys.at(0)), (Key{4, true}));
+    EXPECT_EQ(key_of(tune("C", "K:Amix").keys.at(0)), (Key{9, false}));
+    EXPECT_EQ(key_of(tune("C", "K:Bblyd").keys.at(0)), (Key{10, false}));
+    EXPECT_EQ(key_of(tune("C", "K:A transpose=-3").keys.at(0)), (Key{6, false}));
+}
+
+TEST(Abc, GraceNotesHoldTheirAccidentals) {
+    EXPECT_EQ(pitches("{/_B}AB|B{=f}f", "K:G"), "A4 Bb4 B4 F5");
+}
+
+TEST(Abc, EachOverlayHasItsOwnTiesAndAccidentals) {
+    EXPECT_EQ(notes_of(tune("_B2- & B,2|B2 & D2|")),
+              (Notes{{0, 960, 59}, {0, 1920, 70}, {960, 1920, 62}}));
+}
+
+TEST(Abc, ATieMayStandBeforeTheLength) {
+    EXPECT_EQ(lengths("[DF]-2|[DF]2|E-/2E/2 G|"), (std::vector<Tick>{1920, 1920, 480, 480}));
+}
+
+TEST(Abc, ClefsAndTranspositions) {
+    const Score score =
+        tune("V:1\nc\nV:2\nc", "V:1 clef=treble-8 transpose=1\nV:2\nK:C clef=bass+15");
+    EXPECT_EQ(names_of(score, 0), "C#4");
+    EXPECT_EQ(names_of(score, 1), "C7");
+    EXPECT_EQ(names_of(tune("\"Am/C\"A2", "K:Am transpose=3"), 1), "Eb2 C3 Eb3 G3");
+}
+
+TEST(Abc, PercussionIsDrums) {
+    const Score score =
+        tune("^e f|D[K:treble]D|",
+             "%%MIDI drummap D 35\nI:percmap ^e e 42 x\n%%percmap f 49\nK:C clef=perc");
+    ASSERT_EQ(score.tracks.size(), 2);
+    EXPECT_EQ(names_of(score, 0), "D4");
+    EXPECT_TRUE(score.tracks[1].is_drums);
+    EXPECT_EQ(notes_of(score, 1), (Notes{{0, 480, 42}, {480, 960, 49}, {960, 1440, 35}}));
+}
+
+TEST(Abc, SpacersEscapesAndSymbolsOfTheUser) {
+    EXPECT_EQ(letters("y10 CD|y1 EF:|"), "CDEFCDEF");
+    EXPECT_EQ(pitches("C", "V:1 name=\"A \\\"b\\\" 5\\%\" octave=1 % octave=2\nK:C"), "C5");
+    EXPECT_EQ(letters(R"("^say \"ABBA\""C)"), "C");
+    const Score score = tune("rsc wd\nnce", "U:r=!trill!\nU:s = !pp!\nU:w=+ff+\nU:n=!nil!\nK:C");
+    EXPECT_EQ(names_of(score), "C5 D5 C5 E5");
+    EXPECT_EQ(score.notes.at(0).velocity, 45);
+    EXPECT_EQ(score.notes.at(1).velocity, 120);
 }
 
 TEST(Abc, Lengths) {
@@ -138,6 +175,8 @@ TEST(Abc, VoicesAreTracksWithTheirOwnState) {
 TEST(Abc, ChordSymbolsAreASecondTrack) {
     const Score score = tune(R"("C""Am"CD|E"N.C."F|"D5"G2|)");
     EXPECT_EQ(score.tracks.at(1).name, "Chords");
+    EXPECT_TRUE(score.tracks.at(1).is_chord_symbols);
+    EXPECT_FALSE(score.tracks.at(0).is_chord_symbols);
     EXPECT_EQ(
         notes_of(score, 1),
         (Notes{{0, 1440, 48}, {0, 1440, 52}, {0, 1440, 55}, {1920, 2880, 50}, {1920, 2880, 57}}));
@@ -174,6 +213,10 @@ TEST(Abc, Tempo) {
                          60.0 / 90)
             << field;
     }
+    EXPECT_EQ(read_piece(Format::abc, "Q:C=30\nL:1/2\nK:C\nC").tempos.at(0).seconds_per_quarter, 1);
+    EXPECT_EQ(
+        tune("[Q:\"Lento\"]C", "Q:1/4=37.5\nQ:\"Slow\"\nK:C").tempos.at(0).seconds_per_quarter,
+        1.6);
     EXPECT_EQ(tune("CD|[Q:1/4=60]E").tempos.at(1).tick, 960);
 }
 
@@ -206,7 +249,7 @@ TEST(Abc, AsPeopleSaveAndTypeIt) {
 }
 
 TEST(Abc, FaultsNameTheirLine) {
-    EXPECT_REFUSED(Format::abc, "\nX:1\nK:H\nC", "line 3: K: \"H\" is not a key");
+    EXPECT_REFUSED(Format::abc, "\nX:1\nK:J\nC", "line 3: K: \"J\" is not a key");
     EXPECT_REFUSED(Format::abc, "X:1\nM:4/5\nK:C\nC", "line 2: M:");
     EXPECT_REFUSED(Format::abc, "X:1\nL:0\nK:C\nC", "line 2: L:");
     EXPECT_REFUSED(Format::abc, "X:1\nCDE|", "line 2: music comes before the K: field");

@@ -1,30 +1,10 @@
-#include "reading.hpp"
+#include "written_music.hpp"
 
 #include <gtest/gtest.h>
+#include <rostrum/music/key.hpp>
 
 namespace rostrum::formats::test {
 namespace {
-
-std::string tag(const std::string& name, const std::string& content) {
-    return "<" + name + ">" + content + "</" + name + ">";
-}
-
-std::string note(const std::string& step, int duration = 4, const std::string& more = "") {
-    return tag("note", more + tag("pitch", tag("step", step) + tag("octave", "4")) +
-                           tag("duration", std::to_string(duration)));
-}
-
-std::string measure(const std::string& content) {
-    return tag("measure", content);
-}
-
-Score score_of(const std::vector<std::string>& parts) {
-    return read_piece(Format::musicxml, musicxml_file(parts));
-}
-
-std::string barline(const std::string& content) {
-    return tag("barline", content);
-}
 
 TEST(MusicXml, ChordsVoicesRestsGraceAndCueNotes) {
     const Score score = score_of(
@@ -47,6 +27,160 @@ TEST(MusicXml, TiesJoinAcrossMeasures) {
          measure(note("C", 4, "<notations><tied type='stop'/><tied type='start'/></notations>")) +
          measure(note("C", 2, "<tie type='stop'/>") + note("C", 2))});
     EXPECT_EQ(notes_of(score), (Notes{{0, 4800, 60}, {4800, 5760, 60}}));
+}
+
+TEST(MusicXml, TiesOverGapsAndBetweenVoices) {
+    const std::string start = "<tie type='start'/>";
+    const std::string stop = "<tie type='stop'/>";
+    EXPECT_EQ(notes_of(score_of({measure(note("D", 1, start) + note("A", 1, start) +
+                                         note("D", 2, stop) + note("A", 2, "<chord/>" + stop))})),
+              (Notes{{0, 1920, 62}, {480, 1920, 69}}));
+    EXPECT_EQ(notes_of(score_of({measure("<forward><duration>3</duration></forward>" +
+                                         note("E", 1, stop) + backup(4) + note("E", 3, start))})),
+              (Notes{{0, 1920, 64}}));
+    // Of two voices in unison, the tie goes to the one that says so.
+    EXPECT_EQ(notes_of(score_of({measure(note("E", 4, start)) +
+                                 measure(note("E", 1) + backup(1) + note("E", 4, stop))})),
+              (Notes{{0, 3840, 64}, {1920, 2400, 64}}));
+}
+
+TEST(MusicXml, ATieThatIsOnlyDrawnNeedsItsEnd) {
+    for (const char* tied : {"<tied type='start'/>", "<tied type='start'/><tied type='stop'/>",
+                             "<tied type='let-ring'/>"}) {
+        EXPECT_EQ(
+            names_of(score_of({measure(note("F", 2, tag("notations", tied)) + note("F", 2))})),
+            "F4 F4")
+            << tied;
+    }
+}
+
+TEST(MusicXml, SmallNotesOfOldMuseScoreSound) {
+    const auto written_by = [](const std::string& software) {
+        return names_of(
+            read_piece(Format::musicxml,
+                       tag("score-partwise",
+                           tag("identification", tag("encoding", tag("software", software))) +
+                               tag("part", measure(note("C", 2) + note("D", 2, "<cue/>"))))));
+    };
+    EXPECT_EQ(written_by("MuseScore 1.3"), "C4 D4");
+    EXPECT_EQ(written_by("MuseScore 3.2.3"), "C4 D4");
+    for (const char* software : {"MuseScore 3.6.2", "MuseScore Studio 4.6.3", "Dorico 2.2"}) {
+        EXPECT_EQ(written_by(software), "C4") << software;
+    }
+}
+
+TEST(MusicXml, TablatureDoublesNoNote) {
+    const std::string tab =
+        "<attributes><staves>2</staves><clef number='2'><sign>TAB</sign></clef></attributes>";
+    const std::string lower = "<staff>2</staff>";
+    EXPECT_EQ(names_of(score_of({measure(tab + note("C") + backup(4) + note("C", 2, lower) +
+                                         note("G", 2, lower))})),
+              "C4 G4");
+    const std::string ossia =
+        "<attributes><staff-details "
+        "number='2'><staff-type>ossia</staff-type></staff-details></attributes>";
+    EXPECT_EQ(names_of(score_of({measure(ossia + note("C") + backup(4) + note("G", 4, lower))})),
+              "C4");
+    const std::string alone = "<attributes><clef><sign>TAB</sign></clef></attributes>";
+    EXPECT_EQ(score_of({measure(note("C")), measure(alone + note("C"))}).tracks.size(), 1);
+    EXPECT_EQ(score_of({measure(note("C")), measure(alone + note("D"))}).tracks.size(), 2);
+}
+
+TEST(MusicXml, EachStaffHasItsTransposition) {
+    const Score score = score_of({measure(
+        "<attributes><transpose><chromatic>-3</chromatic></transpose><transpose number='2'>"
+        "<chromatic>0</chromatic><double above='yes'/></transpose></attributes>"
+        "<harmony><root><root-step>F</root-step></root><kind>power</kind></harmony>" +
+        note("F", 2) + note("G", 2, "<staff>2</staff>"))});
+    EXPECT_EQ(names_of(score), "D4 G4 G5");
+    EXPECT_EQ(names_of(score, 1), "D3 A3");
+}
+
+TEST(MusicXml, ChordDegreesAndInversions) {
+    const auto degree = [](int value, int alter, const std::string& type) {
+        return tag("degree", tag("degree-value", std::to_string(value)) +
+                                 tag("degree-alter", std::to_string(alter)) +
+                                 tag("degree-type", type));
+    };
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {tag("kind", "dominant") + degree(9, -1, "add") + degree(5, 1, "alter"),
+         "D3 F#3 Bb3 C4 Eb4"},
+        {tag("kind", "minor") + degree(3, 0, "subtract"), "D3 A3"},
+        {tag("kind", "diminished") + degree(5, 1, "alter"), "D3 F3 A3"},
+        {tag("kind", "major") + degree(7, 1, "add"), "D3 F#3 A3 C#4"},
+        {tag("kind", "other") + degree(4, 0, "add"), "D3 G3"},
+        {tag("kind", "pedal"), "D3"},
+        {tag("kind", "minor") + tag("inversion", "1"), "F2 D3 F3 A3"}};
+    for (const auto& [chord, tones] : cases) {
+        const std::string harmony = tag("harmony", tag("root", tag("root-step", "D")) + chord);
+        EXPECT_EQ(names_of(score_of({measure(harmony + note("C"))}), 1), tones) << chord;
+    }
+}
+
+TEST(MusicXml, DrumsAreToldNoteByNote) {
+    const Score mixed = score_of(
+        {measure(note("C", 1) + repeated("<note><unpitched/><duration>1</duration></note>", 3))});
+    EXPECT_EQ(names_of(mixed), "C4");
+    EXPECT_TRUE(mixed.tracks.at(1).is_drums);
+    const std::string listing = "<part-list><score-part><midi-instrument><midi-channel>10</"
+                                "midi-channel></midi-instrument></score-part></part-list>";
+    EXPECT_TRUE(read_piece(Format::musicxml,
+                           tag("score-partwise", listing + tag("part", measure(note("C")))))
+                    .tracks.at(0)
+                    .is_drums);
+}
+
+TEST(MusicXml, TheDamperAloneIsThePedal) {
+    const auto pedal = [](const std::string& attributes) {
+        return direction("<pedal " + attributes + "/>");
+    };
+    const Score score = score_of(
+        {measure(pedal("type='sostenuto' number='3'") + note("C", 1) +
+                 "<sound damper-pedal='80'/>" + note("C", 1) + pedal("type='stop' number='3'") +
+                 note("C", 1) + pedal("type='stop'") + note("C", 1))});
+    ASSERT_EQ(score.pedal.size(), 2);
+    EXPECT_EQ(std::pair(score.pedal[0].tick, +score.pedal[0].value), std::pair(Tick{480}, 127));
+    EXPECT_EQ(std::pair(score.pedal[1].tick, +score.pedal[1].value), std::pair(Tick{1440}, 0));
+}
+
+TEST(MusicXml, MetronomeMarksAndOffsets) {
+    const auto tempo_of = [](const std::string& mark) {
+        return 60 / score_of({measure(direction(tag("metronome", mark)) + note("C"))})
+                        .tempos.at(0)
+                        .seconds_per_quarter;
+    };
+    EXPECT_DOUBLE_EQ(tempo_of(tag("beat-unit", "32nd") + tag("per-minute", "100.8")), 12.6);
+    EXPECT_DOUBLE_EQ(tempo_of(tag("beat-unit", "half") + repeated("<beat-unit-dot/>", 2) +
+                              tag("per-minute", "20")),
+                     70);
+    EXPECT_DOUBLE_EQ(tempo_of(tag("beat-unit", "quarter") +
+                              tag("beat-unit-tied", tag("beat-unit", "16th")) +
+                              tag("per-minute", "40")),
+                     50);
+    const auto tick_of = [](const std::string& content) {
+        return score_of({measure(tag("direction", content) + note("C"))}).tempos.back().tick;
+    };
+    EXPECT_EQ(tick_of("<offset>3</offset><sound tempo='50'/>"), 0);
+    EXPECT_EQ(tick_of("<offset sound='yes'>3</offset><sound tempo='50'/>"), 1440);
+    EXPECT_EQ(tick_of("<offset sound='yes'>3</offset><sound tempo='50'><offset>1</offset></sound>"),
+              480);
+}
+
+TEST(MusicXml, AModeKeepsItsOwnTonic) {
+    for (const auto& [mode, key] :
+         {std::pair("aeolian", Key{4, true}), std::pair("phrygian", Key{11, true}),
+          std::pair("mixolydian", Key{2, false}), std::pair("none", Key{7, false})}) {
+        const std::string attributes =
+            tag("attributes", tag("key", tag("fifths", "1") + tag("mode", mode)));
+        EXPECT_EQ(key_of(score_of({measure(attributes + note("C"))}).keys.at(0)), key) << mode;
+    }
+}
+
+TEST(MusicXml, RoundedTupletsShiftNoBar) {
+    const Score score = score_of(
+        {measure(tag("attributes", tag("divisions", "480")) + repeated(note("C", 274), 7)) +
+         measure(note("D", 1920))});
+    EXPECT_EQ(score.notes.back().start, 1920);
 }
 
 TEST(MusicXml, RepeatsOfTheTopPartHoldForAll) {

@@ -29,6 +29,8 @@ TEST(Key, IsFoundFromTheNotes) {
     EXPECT_EQ(find_key(major.view().notes()), (Key{2, false}));
     Score minor = PieceBuilder().melody({69, 71, 72, 74, 76, 77, 80, 81, 76, 72, 69}).build();
     EXPECT_EQ(find_key(minor.view().notes()), (Key{9, true}));
+    Score drone = PieceBuilder().melody({64, 76, 64}).build();
+    EXPECT_EQ(find_key(drone.view().notes()), (Key{4, false}));
 }
 
 TEST(Quantize, FindsThePhaseAndTheDownbeat) {

@@ -1,10 +1,9 @@
 #include "formats/abc/fields.hpp"
 
+#include "formats/abc/prose.hpp"
 #include "formats/limits.hpp"
 #include "formats/scanner.hpp"
 #include "formats/text.hpp"
-
-#include <bit>
 
 namespace rostrum::formats::abc {
 namespace {
@@ -14,68 +13,56 @@ namespace {
                       std::string(example));
 }
 
-struct Mode {
-    std::string_view name;
-    int sharps = 0; ///< Against the major key of the same tonic.
-    bool minor = false;
-};
-
-constexpr std::array<Mode, 10> modes{{{"m", -3, true},
-                                      {"min", -3, true},
-                                      {"aeo", -3, true},
-                                      {"maj", 0, false},
-                                      {"ion", 0, false},
-                                      {"mix", -1, false},
-                                      {"dor", -2, true},
-                                      {"phr", -4, true},
-                                      {"lyd", 1, false},
-                                      {"loc", -5, true}}};
-
-std::optional<Mode> find_mode(std::string_view word) {
-    for (const Mode& mode : modes) {
-        if (std::ranges::equal(word.substr(0, 3), mode.name, {}, to_lower)) return mode;
-    }
-    return std::nullopt;
-}
-
 /// A note letter's place in the order of sharps, F being 0.
 int place_in_fifths(int step) {
     return ((2 * step) + 1) % 7;
 }
 
-Key key_with(int sharps, bool minor) {
+Key key_with(int sharps, notation::Mode mode) {
     Key key;
     for (int step = 0; step < 7; ++step) {
         key.alterations.at(static_cast<std::size_t>(step)) =
             ((sharps - place_in_fifths(step) + 27) / 7) - 3;
     }
-    // MIDI has no signature of more than seven accidentals; the enharmonic key stands in.
-    const int enharmonic = std::abs(sharps) > 7 ? sharps - (sharps > 0 ? 12 : -12) : sharps;
-    key.sign = {.sharps = enharmonic, .minor = minor};
+    key.sign = notation::KeySign::of(sharps, mode);
     return key;
+}
+
+/// Moves past what follows a tonic's letter in "F#", "B flat", "E-flat", "Fis" or "Es", and gives
+/// the sharps that it adds.
+int read_tonic_accidental(Scanner& in, char letter) {
+    Scanner spelt = in;
+    spelt.take_while([](char c) { return is_blank(c) || c == '-'; });
+    const bool is_sharp = spelt.eat("sharp") || spelt.eat("Sharp");
+    if (is_sharp || spelt.eat("flat") || spelt.eat("Flat")) {
+        in = spelt;
+        return is_sharp ? 7 : -7;
+    }
+    if (in.eat('#') || in.eat("♯") || in.eat("is")) return 7;
+    const bool is_vowel = letter == 'a' || letter == 'e';
+    return in.eat('b') || in.eat("♭") || in.eat("es") || (is_vowel && in.eat('s')) ? -7 : 0;
 }
 
 /// Reads a tonic and its mode, and moves on only if there is one.
 std::optional<Key> read_tonic(Scanner& text) {
-    if (text.eat("HP") || text.eat("Hp")) return key_with(2, false);
+    if (text.eat("HP") || text.eat("Hp")) return key_with(2, {});
     if (text.eat("none") || text.eat("None")) return Key{};
     Scanner in = text;
-    if (!is_note_letter(in.peek())) return std::nullopt;
-    int sharps = place_in_fifths(notation::step_of_letter(in.take())) - 1;
-    if (in.eat('#') || in.eat("♯")) {
-        sharps += 7;
-    } else if (in.eat('b') || in.eat("♭")) {
-        sharps -= 7;
-    }
+    char letter = to_lower(in.take());
+    if (letter == 'h') letter = 'b'; // It is the German name of B natural.
+    if (!is_note_letter(letter)) return std::nullopt;
+    const int sharps =
+        place_in_fifths(notation::step_of_letter(letter)) - 1 + read_tonic_accidental(in, letter);
     Scanner after_mode = in;
-    after_mode.skip_blanks();
-    if (const auto mode = find_mode(after_mode.take_while(is_letter))) {
+    after_mode.take_while([](char c) { return is_blank(c) || c == '-'; });
+    const std::string_view word = after_mode.take_while(is_letter);
+    if (const auto mode = notation::find_mode(word); mode && after_mode.peek() != '=') {
         text = after_mode;
-        return key_with(sharps + mode->sharps, mode->minor);
+        return key_with(sharps + mode->sharps, *mode);
     }
     if (is_letter(in.peek())) return std::nullopt;
     text = in;
-    return key_with(sharps, false);
+    return key_with(sharps, {});
 }
 
 struct Property {
@@ -88,25 +75,28 @@ Property read_property(Scanner& in) {
                       .value = {}};
     if (in.eat('=')) {
         in.skip_blanks();
-        property.value =
-            in.eat('"') ? in.take_through('"') : in.take_while([](char c) { return !is_blank(c); });
+        property.value = in.peek() == '"' ? take_quoted(in).text
+                                          : in.take_while([](char c) { return !is_blank(c); });
     }
     return property;
 }
 
 /// False if the property says nothing of clef or pitch.
-bool apply_clef_property(const Property& property, Transposition& transposition) {
-    constexpr std::array<std::string_view, 8> clefs{"clef",     "treble", "bass",    "alto",
-                                                    "baritone", "tenor",  "soprano", "perc"};
+bool apply_clef_property(const Property& property, Clef& clef) {
+    constexpr std::array<std::string_view, 11> names{"clef",     "treble", "bass",    "alto",
+                                                     "baritone", "tenor",  "soprano", "mezzo",
+                                                     "perc",     "drum",   "tab"};
     if (property.name == "octave") {
-        transposition.octaves = Scanner(property.value).signed_number();
+        clef.octaves = Scanner(property.value).signed_number();
     } else if (property.name == "transpose" || property.name == "t") {
-        transposition.semitones = Scanner(property.value).signed_number();
-    } else if (std::ranges::any_of(clefs,
-                                   [&](auto clef) { return property.name.starts_with(clef); })) {
-        const std::string_view clef = property.value.empty() ? property.name : property.value;
-        transposition.clef_octaves =
-            (clef.ends_with("+8") ? 1 : 0) - (clef.ends_with("-8") ? 1 : 0);
+        clef.semitones = Scanner(property.value).signed_number();
+    } else if (std::ranges::any_of(names,
+                                   [&](auto name) { return property.name.starts_with(name); })) {
+        const std::string_view name = property.value.empty() ? property.name : property.value;
+        const int interval =
+            Scanner(name.substr(std::min(name.find_first_of("+-"), name.size()))).signed_number();
+        clef.clef_octaves = std::abs(interval) == 8 || std::abs(interval) == 15 ? interval / 7 : 0;
+        clef.is_percussion = name.starts_with("perc") || name.starts_with("drum") || name == "P";
     } else {
         return false;
     }
@@ -114,7 +104,7 @@ bool apply_clef_property(const Property& property, Transposition& transposition)
 }
 
 double read_fraction(Scanner& in) {
-    const double numerator = in.number().value_or(0);
+    const double numerator = in.decimal().value_or(0);
     in.skip_blanks();
     if (!in.eat('/')) return numerator;
     in.skip_blanks();
@@ -124,7 +114,14 @@ double read_fraction(Scanner& in) {
 
 } // namespace
 
-void read_key(std::string_view value, Key& key, Transposition& transposition) {
+void Clef::inherit(const Clef& header) {
+    if (!clef_octaves) clef_octaves = header.clef_octaves;
+    if (!octaves) octaves = header.octaves;
+    if (!semitones) semitones = header.semitones;
+    if (!is_percussion) is_percussion = header.is_percussion;
+}
+
+bool read_key(std::string_view value, Key& key, Clef& clef) {
     Scanner in(value);
     const std::optional<Key> named = read_tonic(in);
     key = named.value_or(key);
@@ -140,11 +137,11 @@ void read_key(std::string_view value, Key& key, Transposition& transposition) {
         const Property property = read_property(in);
         if (property.name == "exp") {
             key.alterations = {};
-        } else if (!apply_clef_property(property, transposition) && !named &&
-                   property.value.empty()) {
-            reject("K:", value, "a key such as G, F#m or Ddor");
+        } else if (!apply_clef_property(property, clef) && !named && property.value.empty()) {
+            return false;
         }
     }
+    return true;
 }
 
 std::optional<int> read_accidental(Scanner& in) {
@@ -154,22 +151,24 @@ std::optional<int> read_accidental(Scanner& in) {
     return std::min(in.count(sign), 2) * (sign == '^' ? 1 : -1);
 }
 
-void read_voice_properties(std::string_view value, std::string& name,
-                           Transposition& transposition) {
+bool read_voice_properties(std::string_view value, std::string& name, Clef& clef) {
+    bool is_converted = false;
     Scanner in(value);
     for (in.skip_blanks(); !in.done(); in.skip_blanks()) {
         const Property property = read_property(in);
-        if (property.name == "name" || property.name == "nm") {
-            name = property.value;
-        } else {
-            apply_clef_property(property, transposition);
-        }
+        if (property.name == "name" || property.name == "nm") name = property.value;
+        const bool is_bare_clef = apply_clef_property(property, clef) && property.value.empty();
+        is_converted = is_converted || is_bare_clef || property.name == "nm";
     }
+    return is_converted;
 }
 
-notation::Signature read_metre(std::string_view value) {
-    if (value.starts_with("C|") || value.starts_with("c|")) return {.beats = 2, .beat_unit = 2};
-    if (value.find_first_of("0123456789") == std::string_view::npos) return {};
+std::optional<notation::Signature> read_metre(std::string_view value) {
+    if (value.starts_with("C|") || value.starts_with("c|")) return {{.beats = 2, .beat_unit = 2}};
+    if (std::ranges::none_of(value, is_digit)) {
+        if (value.starts_with('C') || value.starts_with('c')) return notation::Signature{};
+        return std::nullopt;
+    }
     Scanner in(value);
     int beats = 0;
     for (Scanner sum(in.take_through('/')); !sum.done(); sum.take()) {
@@ -180,7 +179,7 @@ notation::Signature read_metre(std::string_view value) {
     if (!is_possible_metre(beats, beat_unit)) {
         reject("M:", value, "a metre such as 6/8 or C|");
     }
-    return {.beats = beats, .beat_unit = beat_unit};
+    return {{.beats = beats, .beat_unit = beat_unit}};
 }
 
 notation::Time read_unit_length(std::string_view value) {
@@ -200,7 +199,7 @@ std::optional<notation::TempoSign> read_tempo(std::string_view value, notation::
             in.take_through('"');
         } else if (in.eat('=')) {
             in.skip_blanks();
-            rate = in.number().value_or(0);
+            rate = in.decimal().value_or(0);
             break;
         } else if (in.eat('C') || in.eat('L')) {
             beat =

@@ -8,9 +8,10 @@ namespace rostrum::formats::abc {
 /// Grace notes and ornaments take no written time and are passed over.
 void read_music(Scanner& line, Voice& voice);
 
-/// Whether an inline field comes next.
-inline bool at_inline_field(const Scanner& line) {
-    return line.peek() == '[' && is_letter(line.peek(1)) && line.peek(2) == ':';
-}
+/// The value of a "U:" field, such as "p = !p!".
+void define_symbol(std::string_view value, TuneState& tune);
+
+/// The value of "%%MIDI drummap" or "%%percmap": a note, and later the number of a drum.
+void map_drum(Scanner& in, Style& style);
 
 } // namespace rostrum::formats::abc

@@ -1,8 +1,9 @@
 #include "formats/abc/lines.hpp"
+#include "formats/abc/prose.hpp"
 #include "formats/formats.hpp"
-#include "formats/scanner.hpp"
 
 #include <unordered_map>
+#include <utility>
 
 namespace rostrum::formats::abc {
 namespace {
@@ -13,35 +14,111 @@ struct TuneStart {
     int number = 0;
 };
 
-/// A tune starts at "X:". Where that is left out, one starts at the top of the file, and at each
-/// title after music and a gap.
-std::vector<TuneStart> find_tunes(std::string_view text) {
-    std::vector<TuneStart> starts{{.number = 1}};
-    bool numbered = false;
-    bool after_key = false;
-    bool after_music = false;
-    bool after_gap = false;
-    std::size_t offset = 0;
-    for (Lines lines(text); const auto line = lines.next();
-         offset = text.size() - lines.rest().size()) {
-        const Field field = as_field(*line).value_or(Field{});
-        if (field.name == 'X' || (field.name == 'T' && !numbered && after_music && after_gap)) {
-            // What stands above the first tune without being music is the file's header.
-            if (!numbered && !after_music && starts.size() == 1) starts.clear();
-            const int next = static_cast<int>(starts.size()) + 1;
-            numbered = field.name == 'X';
-            starts.push_back({offset, lines.number(),
-                              numbered ? Scanner(field.value).number().value_or(next) : next});
-            limits::tunes.check(starts.size());
-            after_key = after_music = false;
-        }
-        after_key = after_key || field.name == 'K';
-        after_music = after_music ||
-                      (after_key && field.name == 0 && line->find('|') != std::string_view::npos);
-        after_gap = line->empty();
-    }
-    return starts;
+/// A language model may go on to explain its tune, as in "X:1 is the reference number".
+bool explains_field(std::string_view value) {
+    return std::ranges::count(value, ' ') > 2 && has_prose(value);
 }
+
+/// Finds where tunes start: at each "X:", and where that is left out, at the top of the file and at
+/// each further header that music follows.
+class TuneFinder {
+public:
+    explicit TuneFinder(std::string_view text) : text_(text), lines_(text) {}
+
+    std::vector<TuneStart> find() && {
+        while (const auto line = lines_.next()) {
+            const Field field = as_field(*line).value_or(Field{});
+            if (field.name == 'X' && !explains_field(field.value)) {
+                start_numbered(*line, field.value);
+            } else if (field.name != 0 || line->starts_with('%')) {
+                add_to_header(*line, field.name);
+            } else if (line->empty()) {
+                after_gap_ = true;
+            } else {
+                read_text(*line);
+            }
+        }
+        return std::move(starts_);
+    }
+
+private:
+    /// Fields that follow one another.
+    struct Header {
+        TuneStart start;
+        bool is_set_apart = false;
+        bool has_key = false;
+        bool has_title = false;
+        bool has_rhythm = false;
+    };
+
+    [[nodiscard]] TuneStart start_at(std::string_view line) const {
+        return {.offset = static_cast<std::size_t>(line.data() - text_.data()),
+                .line = lines_.number(),
+                .number = static_cast<int>(starts_.size()) + 1};
+    }
+
+    void add(const TuneStart& start) {
+        starts_.push_back(start);
+        limits::tunes.check(starts_.size());
+    }
+
+    void start_numbered(std::string_view line, std::string_view number) {
+        // What stands above the first tune without being music is the file's header.
+        if (!is_numbered_ && !has_music_ && starts_.size() == 1) starts_.clear();
+        TuneStart start = start_at(line);
+        start.number = Scanner(number).number().value_or(start.number);
+        add(start);
+        is_numbered_ = true;
+        has_music_ = after_gap_ = false;
+        header_.reset();
+    }
+
+    void add_to_header(std::string_view line, char name) {
+        const bool is_set_apart = std::exchange(after_gap_, false) || lines_.opened_run_on();
+        const bool may_open = name != 'V' && name != 'P' && name != 'w';
+        if (!header_ ||
+            (!header_->is_set_apart && !header_->has_title && (is_set_apart || name == 'T'))) {
+            header_ = Header{.start = start_at(line), .is_set_apart = is_set_apart && may_open};
+        }
+        header_->has_key = header_->has_key || name == 'K';
+        header_->has_title = header_->has_title || name == 'T';
+        header_->has_rhythm = header_->has_rhythm || name == 'M' || name == 'L';
+    }
+
+    void read_text(std::string_view line) {
+        // Some models write the header as inline fields.
+        for (Scanner in(line); at_inline_field(in) && in.peek(1) != 'V'; in.skip_blanks()) {
+            add_to_header(line, in.peek(1));
+            in.take_through(']');
+            if (in.done()) return;
+        }
+        const std::size_t barline = line.find('|');
+        if (barline != std::string_view::npos && header_ && header_->has_key) {
+            if (has_music_ && starts_tune(*header_)) add(header_->start);
+            if (!has_music_) has_bare_header_ = !header_->has_title && !header_->has_rhythm;
+            has_music_ = true;
+        }
+        after_gap_ =
+            barline == std::string_view::npos && (line.starts_with("```") || has_prose(line));
+        // A line of music with no barline may stand between a header and the first bar.
+        if (has_music_) header_.reset();
+    }
+
+    /// A change of key or metre within a tune has no title, and no gap above it.
+    [[nodiscard]] bool starts_tune(const Header& header) const {
+        if (is_numbered_) return header.has_title && header.is_set_apart;
+        return header.has_title || (header.is_set_apart && (header.has_rhythm || has_bare_header_));
+    }
+
+    std::string_view text_;
+    Lines lines_;
+    std::vector<TuneStart> starts_{{.number = 1}};
+    std::optional<Header> header_;
+    bool is_numbered_ = false;
+    bool has_music_ = false;
+    bool has_bare_header_ = false; ///< The first tune's header is a key alone.
+    bool after_gap_ = false;
+};
 
 /// What the lines above the first tune set for all. Every tune gets a copy, so a long preface or
 /// page layout is left behind.
@@ -49,8 +126,12 @@ std::string playback_fields(std::string_view header) {
     std::string fields;
     for (Lines lines(header); const auto line = lines.next();) {
         const Field field = as_field(*line).value_or(Field{});
-        const bool plays = field.value.starts_with("MIDI") || field.value.starts_with("propagate");
-        if (field.name == 'L' || field.name == 'M' || (field.name == 'I' && plays)) {
+        const bool plays = field.value.starts_with("MIDI") ||
+                           field.value.starts_with("propagate") ||
+                           field.value.starts_with("percmap");
+        const bool is_rhythm =
+            (field.name == 'L' || field.name == 'M') && !explains_field(field.value);
+        if (is_rhythm || field.name == 'U' || (field.name == 'I' && plays)) {
             fields.append(line_number_comment)
                 .append(std::to_string(lines.number()))
                 .append("\n")
@@ -69,7 +150,7 @@ namespace rostrum::formats {
 
 void split_abc(std::string_view text,
                const std::function<void(std::string label, std::string tune)>& take) {
-    const std::vector<abc::TuneStart> starts = abc::find_tunes(text);
+    const std::vector<abc::TuneStart> starts = abc::TuneFinder(text).find();
     const std::string header = abc::playback_fields(text.substr(0, starts.front().offset));
     std::unordered_map<int, int> uses;
     for (std::size_t index = 0; index < starts.size(); ++index) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "formats/notation/sheet.hpp"
+#include "formats/notation/written_score.hpp"
 
 namespace rostrum::formats::abc {
 
 /// Reads the first tune of `text`. Throws FormatError, which names the line.
-notation::Sheet read_tune(std::string_view text);
+notation::WrittenScore read_tune(std::string_view text);
 
 } // namespace rostrum::formats::abc

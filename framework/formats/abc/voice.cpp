@@ -8,48 +8,69 @@ namespace rostrum::formats::abc {
 
 using notation::checked_time;
 
-std::uint8_t Voice::pitch_of(const Spelling& spelling) {
-    const int natural = 60 + (12 * spelling.octave) + notation::semitones_of_step(spelling.step);
+int Voice::alteration_of(const Spelling& spelling) {
+    const AccidentalReach reach = style_.accidental_reach.value_or(
+        tune_->is_converted ? AccidentalReach::own_octave : AccidentalReach::all_octaves);
     const auto step = static_cast<std::size_t>(spelling.step);
-    const std::size_t place =
-        (7 * static_cast<std::size_t>(std::clamp(spelling.octave - lowest_octave, 0, 12))) + step;
-
-    const std::size_t earlier = std::exchange(last_note_at_.at(place), staff_.notes.size() + 1);
-    const bool follows_tie =
-        earlier > previous_.begin && earlier <= previous_.end && staff_.notes[earlier - 1].tied;
-    if (follows_tie && !spelling.accidental) {
-        return staff_.notes[earlier - 1].pitch; // A tie carries its accidental over a barline.
-    }
-
-    const std::size_t bar = staff_.bars.size() + 1;
     Accidental& held =
-        accidentals_.at(style_.accidental_reach == AccidentalReach::all_octaves ? step : place);
-    if (spelling.accidental && style_.accidental_reach != AccidentalReach::own_note) {
-        held = {.bar = bar, .semitones = *spelling.accidental};
+        accidentals_.at(reach == AccidentalReach::all_octaves ? step : spelling.place());
+    if (spelling.accidental && reach != AccidentalReach::own_note) {
+        held = {.scope = scope_, .semitones = *spelling.accidental};
     }
-    const int alteration = spelling.accidental.value_or(
-        held.bar == bar ? held.semitones : style_.key.alterations.at(step));
-    return notation::checked_pitch(natural + alteration + style_.transposition.total());
+    return spelling.accidental.value_or(held.scope == scope_ ? held.semitones
+                                                             : style_.key.alterations.at(step));
 }
 
-void Voice::add_note(const Spelling& spelling) {
-    const std::uint8_t pitch = pitch_of(spelling);
-    staff_.notes.push_back(
-        {.onset = cursor_,
-         .length = checked_time(spelling.units * static_cast<double>(style_.unit_length)),
-         .pitch = pitch,
-         .velocity = velocity_});
-    limits::notes.check(staff_.notes.size());
+/// The note whose tie reaches a note that is written next on this line or space.
+const notation::WrittenNote* Voice::tied_note_at(std::size_t place) const {
+    if (last_note_at_.at(place) == 0) return nullptr;
+    const std::size_t index = last_note_at_.at(place) - 1;
+    const notation::WrittenNote& note = part_.notes[index];
+    if (note.tie == notation::Tie::none || index >= previous_.end) return nullptr;
+    const bool in_this_bar = part_.bars.empty() || index >= part_.bars.back().notes.end;
+    if (in_this_bar && note.onset >= cursor_) return nullptr; // It is in another overlay.
+    if (index >= previous_.begin) return &note;
+    if (!in_this_bar && index < part_.bars.back().notes.begin) return nullptr;
+    // Converters write the ties of an arpeggio, where others mistake a tie for a slur.
+    const bool ends_its_bar = !in_this_bar && note.onset + note.length >= part_.bars.back().length;
+    return tune_->is_converted || (ends_its_bar && cursor_ == 0) ? &note : nullptr;
+}
+
+void Voice::add_note(const Spelling& spelling, double units) {
+    limits::notes.check(++tune_->notes);
+    const std::size_t place = spelling.place();
+    const notation::WrittenNote* const tied = tied_note_at(place);
+    int pitch = 60 + (12 * spelling.octave) + notation::semitones_of_step(spelling.step) +
+                alteration_of(spelling) + style_.transposition();
+    if (tied != nullptr && !spelling.accidental) pitch = tied->pitch; // It carries its accidental.
+    const bool is_drum = style_.is_drums();
+    if (is_drum) {
+        const auto drum = style_.drums.find({place, spelling.accidental.value_or(0)});
+        if (drum != style_.drums.end()) pitch = drum->second;
+    }
+    part_.notes.push_back({.onset = cursor_,
+                           .length = checked_time(units * static_cast<double>(style_.unit_length)),
+                           .pitch = notation::checked_pitch(pitch),
+                           .velocity = velocity_,
+                           .continues_tie = tied != nullptr,
+                           .is_drum = is_drum});
+    last_note_at_.at(place) = static_cast<std::uint32_t>(part_.notes.size());
 }
 
 void Voice::write_pending_signs() {
-    if (at_barline()) bar_.signature = style_.signature;
-    if (written_key_ != style_.key.sign) {
-        written_key_ = style_.key.sign;
-        staff_.signs.push_back({.onset = cursor_, .what = style_.key.sign});
+    if (at_barline()) {
+        bar_.signature = style_.signature();
+        bar_.is_measured = style_.metre.has_value();
+        bar_.marks.states_metre = std::exchange(style_.has_new_metre, false);
+        bar_.marks.states_tempo = style_.tempo.has_value();
     }
-    if (const auto tempo = std::exchange(style_.tempo, std::nullopt)) {
-        staff_.signs.push_back({.onset = cursor_, .what = *tempo});
+    if (std::exchange(style_.has_new_key, false)) {
+        part_.signs.push_back(
+            {.onset = cursor_, .what = style_.key.sign.transposed(style_.transposition())});
+    }
+    if (style_.tempo) {
+        part_.signs.push_back({.onset = cursor_, .what = *style_.tempo});
+        style_.tempo.reset();
     }
 }
 
@@ -68,9 +89,9 @@ void Voice::advance(double units, double stretch) {
         move_onset(before);
         stretch *= 2 - before;
     }
-    previous_ = {.begin = previous_.end, .end = staff_.notes.size()};
+    previous_ = {.begin = previous_.end, .end = static_cast<std::uint32_t>(part_.notes.size())};
     previous_length_ = length;
-    signs_before_ = staff_.signs.size();
+    signs_before_ = part_.signs.size();
     cursor_ += length;
     stretch_previous(stretch);
 }
@@ -79,16 +100,16 @@ void Voice::advance(double units, double stretch) {
 void Voice::move_onset(double stretch) {
     const notation::Time from = cursor_;
     stretch_previous(stretch);
-    for (notation::WrittenNote& note : std::span(staff_.notes).subspan(previous_.end))
+    for (notation::WrittenNote& note : std::span(part_.notes).subspan(previous_.end))
         note.onset = cursor_;
-    for (notation::Sign& sign : std::span(staff_.signs).subspan(signs_before_))
+    for (notation::Sign& sign : std::span(part_.signs).subspan(signs_before_))
         sign.onset += cursor_ - from;
 }
 
 void Voice::stretch_previous(double stretch) {
     if (stretch != 1) {
         for (std::size_t index = previous_.begin; index < previous_.end; ++index) {
-            notation::Time& length = staff_.notes[index].length;
+            notation::Time& length = part_.notes[index].length;
             length = checked_time(static_cast<double>(length) * stretch);
         }
         cursor_ -= previous_length_;
@@ -99,17 +120,19 @@ void Voice::stretch_previous(double stretch) {
 }
 
 void Voice::rest_for_bars(int bars) {
-    advance(0);
-    cursor_ = checked_time(static_cast<double>(cursor_) +
-                           (static_cast<double>(style_.signature.bar_length()) * bars));
+    for (int bar = 0; bar < bars; ++bar) {
+        if (bar > 0) close_bar();
+        advance(0);
+        cursor_ += style_.signature().bar_length();
+    }
 }
 
 void Voice::tie() {
-    if (staff_.notes.size() > previous_.end) {
-        staff_.notes.back().tied = true;
+    if (part_.notes.size() > previous_.end) {
+        part_.notes.back().tie = notation::Tie::sounded;
     } else if (std::exchange(last_tied_, previous_.end) != previous_.end) {
         for (std::size_t index = previous_.begin; index < previous_.end; ++index) {
-            staff_.notes[index].tied = true;
+            part_.notes[index].tie = notation::Tie::sounded;
         }
     }
 }
@@ -122,56 +145,93 @@ void Voice::start_tuplet(double stretch, int notes) {
 void Voice::overlay() {
     bar_.length = std::max(bar_.length, std::exchange(cursor_, 0));
     previous_length_ = 0;
+    ++scope_;
 }
 
 void Voice::add_chord_symbol(const notation::ChordSign& chord) {
     // Of two symbols on one note, the second is an alternative.
-    if (std::exchange(last_chord_symbol_, {staff_.bars.size(), cursor_}) !=
-        std::pair(staff_.bars.size(), cursor_)) {
-        staff_.signs.push_back({.onset = cursor_, .what = chord});
+    if (std::exchange(last_chord_symbol_, {part_.bars.size(), cursor_}) !=
+        std::pair(part_.bars.size(), cursor_)) {
+        part_.signs.push_back({.onset = cursor_, .what = chord.transposed(style_.transposition())});
     }
+}
+
+void Voice::add_pedal(bool down) {
+    part_.signs.push_back({.onset = cursor_, .what = notation::PedalSign{.down = down}});
+}
+
+void Voice::add_mark(notation::Mark mark) {
+    const bool is_target = mark == notation::Mark::segno || mark == notation::Mark::coda;
+    const bool is_late = style_.signature().is_in_second_half(cursor_);
+    (is_target && is_late ? next_marks_ : bar_.marks).add(mark);
+}
+
+void Voice::append_bar() {
+    limits::bars.check(++tune_->bars);
+    part_.close_bar(bar_);
+    bar_.length = 0;
+    bar_.marks = std::exchange(next_marks_, {});
 }
 
 /// A barline with no time since the last makes no bar: ":|" and "|:" are often written apart.
 void Voice::close_bar() {
     overlay();
-    if (bar_.length > 0) {
-        staff_.close_bar(bar_);
-        bar_.length = 0;
-        bar_.route.starts_repeat = false;
-    }
+    if (bar_.length > 0) return append_bar();
+    if (part_.bars.empty()) return;
+    // A jump that is written after a barline, with no note to stand on, belongs to the bar before.
+    part_.bars.back().marks.merge({.to_coda = std::exchange(bar_.marks.to_coda, 0),
+                                   .dal_segno = std::exchange(bar_.marks.dal_segno, 0),
+                                   .da_capo = std::exchange(bar_.marks.da_capo, false),
+                                   .fine = std::exchange(bar_.marks.fine, false)});
 }
 
 void Voice::add_barline(const Barline& barline) {
     close_bar();
-    if (barline.times > 0 && !staff_.bars.empty()) repeats_.end_repeat(staff_.bars, barline.times);
-    if (barline.starts_repeat) {
-        repeats_.start_repeat(staff_.bars);
-        bar_.route.starts_repeat = true;
-    } else if (barline.is_double) {
-        repeats_.double_bar(staff_.bars);
+    if (!part_.bars.empty()) {
+        notation::Navigation& before = part_.bars.back().marks;
+        before.times = std::max(before.times, barline.times);
+        if (!barline.starts_repeat) before.barline = std::max(before.barline, barline.style);
     }
-    if (barline.times > 0 || barline.starts_repeat || barline.is_double) bar_.route.endings = 0;
+    if (barline.starts_repeat) bar_.marks.starts_repeat = true;
+    if (barline.times > 0 || barline.starts_repeat ||
+        barline.style != notation::BarlineStyle::single)
+        in_ending_ = false;
 }
 
-void Voice::start_ending(std::uint32_t endings) {
+void Voice::start_ending(notation::Passes endings) {
     close_bar();
-    repeats_.start_ending(staff_.bars, endings);
-    bar_.route.endings = endings;
+    bar_.marks.endings = endings;
+    in_ending_ = true;
 }
 
 void Voice::set_section(char section) {
     close_bar();
     bar_.section = section;
-    bar_.route.endings = 0;
-    repeats_ = RepeatSigns(staff_.bars.size());
 }
 
-notation::Staff Voice::finish() && {
+void Voice::skip_to_bar(std::size_t count) {
+    if (bar_count() < count) close_bar();
+    while (bar_count() < count) append_bar();
+}
+
+/// Whether the voice stops where more must follow.
+bool Voice::is_cut_short() const {
+    if (tuplet_notes_ > 0 || broken_stretch_ != 1) return true;
+    if (at_barline()) {
+        return bar_.marks.endings != notation::every_pass ||
+               last_chord_symbol_ == std::pair(part_.bars.size(), cursor_);
+    }
+    // The last barline may be left out if the bar is full, or is filled by the pickup.
+    const notation::Time missing = bar_.signature.bar_length() - std::max(bar_.length, cursor_);
+    if (!bar_.is_measured || part_.bars.empty()) return false;
+    return missing > 0 && missing != part_.bars.front().length;
+}
+
+notation::Part Voice::finish() && {
+    if (is_cut_short()) report(Fault::truncated);
     close_bar();
-    staff_.program = style_.program;
-    staff_.drums = style_.drums;
-    return std::move(staff_);
+    part_.program = style_.program;
+    return std::move(part_);
 }
 
 } // namespace rostrum::formats::abc

@@ -1,8 +1,11 @@
 #include "formats/musicxml/part.hpp"
 
 #include "formats/limits.hpp"
+#include "formats/musicxml/directions.hpp"
+#include "formats/musicxml/harmony.hpp"
+#include "formats/musicxml/staves.hpp"
 #include "formats/musicxml/values.hpp"
-#include "formats/notation/repeats.hpp"
+#include "formats/scanner.hpp"
 #include "formats/text.hpp"
 
 #include <algorithm>
@@ -12,27 +15,18 @@
 namespace rostrum::formats::musicxml {
 namespace {
 
-using notation::Route;
-using notation::Time;
-
-bool has_attribute(pugi::xml_node node, const char* name, std::string_view value) {
-    return node.attribute(name).value() == value;
-}
-
-/// MusicXML states loudness in percent of a forte, which is velocity 90.
-std::uint8_t velocity_of(pugi::xml_attribute dynamics, std::uint8_t fallback) {
-    const auto percent = to_number(dynamics.value());
-    return percent ? static_cast<std::uint8_t>(std::clamp((*percent * 0.9) + 0.5, 1.0, 127.0))
-                   : fallback;
-}
+using notation::Tie;
+using notation::WrittenNote;
 
 /// The children of a `<note>` that bear on its sound, found in one pass.
 struct NoteElement {
-    pugi::xml_node pitch, unpitched, duration, instrument;
+    pugi::xml_node pitch, unpitched, duration, instrument, staff;
     bool in_chord = false;
     bool grace = false;
     bool cue = false;
-    bool tied = false;
+    bool continues_tie = false;
+    Tie tie = Tie::none;
+    notation::Passes tie_passes = notation::every_pass;
 
     explicit NoteElement(pugi::xml_node note) {
         for (pugi::xml_node child = note.first_child(); !child.empty();
@@ -42,14 +36,16 @@ struct NoteElement {
                 pitch = child;
             } else if (name == "duration") {
                 duration = child;
+            } else if (name == "staff") {
+                staff = child;
             } else if (name == "unpitched") {
                 unpitched = child;
             } else if (name == "instrument") {
                 instrument = child;
             } else if (name == "tie") {
-                tied = tied || has_attribute(child, "type", "start");
+                read_sounded_tie(child);
             } else if (name == "notations") {
-                tied = tied || !child.find_child_by_attribute("tied", "type", "start").empty();
+                read_drawn_ties(child);
             } else {
                 in_chord = in_chord || name == "chord";
                 grace = grace || name == "grace";
@@ -57,36 +53,70 @@ struct NoteElement {
             }
         }
     }
+
+private:
+    void read_sounded_tie(pugi::xml_node element) {
+        if (has_attribute(element, "type", "start")) {
+            tie = Tie::sounded;
+            tie_passes = notation::parse_passes(element.attribute("time-only").value());
+        } else {
+            continues_tie = true;
+        }
+    }
+
+    void read_drawn_ties(pugi::xml_node notations) {
+        for (const pugi::xml_node tied : notations.children("tied")) {
+            if (has_attribute(tied, "type", "start")) tie = std::max(tie, Tie::drawn);
+            if (has_attribute(tied, "type", "stop")) continues_tie = true;
+        }
+    }
+};
+
+/// How MIDI plays one instrument of a part.
+struct MidiInstrument {
+    int drum = 38; ///< The key of an unpitched note. It is a snare drum if none is stated.
+    bool is_on_drum_channel = false;
 };
 
 class PartReader {
 public:
-    explicit PartReader(pugi::xml_node listing) {
-        staff_.name = listing.child_value("part-name");
+    PartReader(pugi::xml_node listing, bool plays_cue_notes) : plays_cue_notes_(plays_cue_notes) {
+        state_.part.name = listing.child_value("part-name");
         const pugi::xml_node first = listing.child("midi-instrument");
-        staff_.program = std::clamp(to_integer(first.child_value("midi-program"), 1) - 1, 0, 127);
-        for (const pugi::xml_node instrument : listing.children("midi-instrument")) {
-            if (const int key = to_integer(instrument.child_value("midi-unpitched")); key > 0) {
-                drum_keys_.emplace(instrument.attribute("id").value(), key - 1);
-            }
+        state_.part.program =
+            std::clamp(to_integer(first.child_value("midi-program"), 1) - 1, 0, 127);
+        for (const pugi::xml_node element : listing.children("midi-instrument")) {
+            MidiInstrument& instrument = instruments_[element.attribute("id").value()];
+            instrument.is_on_drum_channel = to_integer(element.child_value("midi-channel")) == 10;
+            const int key = to_integer(element.child_value("midi-unpitched"));
+            if (key > 0) instrument.drum = key - 1;
+            if (element == first) first_instrument_ = instrument;
+            if (key > 0 && !first_drum_) first_drum_ = instrument.drum;
         }
     }
 
-    void read_measure(pugi::xml_node measure) {
-        bar_.length = cursor_ = chord_onset_ = 0;
-        bar_.route = std::exchange(next_route_, {.endings = next_route_.endings});
+    void read_measure(pugi::xml_node measure, bool is_implicit, bool starts_movement) {
+        notation::WrittenBar& bar = state_.bar;
+        bar.length = state_.cursor = chord_onset_ = 0;
+        bar.full_voices = 0;
+        bar.marks = std::exchange(state_.next_marks, {.endings = state_.next_marks.endings});
+        if (starts_movement) {
+            bar.marks.starts_movement = true;
+            bar.marks.endings = state_.next_marks.endings = notation::every_pass;
+        }
+        const std::size_t first_note = state_.part.notes.size();
         for (pugi::xml_node child = measure.first_child(); !child.empty();
              child = child.next_sibling()) {
             read_element(child);
-            bar_.length = std::max(bar_.length, cursor_);
         }
-        staff_.close_bar(bar_);
+        end_voice();
+        if (!tablature_.empty()) add_tablature(first_note);
+        bar.is_measured = has_metre_ && !is_implicit;
+        state_.part.close_bar(bar);
     }
 
-    notation::Staff finish() && {
-        staff_.drums = 2 * unpitched_notes_ > staff_.notes.size();
-        return std::move(staff_);
-    }
+    [[nodiscard]] bool is_lone_copy() const { return staves_.is_lone_copy(); }
+    notation::Part finish() && { return std::move(state_.part); }
 
 private:
     void read_element(pugi::xml_node element) {
@@ -94,165 +124,196 @@ private:
         if (name == "note") {
             read_note(element);
         } else if (name == "backup") {
-            move_cursor(-length_of(element.child("duration")));
+            end_voice();
+            move_cursor(-state_.length_of(element.child("duration")));
         } else if (name == "forward") {
-            move_cursor(length_of(element.child("duration")));
+            move_cursor(state_.length_of(element.child("duration")));
         } else if (name == "attributes") {
             read_attributes(element);
         } else if (name == "direction") {
-            read_direction(element);
+            read_direction(element, state_);
         } else if (name == "sound") {
-            read_sound(element);
+            read_sound(element, state_);
         } else if (name == "barline") {
-            read_barline(element);
+            read_barline(element, state_);
         } else if (name == "harmony") {
             if (const auto chord = read_harmony(element)) {
-                const Time onset = std::max<Time>(cursor_ + length_of(element.child("offset")), 0);
-                staff_.signs.push_back({.onset = onset, .what = *chord});
+                state_.part.signs.push_back(
+                    {.onset = state_.onset_with(element.child("offset")),
+                     .what = chord->transposed(staves_.of(element.child("staff")).transposition)});
             }
         }
     }
 
-    [[nodiscard]] Time length_of(pugi::xml_node duration) const {
-        return notation::checked_time(to_number(duration.child_value()).value_or(0) *
-                                      notation::quarter_note / divisions_);
+    void move_cursor(notation::Time step) {
+        state_.cursor = std::max<notation::Time>(state_.cursor + step, 0);
+        limits::quarters.check(static_cast<std::size_t>(state_.cursor / notation::quarter_note));
     }
 
-    void move_cursor(Time step) {
-        cursor_ = std::max<Time>(cursor_ + step, 0);
-        limits::quarters.check(static_cast<std::size_t>(cursor_ / notation::quarter_note));
+    void end_voice() {
+        notation::WrittenBar& bar = state_.bar;
+        if (notation::nearly_equal(state_.cursor, bar.length)) {
+            ++bar.full_voices;
+        } else if (state_.cursor > bar.length) {
+            bar.full_voices = 1;
+        }
+        bar.length = std::max(bar.length, state_.cursor);
     }
 
     void read_note(pugi::xml_node node) {
-        const NoteElement note(node);
-        if (note.grace) return;
-        const Time length = std::max<Time>(length_of(note.duration), 0);
-        if (!note.in_chord) {
-            chord_onset_ = cursor_;
+        const NoteElement element(node);
+        if (element.grace) return;
+        const auto length = std::max<notation::Time>(state_.length_of(element.duration), 0);
+        if (!element.in_chord) {
+            chord_onset_ = state_.cursor;
             move_cursor(length);
         }
-        if (note.cue || (note.pitch.empty() && note.unpitched.empty())) return;
-        staff_.notes.push_back({.onset = chord_onset_,
-                                .length = length,
-                                .pitch = notation::checked_pitch(pitch_of(note)),
-                                .velocity = velocity_of(node.attribute("dynamics"), velocity_),
-                                .tied = note.tied});
-        limits::notes.check(staff_.notes.size());
+        const Staff& staff = staves_.of(element.staff);
+        if ((element.pitch.empty() && element.unpitched.empty()) ||
+            (element.cue && !plays_cue_notes_) || (staff.is_alternative && staves_.are_several())) {
+            return;
+        }
+        WrittenNote note{.onset = chord_onset_,
+                         .length = length,
+                         .velocity = state_.velocity,
+                         .tie = element.tie,
+                         .continues_tie = element.continues_tie};
+        for (pugi::xml_attribute attribute = node.first_attribute(); !attribute.empty();
+             attribute = attribute.next_attribute()) {
+            const std::string_view name = attribute.name();
+            if (name == "dynamics") note.velocity = to_velocity(attribute, note.velocity);
+            if (name == "time-only") note.passes = notation::parse_passes(attribute.value());
+        }
+        set_pitch(element, staff, note);
+        add(note, element, staff);
+        if (staff.doubling != 0 && !note.is_drum) {
+            note.pitch = notation::checked_pitch(note.pitch + staff.doubling);
+            add(note, element, staff);
+        }
     }
 
-    int pitch_of(const NoteElement& note) {
-        if (!note.pitch.empty()) {
-            const int octave = to_integer(note.pitch.child_value("octave"), 4);
-            return to_pitch(note.pitch.child_value("step"), note.pitch.child_value("alter"),
-                            octave) +
-                   transposition_;
+    void set_pitch(const NoteElement& element, const Staff& staff, WrittenNote& note) const {
+        const auto named = element.instrument.empty()
+                               ? instruments_.end()
+                               : instruments_.find(element.instrument.attribute("id").value());
+        const bool is_named = named != instruments_.end();
+        const MidiInstrument& instrument = is_named ? named->second : first_instrument_;
+        note.is_drum =
+            element.pitch.empty() || staff.is_percussion || instrument.is_on_drum_channel;
+        if (element.pitch.empty()) {
+            note.pitch = notation::checked_pitch(is_named ? instrument.drum
+                                                          : first_drum_.value_or(instrument.drum));
+        } else {
+            note.pitch = notation::checked_pitch(
+                to_pitch(element.pitch.child_value("step"), element.pitch.child_value("alter"),
+                         to_integer(element.pitch.child_value("octave"), 4)) +
+                staff.transposition);
         }
-        ++unpitched_notes_;
-        constexpr int snare_drum = 38;
-        const auto key = note.instrument.empty()
-                             ? drum_keys_.begin()
-                             : drum_keys_.find(note.instrument.attribute("id").value());
-        return key == drum_keys_.end() ? snare_drum : key->second;
+    }
+
+    void add(WrittenNote note, const NoteElement& element, const Staff& staff) {
+        auto& notes = staff.has_tab_clef ? tablature_ : state_.part.notes;
+        // A note that is tied on some passes alone is written as two that take turns.
+        if (element.tie_passes != notation::every_pass && note.passes == notation::every_pass &&
+            ~element.tie_passes != notation::every_pass) {
+            notes.push_back(note);
+            notes.back().passes = element.tie_passes;
+            note.passes = ~element.tie_passes;
+            note.tie = Tie::none;
+        }
+        notes.push_back(note);
+        limits::notes.check(notes.size());
+    }
+
+    /// A tablature most often shows the notes of the staff above it again.
+    void add_tablature(std::size_t first_note) {
+        auto& notes = state_.part.notes;
+        drop_doubles(tablature_, std::span(notes).subspan(first_note));
+        notes.insert(notes.end(), tablature_.begin(), tablature_.end());
+        tablature_.clear();
     }
 
     void read_attributes(pugi::xml_node attributes) {
-        divisions_ = to_number(attributes.child_value("divisions")).value_or(divisions_);
-        if (divisions_ <= 0) throw FormatError("<divisions> is not positive");
-        bar_.signature = read_time(attributes.child("time")).value_or(bar_.signature);
-        if (const pugi::xml_node transpose = attributes.child("transpose")) {
-            transposition_ = to_integer(transpose.child_value("chromatic")) +
-                             (12 * to_integer(transpose.child_value("octave-change")));
+        state_.divisions =
+            to_number(attributes.child_value("divisions")).value_or(state_.divisions);
+        if (state_.divisions <= 0) throw FormatError("<divisions> is not positive");
+        if (const pugi::xml_node time = attributes.child("time")) {
+            const auto signature = read_time(time);
+            has_metre_ = signature.has_value();
+            state_.bar.signature = signature.value_or(state_.bar.signature);
+            state_.bar.marks.states_metre = true;
         }
+        staves_.read(attributes);
         if (const pugi::xml_node fifths = attributes.child("key").child("fifths")) {
-            int sharps = to_integer(fifths.child_value());
-            if (transposition_ % 12 != 0 || std::abs(sharps) > 7) {
-                sharps = ((((sharps + (7 * (transposition_ % 12)) + 5) % 12) + 12) % 12) - 5;
-            }
-            const bool minor = std::string_view(fifths.parent().child_value("mode")) == "minor";
-            staff_.signs.push_back(
-                {.onset = cursor_, .what = notation::KeySign{.sharps = sharps, .minor = minor}});
+            const auto mode = notation::find_mode(fifths.parent().child_value("mode"));
+            const auto key = notation::KeySign::of(to_integer(fifths.child_value()),
+                                                   mode.value_or(notation::Mode{}));
+            state_.part.signs.push_back(
+                {.onset = state_.cursor, .what = key.transposed(staves_.of({}).transposition)});
         }
     }
 
-    void read_direction(pugi::xml_node direction) {
-        for (const pugi::xml_node type : direction.children("direction-type")) {
-            if (const auto tempo = read_metronome(type.child("metronome"))) {
-                staff_.signs.push_back({.onset = cursor_, .what = *tempo});
-            }
-            const std::string_view pedal = type.child("pedal").attribute("type").value();
-            if (pedal == "stop" || pedal == "change") {
-                staff_.signs.push_back(
-                    {.onset = cursor_, .what = notation::PedalSign{.down = false}});
-            }
-            if (pedal == "start" || pedal == "change") {
-                staff_.signs.push_back(
-                    {.onset = cursor_, .what = notation::PedalSign{.down = true}});
-            }
-        }
-        read_sound(direction.child("sound"));
-    }
-
-    void read_sound(pugi::xml_node sound) {
-        if (const double tempo = to_number(sound.attribute("tempo").value()).value_or(0);
-            tempo > 0) {
-            staff_.signs.push_back(
-                {.onset = cursor_, .what = notation::TempoSign{.quarters_per_minute = tempo}});
-        }
-        velocity_ = velocity_of(sound.attribute("dynamics"), velocity_);
-        Route& route = bar_.route;
-        route.segno = route.segno || !sound.attribute("segno").empty();
-        route.fine = route.fine || !sound.attribute("fine").empty();
-        route.to_coda = route.to_coda || !sound.attribute("tocoda").empty();
-        if (has_attribute(sound, "dacapo", "yes")) {
-            route.jump = Route::Jump::to_start;
-        } else if (!sound.attribute("dalsegno").empty()) {
-            route.jump = Route::Jump::to_segno;
-        }
-    }
-
-    void read_barline(pugi::xml_node barline) {
-        const bool on_left = has_attribute(barline, "location", "left");
-        const pugi::xml_node repeat = barline.child("repeat");
-        if (has_attribute(repeat, "direction", "forward")) {
-            (cursor_ == 0 ? bar_.route : next_route_).starts_repeat = true;
-        } else if (has_attribute(repeat, "direction", "backward")) {
-            Route& ended = on_left && !staff_.bars.empty() ? staff_.bars.back().route : bar_.route;
-            ended.times = std::max(to_integer(repeat.attribute("times").value(), 2), 1);
-        }
-        const pugi::xml_node ending = barline.child("ending");
-        if (has_attribute(ending, "type", "start")) {
-            next_route_.endings = bar_.route.endings =
-                notation::parse_endings(ending.attribute("number").value());
-        } else if (!ending.empty() || bar_.route.times > 0) {
-            next_route_.endings = 0;
-        }
-    }
-
-    notation::Staff staff_;
-    notation::WrittenBar bar_;
-    Route next_route_;
-    std::map<std::string_view, int> drum_keys_;
-    std::size_t unpitched_notes_ = 0;
-    double divisions_ = 1;
-    Time cursor_ = 0;
-    Time chord_onset_ = 0;
-    int transposition_ = 0;
-    std::uint8_t velocity_ = notation::default_velocity;
+    PartState state_;
+    Staves staves_;
+    std::map<std::string_view, MidiInstrument> instruments_;
+    MidiInstrument first_instrument_;
+    std::optional<int> first_drum_;
+    std::vector<WrittenNote> tablature_; ///< The notes of this measure on tablature staves.
+    notation::Time chord_onset_ = 0;
+    bool has_metre_ = false;
+    bool plays_cue_notes_;
 };
+
+/// In a timewise score the measure is the parent of what a part has in it.
+pugi::xml_node measure_element(pugi::xml_node content) {
+    return std::string_view(content.name()) == "measure" ? content : content.parent();
+}
+
+std::optional<int> measure_number(pugi::xml_node content) {
+    Scanner in(measure_element(content).attribute("number").value());
+    const auto number = in.number();
+    return in.done() ? number : std::nullopt;
+}
+
+/// Each movement counts its measures from 0 or 1. A single measure that is left out of the count
+/// may be numbered 0 too.
+bool restarts_count(std::span<const pugi::xml_node> from_here, int number_before) {
+    const int number = measure_number(from_here.front()).value_or(number_before);
+    if (number > 1 || number >= number_before) return false;
+    return from_here.size() == 1 || measure_number(from_here[1]).value_or(0) <= number + 1;
+}
+
+bool has_same_notes(const notation::Part& a, const notation::Part& b) {
+    std::vector<WrittenNote> own;
+    for (std::size_t bar = 0; bar < a.bars.size() && own.empty(); ++bar) {
+        const auto notes = a.bars[bar].notes.of(a.notes);
+        own.assign(notes.begin(), notes.end());
+        if (bar < b.bars.size()) drop_doubles(own, b.bars[bar].notes.of(b.notes));
+    }
+    return own.empty();
+}
 
 } // namespace
 
-notation::Staff read_part(pugi::xml_node listing, std::span<const pugi::xml_node> measures) {
-    PartReader reader(listing);
+void read_part(const PartElements& elements, bool plays_cue_notes,
+               std::vector<notation::Part>& parts) {
+    PartReader reader(elements.listing, plays_cue_notes);
+    const std::span<const pugi::xml_node> measures = elements.measures;
+    int number = 0;
     for (std::size_t index = 0; index < measures.size(); ++index) {
         try {
-            reader.read_measure(measures[index]);
+            reader.read_measure(measures[index],
+                                has_attribute(measure_element(measures[index]), "implicit", "yes"),
+                                restarts_count(measures.subspan(index), number));
         } catch (const FormatError& error) {
-            throw FormatError("part " + excerpt(listing.attribute("id").value()) + ", measure " +
-                              std::to_string(index + 1) + ": " + error.what());
+            throw FormatError("part " + excerpt(elements.listing.attribute("id").value()) +
+                              ", measure " + std::to_string(index + 1) + ": " + error.what());
         }
+        number = measure_number(measures[index]).value_or(number);
     }
-    return std::move(reader).finish();
+    const bool may_be_copy = reader.is_lone_copy() && !parts.empty();
+    notation::Part part = std::move(reader).finish();
+    if (!may_be_copy || !has_same_notes(part, parts.back())) parts.push_back(std::move(part));
 }
 
 } // namespace rostrum::formats::musicxml

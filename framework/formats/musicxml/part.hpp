@@ -1,13 +1,20 @@
 #pragma once
 
-#include "formats/notation/sheet.hpp"
+#include "formats/notation/written_score.hpp"
 
 #include <pugixml.hpp>
 
 namespace rostrum::formats::musicxml {
 
-/// One part from its entry in the part list and its measures. A measure with nothing in it has
-/// length zero.
-notation::Staff read_part(pugi::xml_node listing, std::span<const pugi::xml_node> measures);
+/// A part's entry in the part list, and its measures.
+struct PartElements {
+    pugi::xml_node listing;
+    std::vector<pugi::xml_node> measures;
+};
+
+/// Reads a part and appends it. A measure with nothing in it has length zero. A tablature that
+/// shows the part before it again is left out.
+void read_part(const PartElements& elements, bool plays_cue_notes,
+               std::vector<notation::Part>& parts);
 
 } // namespace rostrum::formats::musicxml

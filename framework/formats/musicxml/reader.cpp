@@ -2,6 +2,8 @@
 
 #include "formats/formats.hpp"
 #include "formats/musicxml/part.hpp"
+#include "formats/notation/bars.hpp"
+#include "formats/scanner.hpp"
 #include "formats/text.hpp"
 
 #include <algorithm>
@@ -9,9 +11,6 @@
 
 namespace rostrum::formats::musicxml {
 namespace {
-
-using notation::Route;
-using notation::WrittenBar;
 
 /// At least the number of tags and attributes. Blocks of a fixed size let the compiler vectorise.
 std::size_t count_markup(std::string_view text) {
@@ -60,16 +59,11 @@ std::string unzip_score(std::string_view zip) {
                           .value());
 }
 
-struct Part {
-    pugi::xml_node listing;
-    std::vector<pugi::xml_node> measures;
-};
-
 /// A timewise score has parts inside measures, a partwise one the reverse.
-std::vector<Part> gather_parts(pugi::xml_node score) {
-    std::vector<Part> parts;
+std::vector<PartElements> gather_parts(pugi::xml_node score) {
+    std::vector<PartElements> parts;
     std::map<std::string_view, std::size_t> index_of_id;
-    const auto part_of = [&](pugi::xml_node node) -> Part& {
+    const auto part_of = [&](pugi::xml_node node) -> PartElements& {
         const auto [entry, is_new] =
             index_of_id.emplace(node.attribute("id").value(), parts.size());
         if (is_new) {
@@ -98,40 +92,22 @@ std::vector<Part> gather_parts(pugi::xml_node score) {
     return parts;
 }
 
-void merge_into(Route& route, const Route& other) {
-    route.endings |= other.endings;
-    route.times = std::max(route.times, other.times);
-    route.starts_repeat = route.starts_repeat || other.starts_repeat;
-    route.segno = route.segno || other.segno;
-    route.to_coda = route.to_coda || other.to_coda;
-    route.fine = route.fine || other.fine;
-    route.jump = std::max(route.jump, other.jump);
-}
-
-/// Parts play together, though endings and jumps are often written in the top one alone, and a
-/// resting part may leave its measures empty.
-void align_parts(std::vector<notation::Staff>& staves) {
-    std::vector<WrittenBar> shared;
-    for (const notation::Staff& staff : staves) {
-        shared.resize(std::max(shared.size(), staff.bars.size()));
-        for (std::size_t index = 0; index < staff.bars.size(); ++index) {
-            shared[index].length = std::max(shared[index].length, staff.bars[index].length);
-            merge_into(shared[index].route, staff.bars[index].route);
-        }
+/// Before version 3.6 MuseScore wrote every small note as a cue note, though it played them.
+bool writes_small_notes_as_cues(pugi::xml_node score) {
+    for (const pugi::xml_node software :
+         score.child("identification").child("encoding").children("software")) {
+        Scanner in(software.child_value());
+        if (!in.eat("MuseScore ")) continue;
+        const auto major = in.number();
+        in.eat('.');
+        return major && std::pair(*major, in.number().value_or(0)) < std::pair(3, 6);
     }
-    for (notation::Staff& staff : staves) {
-        for (std::size_t index = 0; index < staff.bars.size(); ++index) {
-            WrittenBar& bar = staff.bars[index];
-            bar.length =
-                shared[index].length > 0 ? shared[index].length : bar.signature.bar_length();
-            bar.route = shared[index].route;
-        }
-    }
+    return false;
 }
 
 } // namespace
 
-notation::Sheet read_sheet(std::string_view file) {
+notation::WrittenScore read_score(std::string_view file) {
     std::string text = file.starts_with("PK") ? unzip_score(file) : std::string(file);
     pugi::xml_document document;
     parse(text, document);
@@ -139,12 +115,15 @@ notation::Sheet read_sheet(std::string_view file) {
     if (!is_score(score)) {
         throw FormatError("not a MusicXML score: its root element is " + excerpt(score.name()));
     }
-    notation::Sheet sheet;
-    for (const Part& part : gather_parts(score)) {
-        sheet.staves.push_back(read_part(part.listing, part.measures));
-    }
-    align_parts(sheet.staves);
-    return sheet;
+    notation::WrittenScore written;
+    const bool plays_cue_notes = writes_small_notes_as_cues(score);
+    for (const PartElements& part : gather_parts(score))
+        read_part(part, plays_cue_notes, written.parts);
+    notation::align_bars(written.parts);
+    for (notation::Part& part : written.parts) notation::infer_marks(part.bars);
+    if (!written.parts.empty())
+        written.faults = notation::find_bar_faults(written.parts.front().bars, true);
+    return written;
 }
 
 } // namespace rostrum::formats::musicxml

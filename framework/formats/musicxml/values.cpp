@@ -1,7 +1,6 @@
 #include "formats/musicxml/values.hpp"
 
 #include "formats/limits.hpp"
-#include "formats/notation/chord_symbols.hpp"
 #include "formats/scanner.hpp"
 #include "formats/text.hpp"
 
@@ -10,50 +9,15 @@
 #include <cmath>
 
 namespace rostrum::formats::musicxml {
-namespace {
-
-int pitch_class(std::string_view step, std::string_view alter) {
-    return ((to_pitch(step, alter, 0) % 12) + 12) % 12;
-}
-
-std::string_view suffix_of_kind(std::string_view kind) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 24> suffixes{{
-        {"minor", "m"},
-        {"augmented", "+"},
-        {"diminished", "dim"},
-        {"dominant", "7"},
-        {"major-seventh", "maj7"},
-        {"minor-seventh", "m7"},
-        {"diminished-seventh", "dim7"},
-        {"augmented-seventh", "+7"},
-        {"half-diminished", "m7b5"},
-        {"major-minor", "mM7"},
-        {"major-sixth", "6"},
-        {"minor-sixth", "m6"},
-        {"dominant-ninth", "9"},
-        {"major-ninth", "maj9"},
-        {"minor-ninth", "m9"},
-        {"dominant-11th", "11"},
-        {"major-11th", "maj11"},
-        {"minor-11th", "m11"},
-        {"dominant-13th", "13"},
-        {"major-13th", "maj13"},
-        {"minor-13th", "m13"},
-        {"suspended-second", "sus2"},
-        {"suspended-fourth", "sus4"},
-        {"power", "5"},
-    }};
-    for (const auto& [name, suffix] : suffixes) {
-        if (kind == name) return suffix;
-    }
-    return "";
-}
-
-} // namespace
 
 std::optional<double> to_number(std::string_view text) {
     text = trimmed(text);
     if (text.empty()) return std::nullopt;
+    // Nearly all are small whole numbers, which need no floating-point parser.
+    constexpr std::size_t short_number = 6;
+    if (Scanner in(text); text.size() <= short_number && is_digit(in.peek())) {
+        if (const auto whole = in.number(); in.done()) return whole;
+    }
     const char* const end = text.data() + text.size();
     double value = 0;
     const auto [stop, error] =
@@ -66,6 +30,12 @@ std::optional<double> to_number(std::string_view text) {
 
 int to_integer(std::string_view text, int fallback) {
     return static_cast<int>(std::lround(std::clamp(to_number(text).value_or(fallback), -1e7, 1e7)));
+}
+
+std::uint8_t to_velocity(pugi::xml_attribute dynamics, std::uint8_t fallback) {
+    const auto percent = to_number(dynamics.value());
+    return percent ? static_cast<std::uint8_t>(std::clamp((*percent * 0.9) + 0.5, 1.0, 127.0))
+                   : fallback;
 }
 
 int to_pitch(std::string_view step, std::string_view alter, int octave) {
@@ -93,29 +63,29 @@ std::optional<notation::Signature> read_time(pugi::xml_node time) {
 }
 
 std::optional<notation::TempoSign> read_metronome(pugi::xml_node metronome) {
-    constexpr std::array<std::string_view, 5> units{"16th", "eighth", "quarter", "half", "whole"};
-    const auto* const unit = std::ranges::find(units, metronome.child_value("beat-unit"));
-    Scanner text(metronome.child_value("per-minute"));
-    text.take_while([](char c) { return !is_digit(c); }); // As in "c. 60".
-    const int rate = text.number().value_or(0);
-    if (unit == units.end() || rate == 0) return std::nullopt;
-    const double dot = metronome.child("beat-unit-dot").empty() ? 1 : 1.5;
-    return notation::TempoSign{
-        .quarters_per_minute = std::ldexp(rate * dot, static_cast<int>(unit - units.begin()) - 2)};
-}
-
-std::optional<notation::ChordSign> read_harmony(pugi::xml_node harmony) {
-    const pugi::xml_node root = harmony.child("root");
-    const std::string_view kind = harmony.child_value("kind");
-    if (kind == "none") return notation::ChordSign{};
-    auto chord = notation::parse_chord_symbol(std::string("C").append(suffix_of_kind(kind)));
-    if (root.empty() || !chord) return std::nullopt;
-    chord->root = chord->bass =
-        pitch_class(root.child_value("root-step"), root.child_value("root-alter"));
-    if (const pugi::xml_node bass = harmony.child("bass")) {
-        chord->bass = pitch_class(bass.child_value("bass-step"), bass.child_value("bass-alter"));
+    constexpr std::array<std::string_view, 9> units{"64th", "32nd",  "16th",  "eighth", "quarter",
+                                                    "half", "whole", "breve", "long"};
+    double quarters = 0;
+    double last_added = 0;
+    // A beat may be several notes tied together, each with its dots.
+    const auto add = [&](pugi::xml_node element) {
+        const std::string_view name = element.name();
+        const auto* const unit = std::ranges::find(units, element.child_value());
+        if (name == "beat-unit" && unit != units.end()) {
+            quarters += last_added = std::ldexp(1, static_cast<int>(unit - units.begin()) - 4);
+        } else if (name == "beat-unit-dot") {
+            quarters += last_added /= 2;
+        }
+    };
+    for (const pugi::xml_node element : metronome.children()) {
+        add(element);
+        for (const pugi::xml_node tied : element.children()) add(tied);
     }
-    return chord;
+    Scanner text(metronome.child_value("per-minute"));
+    text.take_while([](char c) { return !is_digit(c); }); // It may be "c. 60".
+    const double tempo = quarters * text.decimal().value_or(0);
+    if (tempo == 0) return std::nullopt;
+    return notation::TempoSign{.quarters_per_minute = tempo};
 }
 
 } // namespace rostrum::formats::musicxml

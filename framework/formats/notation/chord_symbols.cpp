@@ -24,7 +24,7 @@ int read_alteration(Scanner& in) {
 
 int read_pitch_class(Scanner& in) {
     const int natural = semitones_of_step(step_of_letter(in.take()));
-    return (natural + read_alteration(in) + 12) % 12;
+    return pitch_class(natural + read_alteration(in));
 }
 
 /// The interval that a figure names; zero for a figure that chords do not have.
@@ -100,6 +100,11 @@ private:
         if (in.eat("sus")) {
             third_ = in.number() == 2 ? second : fourth;
             return true;
+        }
+        if (eat_any(in, {"no", "omit"})) {
+            const int figure = in.number().value_or(0);
+            (figure == 3 ? third_ : fifth_) = 0;
+            return figure == 3 || figure == 5;
         }
         int alteration = in.eat('+') ? 1 : 0;
         alteration += in.eat('-') ? -1 : read_alteration(in);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/notation/sheet.hpp"
+#include "formats/notation/written_score.hpp"
 
 #include <optional>
 #include <string_view>

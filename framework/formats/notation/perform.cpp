@@ -5,6 +5,7 @@
 #include <rostrum/score.hpp>
 
 #include <array>
+#include <bit>
 #include <optional>
 #include <utility>
 
@@ -15,44 +16,44 @@ Tick to_tick(Time time) {
     return (time + (time_per_tick / 2)) / time_per_tick;
 }
 
-struct PlayedBar {
-    const WrittenBar* written = nullptr;
-    Time start = 0;
-};
-using Itinerary = std::vector<PlayedBar>;
+using PlayedBars = std::vector<PlayedBar>;
 
-/// Each staff's bars in playing order. All staves begin a section together.
-std::vector<Itinerary> lay_out(const Sheet& sheet) {
-    std::vector<std::array<std::vector<const WrittenBar*>, 27>> sections(sheet.staves.size());
+/// Each part's bars in playing order. All parts begin a section together.
+std::vector<PlayedBars> lay_out(const WrittenScore& written) {
+    std::vector<std::array<std::vector<const WrittenBar*>, 27>> sections(written.parts.size());
     const auto index_of = [&](char section) {
-        return sheet.form.empty() || section == 0 ? 0 : static_cast<std::size_t>(section - 'A' + 1);
+        return written.form.empty() || section == 0 ? 0
+                                                    : static_cast<std::size_t>(section - 'A' + 1);
     };
-    for (std::size_t staff = 0; staff < sections.size(); ++staff) {
-        for (const WrittenBar& bar : sheet.staves[staff].bars) {
-            sections[staff].at(index_of(bar.section)).push_back(&bar);
+    std::vector<PlayedBars> played(sections.size());
+    for (std::size_t part = 0; part < sections.size(); ++part) {
+        sections[part][0].reserve(written.parts[part].bars.size());
+        played[part].reserve(2 * written.parts[part].bars.size());
+        for (const WrittenBar& bar : written.parts[part].bars) {
+            sections[part].at(index_of(bar.section)).push_back(&bar);
         }
     }
-    std::vector<Itinerary> itineraries(sections.size());
     std::size_t visited = 0;
     Time end = 0;
-    for (const char section : '\0' + sheet.form) {
+    for (const char section : '\0' + written.form) {
         const Time start = end;
-        for (std::size_t staff = 0; staff < sections.size(); ++staff) {
+        for (std::size_t part = 0; part < sections.size(); ++part) {
+            const std::size_t first = played[part].size();
+            play_in_order(sections[part].at(index_of(section)), visited, played[part]);
             Time now = start;
-            for (const WrittenBar* bar :
-                 playing_order(sections[staff].at(index_of(section)), visited)) {
-                itineraries[staff].push_back({.written = bar, .start = now});
-                now += bar->length;
+            for (PlayedBar& bar : std::span(played[part]).subspan(first)) {
+                bar.start = now;
+                now += bar.written->length;
                 limits::quarters.check(static_cast<std::size_t>(now / quarter_note));
             }
             end = std::max(end, now);
         }
     }
-    return itineraries;
+    return played;
 }
 
 /// The silence that fills up an opening pickup bar.
-Time lead_in(const Itinerary& bars) {
+Time lead_in(const PlayedBars& bars) {
     if (bars.size() < 2) return 0;
     const Time full = bars[0].written->signature.bar_length();
     const Time first = bars[0].written->length;
@@ -62,10 +63,10 @@ Time lead_in(const Itinerary& bars) {
 }
 
 /// Every full bar must begin on a barline. Short bars most often complete one another.
-void add_metres(const Itinerary& bars, Time shift, Score& score) {
+void add_metres(const PlayedBars& bars, Time shift, Score& score) {
     std::optional<Signature> current;
     Time origin = 0;
-    for (const auto& [bar, start] : bars) {
+    for (const auto& [bar, pass, start] : bars) {
         const Time full = bar->signature.bar_length();
         const bool off_the_grid = bar->length == full && (start + shift - origin) % full != 0;
         if (current != bar->signature || off_the_grid) {
@@ -78,46 +79,49 @@ void add_metres(const Itinerary& bars, Time shift, Score& score) {
     }
 }
 
-/// Plays staves into a score, one after another.
+/// Plays parts into a score, one track after another.
 class Performer {
 public:
     Performer(Score& score, Time shift) : score_(score), shift_(shift) {}
 
-    void play(const Staff& staff, const Itinerary& bars) {
-        track_ = score_.add_track(valid_utf8(staff.name), staff.program, staff.drums);
-        sets_key_ = score_.keys.empty() && !staff.drums;
-        ties_ = {};
-        for (const auto& [bar, start] : bars) {
-            limits::notes.check(notes_played_ += bar->notes.end - bar->notes.begin);
-            limits::other_events.check(signs_played_ += bar->signs.end - bar->signs.begin);
-            for (const WrittenNote& note : bar->notes.of(staff.notes)) {
-                play(note, start + shift_ + note.onset);
-            }
-            for (const Sign& sign : bar->signs.of(staff.signs)) {
-                const Tick tick = to_tick(start + shift_ + sign.onset);
-                std::visit([&](const auto& what) { play(what, tick); }, sign.what);
-            }
-            end_ = std::max(end_, to_tick(start + shift_ + bar->length));
+    /// Plays the part at `index` and those that join it.
+    void play_track(std::span<const Part> parts, std::span<const PlayedBars> played,
+                    std::size_t index) {
+        const Part& first = parts[index];
+        track_ = score_.add_track(valid_utf8(first.name), first.program);
+        notes_.clear();
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            if (parts[part].joins.value_or(part) == index) gather(parts[part], played[part]);
+        }
+        // A tie may end in a voice that is written before the one in which it starts.
+        const auto earlier = [](const WrittenNote& a, const WrittenNote& b) {
+            return a.onset != b.onset ? a.onset < b.onset : a.continues_tie && !b.continues_tie;
+        };
+        if (!std::ranges::is_sorted(notes_, earlier)) std::ranges::stable_sort(notes_, earlier);
+        play_notes(false);
+        if (std::ranges::any_of(notes_, [](const WrittenNote& note) { return note.is_drum; })) {
+            track_ = score_.add_track(valid_utf8(first.name), first.program, true);
+            play_notes(true);
         }
     }
 
     /// Each chord symbol sounds until the next, in close position from the octave below middle C.
     void play_chord_symbols() {
         constexpr int low_c = 48;
-        std::ranges::stable_sort(chords_, {}, &TimedChord::tick);
+        if (chords_.empty()) return;
+        if (!std::ranges::is_sorted(chords_, {}, &TimedChord::tick)) {
+            std::ranges::stable_sort(chords_, {}, &TimedChord::tick);
+        }
         const std::uint32_t track = score_.add_track("Chords");
         score_.tracks[track].is_chord_symbols = true;
         for (std::size_t index = 0; index < chords_.size(); ++index) {
             const auto& [start, chord] = chords_[index];
             const Tick end =
                 index + 1 < chords_.size() ? std::min(chords_[index + 1].tick, end_) : end_;
-            for (std::size_t interval = 0; interval < chord.intervals.size() && start < end;
-                 ++interval) {
-                if (chord.intervals[interval]) {
-                    score_.add_note(track, start, end,
-                                    low_c + chord.root + static_cast<int>(interval),
-                                    default_velocity);
-                }
+            for (auto left = chord.intervals.to_ulong(); left != 0 && start < end;
+                 left &= left - 1) {
+                score_.add_note(track, start, end, low_c + chord.root + std::countr_zero(left),
+                                default_velocity);
             }
             if (chord.bass != chord.root && start < end) {
                 score_.add_note(track, start, end, low_c - 12 + chord.bass, default_velocity);
@@ -132,21 +136,65 @@ private:
         ChordSign chord;
     };
 
-    void play(const WrittenNote& note, Time onset) {
-        const Tick start = to_tick(onset);
-        const Tick end = to_tick(onset + note.length);
-        // Two voices of a staff may each tie a note of one pitch.
-        auto& open = ties_.at(note.pitch);
-        auto* const tie = std::ranges::find_if(
-            open, [&](const auto& index) { return index && score_.notes[*index].end == start; });
-        std::size_t index = score_.notes.size();
-        if (tie == open.end()) {
-            score_.add_note(track_, start, end, note.pitch, note.velocity);
-        } else {
-            index = std::exchange(*tie, std::nullopt).value_or(0);
-            score_.notes[index].end = end;
+    /// A note of the score that waits for its tie to go on.
+    struct OpenTie {
+        std::uint32_t note = 0;
+        Tie kind = Tie::none;
+    };
+    /// Two voices of a track may each tie a note of one pitch. The later comes first.
+    using OpenTies = std::array<OpenTie, 2>;
+
+    /// Plays a part's signs, and puts its notes into `notes_` with onsets from the piece's start.
+    void gather(const Part& part, const PlayedBars& bars) {
+        sets_key_ = score_.keys.empty() && (part.notes.empty() || !part.notes.front().is_drum);
+        notes_.reserve(2 * part.notes.size());
+        for (const auto& [bar, pass, start] : bars) {
+            limits::notes.check(notes_played_ += bar->notes.end - bar->notes.begin);
+            limits::other_events.check(signs_played_ += bar->signs.end - bar->signs.begin);
+            for (const WrittenNote& note : bar->notes.of(part.notes)) {
+                if (includes(note.passes, pass)) notes_.emplace_back(note).onset += start + shift_;
+            }
+            for (const Sign& sign : bar->signs.of(part.signs)) {
+                if (!includes(sign.passes, pass)) continue;
+                const Tick tick = to_tick(start + shift_ + sign.onset);
+                std::visit([&](const auto& what) { play(what, tick); }, sign.what);
+            }
+            end_ = std::max(end_, to_tick(start + shift_ + bar->length));
         }
-        if (note.tied) open = {index, open[0] ? open[0] : open[1]};
+    }
+
+    void play_notes(bool drums) {
+        std::array<OpenTies, 128> ties{};
+        for (const WrittenNote& note : notes_) {
+            if (note.is_drum != drums) continue;
+            const Tick start = to_tick(note.onset);
+            const Tick end = to_tick(note.onset + note.length);
+            OpenTies& open = ties.at(note.pitch);
+            auto index = static_cast<std::uint32_t>(score_.notes.size());
+            if (OpenTie* const tie = find_tie(open, note, start)) {
+                index = std::exchange(*tie, {}).note;
+                score_.notes[index].end = std::max(score_.notes[index].end, end);
+            } else {
+                score_.add_note(track_, start, end, note.pitch, note.velocity);
+            }
+            if (note.tie != Tie::none) {
+                open = {OpenTie{index, note.tie}, open[0].kind != Tie::none ? open[0] : open[1]};
+            }
+        }
+    }
+
+    OpenTie* find_tie(OpenTies& open, const WrittenNote& note, Tick start) const {
+        constexpr Tick longest_gap = Tick{8} * ticks_per_quarter;
+        OpenTie* over_a_gap = nullptr;
+        for (OpenTie& tie : open) {
+            if (tie.kind == Tie::none || (tie.kind == Tie::drawn && !note.continues_tie)) continue;
+            const Note& tied = score_.notes[tie.note];
+            if (tied.end == start) return &tie;
+            const bool is_near = tied.start < start && start - tied.end <= longest_gap &&
+                                 tied.end - start < ticks_per_quarter / 16;
+            if (note.continues_tie && is_near && over_a_gap == nullptr) over_a_gap = &tie;
+        }
+        return over_a_gap;
     }
 
     /// What is set at the very start also holds for the silence before a pickup.
@@ -182,23 +230,22 @@ private:
     bool sets_key_ = false;
     std::size_t notes_played_ = 0;
     std::size_t signs_played_ = 0;
-    std::array<std::array<std::optional<std::size_t>, 2>, 128> ties_{}; ///< Notes waiting to go on.
+    std::vector<WrittenNote> notes_;
     std::vector<TimedChord> chords_;
 };
 
 } // namespace
 
-void perform(const Sheet& sheet, Score& score) {
-    const std::vector<Itinerary> itineraries = lay_out(sheet);
-    const auto lead =
-        std::ranges::find_if(itineraries, [](const Itinerary& bars) { return !bars.empty(); });
+void perform(const WrittenScore& written, Score& score) {
+    const std::vector<PlayedBars> played = lay_out(written);
+    const auto lead = std::ranges::find_if(played, [](const auto& bars) { return !bars.empty(); });
     score.ticks_per_quarter = ticks_per_quarter;
-    if (lead == itineraries.end()) return;
+    if (lead == played.end()) return;
     const Time shift = lead_in(*lead);
     add_metres(*lead, shift, score);
     Performer performer(score, shift);
-    for (std::size_t staff = 0; staff < itineraries.size(); ++staff) {
-        performer.play(sheet.staves[staff], itineraries[staff]);
+    for (std::size_t part = 0; part < played.size(); ++part) {
+        if (!written.parts[part].joins) performer.play_track(written.parts, played, part);
     }
     performer.play_chord_symbols();
 }

@@ -1,16 +1,20 @@
 #pragma once
 
-#include "formats/notation/sheet.hpp"
+#include "formats/notation/written_score.hpp"
 
 namespace rostrum::formats::notation {
 
-/// The bars in the order in which they are played. A repeat with no start goes back to the end of
-/// the one before. After a da capo or dal segno, repeats are not taken and last endings are.
-/// `visited` counts the bars looked at over a whole piece, and is held to the limit.
-std::vector<const WrittenBar*> playing_order(std::span<const WrittenBar* const> bars,
-                                             std::size_t& visited);
+struct PlayedBar {
+    const WrittenBar* written = nullptr;
+    int pass = 1; ///< How often the bar has been reached, this time included.
+    Time start = 0;
+};
 
-/// The passes of an ending written as "1", "1,3" or "1-3", as bits for `Route::endings`.
-std::uint32_t parse_endings(std::string_view list);
+/// Appends the bars in the order in which they are played, and leaves their starts to the caller.
+/// A repeat with no start goes back to the end of the one before, within its movement. After a da
+/// capo or dal segno, repeats are not taken. `visited` counts the bars looked at over a whole
+/// piece, and is held to the limit.
+void play_in_order(std::span<const WrittenBar* const> bars, std::size_t& visited,
+                   std::vector<PlayedBar>& played);
 
 } // namespace rostrum::formats::notation

@@ -8,6 +8,7 @@ namespace rostrum::metrics {
 
 struct EndsOnTonic {
     static constexpr About about{.name = "ends_on_tonic",
+                                 .version = 2,
                                  .summary = "1 if the melody's last note is the tonic, else 0.",
                                  .details = "The mean over a set is the share of its pieces that "
                                             "close on the tonic. Undefined without notes.",

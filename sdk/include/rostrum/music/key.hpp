@@ -2,6 +2,7 @@
 
 #include <rostrum/music/tally.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -31,18 +32,24 @@ inline int shift_between(int from, int to) {
     return ((to - from) % 12 + 18) % 12 - 6;
 }
 
+/// The Kostka-Payne profiles of the major and the minor key, from the tonic up (Temperley, 2007).
+inline constexpr std::array<std::array<double, 12>, 2> key_profiles{
+    {{.748, .060, .488, .082, .670, .460, .096, .715, .104, .366, .057, .400},
+     {.712, .084, .474, .618, .049, .460, .105, .747, .404, .067, .133, .330}}};
+
 /// The key that the notes suggest, since signatures are often missing or false: the best
-/// correlation of pitch-class durations with the Kostka-Payne profiles (Temperley, 2007).
+/// correlation of pitch-class durations with `key_profiles`.
 inline std::optional<Key> find_key(std::span<const Note> notes) {
-    constexpr std::array<std::array<double, 12>, 2> profiles{
-        {{.748, .060, .488, .082, .670, .460, .096, .715, .104, .366, .057, .400},
-         {.712, .084, .474, .618, .049, .460, .105, .747, .404, .067, .133, .330}}};
     if (notes.empty()) return std::nullopt;
+    // The minor profile weighs the fifth above the tonic, and would hear a lone C in F minor.
+    const int first = notes.front().pitch % 12;
+    if (std::ranges::all_of(notes, [first](const Note& note) { return note.pitch % 12 == first; }))
+        return Key{first, false};
     const PitchClassTally weights = tally_pitch_classes(notes, length);
     Key best;
     double best_fit = -HUGE_VAL;
     for (const bool is_minor : {false, true}) {
-        const auto& profile = profiles[is_minor ? 1 : 0];
+        const auto& profile = key_profiles[is_minor ? 1 : 0];
         const double mean = std::accumulate(profile.begin(), profile.end(), 0.0) / 12;
         double spread = 0;
         for (const double share : profile) spread += (share - mean) * (share - mean);
