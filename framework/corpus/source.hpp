@@ -1,65 +1,69 @@
 #pragma once
 
-#include "corpus/listing.hpp"
-#include "formats/formats.hpp"
+#include "corpus/corpus.hpp"
 
 #include <atomic>
 #include <deque>
 #include <mutex>
+#include <unordered_map>
 
 namespace rostrum::corpus {
 
-/// The bytes of one piece, or the way to them.
-struct Document {
-    std::string name;
-    formats::Format format{};
-    /// If set, the bytes are still to be read, which any thread can do.
+/// One piece on its way from a source to a worker.
+struct Entry : Document {
+    /// If set, the bytes are still to be read from this file, which any thread can do.
     std::string file;
-    std::string bytes;
-    /// Why it cannot be read, if that is known already.
-    std::string failure;
+    /// If set, the piece needs no decoding. It lasts as long as its source.
+    const Score* score = nullptr;
+    /// Whether the `failure` is only that this kind of file has no reader.
+    bool is_unsupported = false;
 };
 
-using NameFilter = std::function<bool(const std::string&)>;
+/// Appends the entries of a source's next file, which may be none. Returns false at the end.
+using Cursor = std::function<bool(std::deque<Entry>&)>;
 
-/// The files of a corpus, listed once.
+/// Where the pieces of a corpus come from.
 class Source {
 public:
-    explicit Source(const std::filesystem::path& path) : path_(path), listing_(list_files(path)) {}
+    virtual ~Source() = default;
 
-    const std::filesystem::path& path() const { return path_; }
-    std::size_t file_count() const { return listing_.names.size(); }
+    /// What messages call the source.
+    virtual std::string name() const = 0;
+    virtual std::size_t file_count() const = 0;
+    virtual std::vector<std::filesystem::path> files() const { return {}; }
+    /// Whether two passes could read different things, so that each must take a digest.
+    virtual bool can_change() const { return false; }
+    /// Starts a pass. If `wanted` is set, files whose names it refuses need not be read.
+    virtual Cursor begin(const NameFilter& wanted) const = 0;
 
-    /// Empty until a pass has ended.
+    /// Empty until a pass has taken it.
     std::string digest() const;
     /// Keeps the first pass's digest, and throws if a later pass read something else.
     void confirm(const std::string& digest) const;
     /// True once, so that skipped files are named once.
     bool claim_warnings() const { return !has_warned_.exchange(true); }
 
-    /// Hands out the documents in order, opening archives and cutting ABC files into tunes.
-    class Cursor {
-    public:
-        Cursor(const Source& source, NameFilter wanted);
-        std::optional<Document> next();
-
-    private:
-        bool queue_next_file();
-        void queue(Document file, const std::function<std::string()>& read);
-
-        const Listing& listing_;
-        NameFilter wanted_;
-        std::size_t position_ = 0;
-        std::optional<formats::Archive> archive_;
-        std::deque<Document> ready_;
-    };
-
 private:
-    std::filesystem::path path_;
-    Listing listing_;
     mutable std::mutex mutex_;
     mutable std::string digest_;
     mutable std::atomic<bool> has_warned_ = false;
+};
+
+std::shared_ptr<const Source> file_source(const std::filesystem::path& path);
+std::shared_ptr<const Source> memory_source(std::vector<Score> scores);
+std::shared_ptr<const Source> memory_source(std::vector<Document> documents);
+
+/// Appends the one entry of a document, or one for each tune if it is ABC.
+void append_entries(Document document, std::deque<Entry>& entries);
+
+/// Pieces are chosen and fetched by name, so no two may share one.
+class UniqueNames {
+public:
+    /// The name itself the first time, and then "name (2)" and so on.
+    std::string claim(const std::string& name);
+
+private:
+    std::unordered_map<std::string, std::size_t> uses_;
 };
 
 } // namespace rostrum::corpus

@@ -14,7 +14,7 @@ struct Split {
 };
 
 /// Assigns each piece by a seeded hash of its notes that ignores key, tempo and resolution, so
-/// duplicates stay on one side and adding files moves no others.
+/// duplicates stay on one side and adding files moves no others. A skipped piece goes by its name.
 Split split(const Corpus& corpus, double valid_share, double test_share, std::uint64_t seed);
 
 /// Sets aside a tenth as `valid` by the same hash, and at least one piece if two differ.
@@ -23,7 +23,7 @@ Split hold_out(const Corpus& corpus, std::uint64_t seed);
 /// `count` pieces, in their order: the first ones, or with a seed a random draw.
 Corpus take(const Corpus& corpus, std::size_t count, std::optional<std::uint64_t> seed);
 
-/// The pieces that meet the conditions of a `filter` node.
+/// The pieces that meet the conditions of a `filter` node. A skipped piece is held to `name` alone.
 Corpus filter(const Corpus& corpus, const Value& conditions);
 
 } // namespace rostrum::corpus

@@ -129,11 +129,13 @@ Corpus excerpt(const Corpus& corpus, const Excerpts& excerpts) {
         if (edges.at(1) > edges.limit())
             throw Unusable(
                 fmt::format("shorter than {} {}", excerpts.start + excerpts.length, unit));
+        const bool gives_several = excerpts.count > 1 && edges.at(2) <= edges.limit();
         Score part;
         for (std::size_t index = 0; index < excerpts.count && edges.at(index + 1) <= edges.limit();
              ++index) {
             slice(piece, edges.at(index), edges.at(index + 1), part);
             if (excerpts.count > 1) part.name += fmt::format("#{}", index + 1);
+            if (gives_several && part.origin.empty()) part.origin = score.name;
             emit(part);
         }
     });

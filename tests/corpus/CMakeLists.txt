@@ -1,2 +1,2 @@
-rostrum_add_test(corpus_test source_test.cpp transforms_test.cpp)
+rostrum_add_test(corpus_test memory_test.cpp source_test.cpp tally_test.cpp transforms_test.cpp)
 target_link_libraries(corpus_test PRIVATE rostrum_conformance)

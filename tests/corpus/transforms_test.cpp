@@ -95,6 +95,19 @@ TEST(Excerpt, StartsAfterTheUpbeatAndThePrimerAndCountsShortPieces) {
         (Names{"continued.mid#1", "continued.mid#2"}));
 }
 
+TEST(Excerpt, GivesThoseOfOnePieceOneOrigin) {
+    Score answer = PieceBuilder().melody({60, 62}, 4).build();
+    Score alone = answer;
+    Score brief = PieceBuilder().note(60, 4).build();
+    answer.origin = "primer";
+    alone.name = "alone";
+    Names origins;
+    const Corpus pieces = Corpus::of({answer, alone, brief});
+    for (const Score& part : scores_of(corpus::excerpt(pieces, {.length = 1, .count = 2})))
+        origins.push_back(part.origin);
+    EXPECT_EQ(origins, (Names{"primer", "primer", "alone", "alone", ""}));
+}
+
 TEST(Transpose, MovesEachPieceToOneKeyAndLeavesTheDrums) {
     const Scratch scratch;
     const Corpus in_c = Corpus::open(write_tunes(scratch, "tunes", 1));

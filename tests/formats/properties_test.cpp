@@ -98,6 +98,19 @@ TEST(MidiProperties, FastAndGeneralDecodingAgree) {
     }
 }
 
+TEST(MidiWriter, CarriesTheOriginAndWhatEachTrackIs) {
+    Score score;
+    score.origin = "prélude.mid#2";
+    for (int pitch = 60; pitch < 63; ++pitch) score.add_note(score.add_track(), 0, 480, pitch);
+    score.tracks[0].is_given = score.tracks[2].is_chord_symbols = true;
+    const Score back = written_and_read(score);
+    EXPECT_EQ(back.origin, score.origin);
+    for (std::size_t track = 0; track < 3; ++track) {
+        EXPECT_EQ(back.tracks[track].is_given, track == 0);
+        EXPECT_EQ(back.tracks[track].is_chord_symbols, track == 2);
+    }
+}
+
 TEST(MidiWriter, RescalesAResolutionThatMidiCannotState) {
     Score score;
     score.ticks_per_quarter = 60000;

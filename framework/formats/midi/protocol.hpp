@@ -1,4 +1,4 @@
-// The numbers of the Standard MIDI File format, and the two things that Rostrum adds to it.
+// The numbers of the Standard MIDI File format, and what Rostrum adds to it.
 #pragma once
 
 #include <cstdint>
@@ -25,8 +25,15 @@ inline constexpr unsigned text = 0x01, track_name = 0x03, marker = 0x06, port = 
 /// The text of the marker at the end of a primer.
 inline constexpr std::string_view primer_end_marker = "rostrum: primer ends";
 
-/// A sequencer event (0x7D is the non-commercial maker) by which a file track says that it holds
-/// further notes of the track before. One track cannot hold a note inside another of its pitch.
+/// Rostrum's sequencer events, which other programs pass over. 0x7D is the non-commercial maker.
+namespace tag {
+/// The file track holds further notes of the track before, since one track cannot hold a note
+/// inside another of its pitch.
 inline constexpr std::string_view continues_track = "\x7Drostrum: same track";
+inline constexpr std::string_view given = "\x7Drostrum: given track";
+inline constexpr std::string_view chord_symbols = "\x7Drostrum: chord symbols";
+/// The piece's origin follows in the same event.
+inline constexpr std::string_view origin = "\x7Drostrum: origin ";
+} // namespace tag
 
 } // namespace rostrum::formats::midi

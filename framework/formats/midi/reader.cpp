@@ -66,6 +66,8 @@ void Reader::add_track(const FileTrack& track, Score& score) {
         if (!track.continues_track || origins_.empty() || origins_.back().channel != channel) {
             score.add_track(valid_utf8(track.name.substr(0, longest_name)), program.value_or(0),
                             channel == drum_channel);
+            score.tracks.back().is_given = track.is_given;
+            score.tracks.back().is_chord_symbols = track.is_chord_symbols;
             origins_.push_back({.channel = channel, .has_program = program.has_value()});
         }
         track_of_channel[channel] = static_cast<std::uint32_t>(origins_.size() - 1);

@@ -186,8 +186,12 @@ void TrackDecoder::decode_meta_event(const Header& header, Score& score) {
         score.markers.push_back({.tick = tick, .text = valid_utf8(data)});
     } else if (type == meta::track_name && track_.name.empty()) {
         track_.name = data;
-    } else if (type == meta::sequencer && data == continues_track) {
-        track_.continues_track = true;
+    } else if (type == meta::sequencer && data.starts_with(tag::origin)) {
+        score.origin = valid_utf8(data.substr(tag::origin.size()));
+    } else if (type == meta::sequencer) {
+        track_.continues_track |= data == tag::continues_track;
+        track_.is_given |= data == tag::given;
+        track_.is_chord_symbols |= data == tag::chord_symbols;
     } else if (type == meta::end_of_track) {
         rest_ = {};
     }

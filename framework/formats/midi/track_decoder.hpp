@@ -17,6 +17,8 @@ struct FileTrack {
     std::array<std::optional<std::uint8_t>, 16> programs;
     unsigned channels_with_notes = 0; ///< A bit for each.
     bool continues_track = false;
+    bool is_given = false;
+    bool is_chord_symbols = false;
     Tick end = 0;
 };
 

@@ -153,6 +153,8 @@ void write_conductor(ChunkWriter& out, const Piece& piece) {
     if (piece.primer_end() > 0) {
         events.push_back({piece.primer_end(), meta::marker, std::string(primer_end_marker)});
     }
+    if (!piece.origin().empty())
+        events.push_back({0, meta::sequencer, std::string(tag::origin).append(piece.origin())});
     std::ranges::stable_sort(events, {}, &MetaEvent::tick);
     out.begin_track();
     for (const MetaEvent& event : events) {
@@ -197,14 +199,16 @@ struct Address {
     unsigned channel = 0;
 };
 
-void write_track(ChunkWriter& out, const Track& track, std::span<const Message> pedal,
-                 Address address) {
+void write_track(ChunkWriter& out, const Piece& piece, const Track& track,
+                 std::span<const Message> pedal, Address address) {
     auto lanes = spread_over_lanes(track.notes());
     lanes.front().insert(lanes.front().end(), pedal.begin(), pedal.end());
     for (std::vector<Message>& lane : lanes) {
         out.begin_track();
         if (!track.name().empty()) out.add_meta(0, meta::track_name, track.name());
-        if (&lane != &lanes.front()) out.add_meta(0, meta::sequencer, continues_track);
+        if (&lane != &lanes.front()) out.add_meta(0, meta::sequencer, tag::continues_track);
+        if (piece.is_given(track)) out.add_meta(0, meta::sequencer, tag::given);
+        if (piece.is_chord_symbols(track)) out.add_meta(0, meta::sequencer, tag::chord_symbols);
         if (address.port > 0) {
             out.add_meta(0, meta::port, std::string(1, static_cast<char>(address.port % 128)));
         }
@@ -243,7 +247,7 @@ std::string write_midi(const Piece& piece) {
             address = {.port = pitched++ / (channels - 1),
                        .channel = slot < drum_channel ? slot : slot + 1};
         }
-        write_track(out, tracks[index], pedal[index], address);
+        write_track(out, piece, tracks[index], pedal[index], address);
     }
     return std::move(out).finish();
 }

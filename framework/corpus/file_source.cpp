@@ -1,0 +1,99 @@
+#include "corpus/listing.hpp"
+#include "corpus/source.hpp"
+
+#include <support/files.hpp>
+
+namespace rostrum::corpus {
+namespace {
+
+/// Goes through the listed files, and through the files inside those that are archives.
+class FileCursor {
+public:
+    FileCursor(const Listing& listing, NameFilter wanted)
+        : listing_(listing), wanted_(std::move(wanted)) {}
+
+    bool append_next(std::deque<Entry>& entries) {
+        if (!archive_ && position_ == listing_.names.size()) return false;
+        if (!archive_) ++position_;
+        const std::string& name = listing_.names[position_ - 1];
+        try {
+            archive_ ? append_member(entries) : append_file(name, entries);
+        } catch (const Error& error) {
+            archive_.reset();
+            entries.push_back({{.name = name, .failure = error.what()}});
+        }
+        return true;
+    }
+
+private:
+    bool is_wanted(const std::string& name) const { return !wanted_ || wanted_(name); }
+
+    void append_file(const std::string& name, std::deque<Entry>& entries) {
+        std::string path = listing_.folder.native() + (listing_.folder.empty() ? "" : "/") + name;
+        if (formats::is_archive(name)) {
+            archive_.emplace(path);
+            return;
+        }
+        if (!is_wanted(name)) return;
+        Document document{name, *formats::format_of(name)};
+        if (document.format == formats::Format::abc) {
+            read_file(path, document.bytes, formats::max_file_bytes);
+            append_entries(std::move(document), entries);
+        } else {
+            entries.push_back({std::move(document), std::move(path)});
+        }
+    }
+
+    void append_member(std::deque<Entry>& entries) {
+        const std::optional<std::string> name = archive_->next();
+        if (!name) return archive_.reset();
+        const auto format = formats::format_of(*name);
+        if (!format || is_hidden(*name) || !is_wanted(*name)) return;
+        Document document{*name, *format};
+        try {
+            document.bytes = archive_->read();
+        } catch (const Error& error) {
+            document.failure = error.what();
+        }
+        append_entries(std::move(document), entries);
+    }
+
+    const Listing& listing_;
+    NameFilter wanted_;
+    std::size_t position_ = 0;
+    std::optional<formats::Archive> archive_;
+};
+
+class FileSource final : public Source {
+public:
+    explicit FileSource(const fs::path& path) : path_(path), listing_(list_files(path)) {}
+
+    std::string name() const override { return path_; }
+    std::size_t file_count() const override { return listing_.names.size(); }
+    bool can_change() const override { return true; }
+
+    std::vector<fs::path> files() const override {
+        const fs::path folder = fs::absolute(listing_.folder / ".").parent_path();
+        std::vector<fs::path> paths;
+        paths.reserve(listing_.names.size());
+        for (const std::string& name : listing_.names) paths.push_back(folder / name);
+        return paths;
+    }
+
+    Cursor begin(const NameFilter& wanted) const override {
+        return std::bind_front(&FileCursor::append_next,
+                               std::make_shared<FileCursor>(listing_, wanted));
+    }
+
+private:
+    fs::path path_;
+    Listing listing_;
+};
+
+} // namespace
+
+std::shared_ptr<const Source> file_source(const fs::path& path) {
+    return std::make_shared<FileSource>(path);
+}
+
+} // namespace rostrum::corpus

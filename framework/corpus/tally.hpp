@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace rostrum::corpus {
+
+struct Skipped {
+    std::string name;
+    std::string reason;
+};
+
+/// What one pass met. Only `pieces` counts excerpts. The rest count pieces as the source holds
+/// them, so that cutting the good ones up does not outweigh the bad ones.
+struct Tally {
+    /// The calls of the work.
+    std::size_t pieces = 0;
+    std::vector<Skipped> skipped;
+    /// For each of `skipped`, how many of `pieces` came before it.
+    std::vector<std::size_t> skipped_at;
+    /// How many of `skipped` are music of a kind that has no reader. These are not offered, since
+    /// they are no fault of their author's.
+    std::size_t unsupported = 0;
+
+    /// The sum of the next five counts. A piece that a subset left out is not offered.
+    std::size_t offered = 0;
+    std::size_t valid = 0;
+    std::size_t unreadable = 0;
+    /// A stage could not use these, as when they are too short for an excerpt.
+    std::size_t unusable = 0;
+    /// These gave the work no note.
+    std::size_t empty = 0;
+    /// These were used, though their reader found a fault.
+    std::size_t malformed = 0;
+    /// For each kind of fault, how many of the malformed pieces have it.
+    std::map<std::string, std::size_t> faults;
+
+    /// Appends the tally of the pieces that come next.
+    void append(Tally&& later) {
+        std::ranges::move(later.skipped, std::back_inserter(skipped));
+        for (const std::size_t before : later.skipped_at) skipped_at.push_back(pieces + before);
+        pieces += later.pieces;
+        unsupported += later.unsupported;
+        offered += later.offered;
+        valid += later.valid;
+        unreadable += later.unreadable;
+        unusable += later.unusable;
+        empty += later.empty;
+        malformed += later.malformed;
+        for (const auto& [kind, count] : later.faults) faults[kind] += count;
+    }
+};
+
+} // namespace rostrum::corpus
