@@ -42,6 +42,12 @@ Corpus Corpus::then(std::string_view recipe, Stage stage, NameFilter keeps_skipp
     return next;
 }
 
+Corpus Corpus::may_be_unreadable() const {
+    Corpus next = *this;
+    next.may_be_unreadable_ = true;
+    return next;
+}
+
 Tally Corpus::map(const std::function<Commit(Score&)>& work) const {
     return map([&](Score& score, const Faults&) { return work(score); });
 }

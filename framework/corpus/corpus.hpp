@@ -47,6 +47,9 @@ public:
     /// `keeps_skipped`, which of the pieces skipped before it belong to that subset.
     Corpus then(std::string_view recipe, Stage stage, NameFilter keeps_skipped = {}) const;
 
+    /// The same pieces, in passes that count as usual even if none is readable.
+    Corpus may_be_unreadable() const;
+
     /// One pass. `work` runs on all threads, on scores that it may change and must not keep. What
     /// it returns runs one at a time, in the corpus's order. Unreadable files are counted and
     /// passed over; a source with no readable piece is an error.
@@ -86,6 +89,7 @@ private:
     std::shared_ptr<const Source> source_;
     std::vector<Step> steps_;
     std::string recipe_;
+    bool may_be_unreadable_ = false;
 };
 
 } // namespace rostrum::corpus

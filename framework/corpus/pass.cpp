@@ -27,7 +27,7 @@ struct Pass::Batch {
 Pass::Pass(const Corpus& corpus, Work work, NameFilter wanted)
     : source_(*corpus.source_), steps_(corpus.steps_), work_(std::move(work)),
       wanted_(std::move(wanted)), takes_digest_(!wanted_ && (!work_ || source_.can_change())),
-      cursor_(source_.begin(wanted_)) {}
+      may_be_unreadable_(corpus.may_be_unreadable_), cursor_(source_.begin(wanted_)) {}
 
 Tally Pass::run() {
     const std::size_t threads = runtime::thread_count();
@@ -112,7 +112,7 @@ void Pass::use(const Entry& entry, Workspace& space, Batch& batch) const {
     Tally& tally = batch.tally;
     const std::size_t before = tally.pieces;
     ++batch.readable;
-    space.has_note = false;
+    space.notes = 0;
     batch.depth = 0;
     try {
         flow(0, space.score, space, batch);
@@ -121,12 +121,14 @@ void Pass::use(const Entry& entry, Workspace& space, Batch& batch) const {
     }
     if (tally.pieces == before) return;
     ++tally.offered;
-    if (!space.has_note) {
-        ++tally.empty;
-        return;
+    if (space.notes < Tally::fewest_notes) {
+        ++(space.notes == 0 ? tally.empty : tally.too_short);
+    } else if (space.faults.empty()) {
+        ++tally.valid;
+    } else {
+        ++tally.malformed;
+        ++tally.faults[std::string(space.faults.names().front())];
     }
-    ++(space.faults.empty() ? tally.valid : tally.malformed);
-    for (const auto& kind : space.faults.names()) ++tally.faults[std::string(kind)];
 }
 
 void Pass::flow(std::size_t step, Score& score, Workspace& space, Batch& batch) const {
@@ -137,8 +139,8 @@ void Pass::flow(std::size_t step, Score& score, Workspace& space, Batch& batch) 
         return;
     }
     ++batch.tally.pieces;
-    space.has_note = space.has_note || !score.notes.empty();
     if (Commit commit = work_(score, space.faults)) batch.commits.push_back(std::move(commit));
+    space.notes += score.notes.size();
 }
 
 void Pass::skip(Skipped skipped, std::size_t Tally::* cause, std::size_t next_step,
@@ -167,7 +169,7 @@ void Pass::commit(Batch& batch) {
 void Pass::conclude() const {
     constexpr std::size_t most_named = 10;
     const std::span<const Skipped> skipped = all_skipped_;
-    if (readable_ == 0) {
+    if (readable_ == 0 && !may_be_unreadable_) {
         throw Error(fmt::format(
             "nothing readable in {}{}", source_.name(),
             skipped.empty() ? "" : fmt::format(" ({}: {})", skipped[0].name, skipped[0].reason)));

@@ -22,7 +22,7 @@ private:
         std::string bytes;
         Score score;
         Faults faults;
-        bool has_note = false;
+        std::size_t notes = 0;
     };
 
     Batch gather(std::size_t count);
@@ -41,6 +41,7 @@ private:
     Work work_;
     NameFilter wanted_;
     bool takes_digest_;
+    bool may_be_unreadable_;
     Cursor cursor_;
     std::deque<Entry> ready_;
     std::mutex spare_mutex_;

@@ -74,7 +74,7 @@ std::vector<std::size_t> departing_features(const stats::SetComparison& figures)
     std::vector<std::size_t> departing;
     for (std::size_t i = 0; i < figures.features.size(); ++i) {
         const stats::FeatureComparison& compared = figures.features[i];
-        if (std::isnan(compared.score.value) || !figures.measured()) continue;
+        if (std::isnan(compared.score.value) || figures.units == 0) continue;
         if (compared.p_adjusted < stats::significance || is_often_undefined(compared))
             departing.push_back(i);
     }
@@ -84,12 +84,15 @@ std::vector<std::size_t> departing_features(const stats::SetComparison& figures)
     return departing;
 }
 
-std::optional<wording::Gap> gap_in(const results::Comparison& comparison) {
+std::optional<wording::Gap> gap_in(const results::Comparison& comparison,
+                                   const results::Set& reference, std::size_t units) {
+    if (reference.empty == reference.pieces) return wording::Gap::no_notes;
     if (std::isnan(comparison.score)) {
         return comparison.features.empty() ? wording::Gap::no_metrics
                                            : wording::Gap::reference_values;
     }
-    if (!comparison.score_interval.is_defined()) return wording::Gap::candidate_values;
+    if (units == 0) return wording::Gap::candidate_values;
+    if (units == 1) return wording::Gap::one_origin;
     if (std::isnan(comparison.ceiling)) return wording::Gap::small_reference;
     return std::nullopt;
 }
@@ -129,12 +132,13 @@ results::Comparison describe_comparison(const results::Set& reference,
     return comparison;
 }
 
-void add_score(results::Comparison& comparison, const stats::SetScore& score) {
+void add_score(results::Comparison& comparison, const results::Set& reference,
+               const stats::SetScore& score) {
     comparison.score = score.score.value;
     comparison.score_interval = share_interval(score.score, score.units);
     comparison.ceiling = score.ceiling.score;
     comparison.ceiling_sizes = {score.ceiling.part, score.ceiling.rest};
-    if (const auto gap = gap_in(comparison)) {
+    if (const auto gap = gap_in(comparison, reference, score.units)) {
         comparison.notes.insert(comparison.notes.begin(),
                                 wording::missing_figure(*gap, stats::min_defined));
     }

@@ -17,6 +17,7 @@ results::Comparison describe_comparison(const results::Set& reference,
                                         const stats::SetComparison& figures, bool with_densities);
 
 /// Fills in the score, its interval and its ceiling, and says why any of them is undefined.
-void add_score(results::Comparison& comparison, const stats::SetScore& score);
+void add_score(results::Comparison& comparison, const results::Set& reference,
+               const stats::SetScore& score);
 
 } // namespace rostrum::evaluate

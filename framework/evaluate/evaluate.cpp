@@ -1,11 +1,14 @@
 #include "evaluate/evaluate.hpp"
 
 #include "evaluate/comparison.hpp"
+#include "evaluate/fairness.hpp"
 #include "evaluate/method.hpp"
 #include "evaluate/ranking.hpp"
 #include "evaluate/set_description.hpp"
 #include "evaluate/set_metrics.hpp"
 #include "runtime/parallel.hpp"
+
+#include <results/wording.hpp>
 
 #include <fmt/format.h>
 
@@ -13,8 +16,10 @@ namespace rostrum::evaluate {
 namespace {
 
 void check_evaluation(const Evaluation& evaluation) {
-    if (evaluation.method != "default" && evaluation.method != "mgeval")
-        throw UsageError(fmt::format("no method '{}': use default or mgeval", evaluation.method));
+    if (std::ranges::count(std::array{"default", "yang_lerch", "mgeval"}, evaluation.method) == 0) {
+        throw UsageError(
+            fmt::format("no method '{}': use default, yang_lerch or mgeval", evaluation.method));
+    }
     if (evaluation.pair_limit < stats::min_defined || evaluation.pair_limit > stats::max_pieces) {
         throw UsageError(fmt::format("the pair limit must be from {} to {}", stats::min_defined,
                                      stats::max_pieces));
@@ -29,20 +34,40 @@ bool has_no_note(const MeasuredSet& set) {
     return set.layers.front().empty == set.tally.pieces;
 }
 
-void check_measured(const MeasuredSet& set, const Evaluation& evaluation) {
+void check_has_pieces(const MeasuredSet& set) {
+    if (!set.sampled.empty()) return;
     const auto& skipped = set.tally.skipped;
-    if (set.sampled.empty()) {
-        throw Error(fmt::format(
-            "the set '{}' has no piece{}", set.source->name,
-            skipped.empty() ? "" : fmt::format(" ({}: {})", skipped[0].name, skipped[0].reason)));
+    throw Error(fmt::format(
+        "the set '{}' has no piece{}", set.source->name,
+        skipped.empty() ? "" : fmt::format(" ({}: {})", skipped[0].name, skipped[0].reason)));
+}
+
+/// The reference, if there is one, then the candidates.
+std::vector<const LabelledSet*> inputs_of(const Evaluation& evaluation) {
+    std::vector<const LabelledSet*> inputs;
+    if (evaluation.reference) inputs.push_back(&*evaluation.reference);
+    for (const LabelledSet& candidate : evaluation.candidates) inputs.push_back(&candidate);
+    return inputs;
+}
+
+std::vector<MeasuredSet> measure_sets(const Evaluation& evaluation, const Features& features,
+                                      std::span<const Part> parts) {
+    std::vector<MeasuredSet> sets;
+    for (const LabelledSet* input : inputs_of(evaluation)) {
+        sets.push_back(measure_set(*input, evaluation, features, parts));
+        if (sets.size() == 1 || !evaluation.reference) check_has_pieces(sets.back());
     }
-    // A mistyped selector would otherwise compare silence with silence, and score 1.
-    const bool is_reference = evaluation.reference && set.source == &*evaluation.reference;
-    if (is_reference && evaluation.tracks != "all" && has_no_note(set)) {
+    if (!evaluation.reference) return sets;
+    if (evaluation.tracks != "all" && has_no_note(sets.front())) {
         throw Error(
             fmt::format("the selector '{}' matches no track in any piece of the reference '{}'",
-                        evaluation.tracks, set.source->name));
+                        evaluation.tracks, evaluation.reference->name));
     }
+    // A candidate without a piece scores 0, as long as another gives something to compare.
+    const auto candidates = std::span(sets).subspan(1);
+    if (std::ranges::all_of(candidates, [](const auto& set) { return set.sampled.empty(); }))
+        std::ranges::for_each(candidates, check_has_pieces);
+    return sets;
 }
 
 /// The measured sets of one evaluation, from which each layer's findings follow. Layer 0 is the
@@ -75,10 +100,32 @@ struct MeasuredSets {
         std::vector<const stats::Table*> candidates;
         for (const MeasuredSet& set : sets.subspan(1))
             candidates.push_back(&set.layers[layer].table);
+        std::vector<stats::Origins> origins(sets.size());
+        std::ranges::transform(sets, origins.begin(), &MeasuredSet::origins);
         const auto method =
             evaluation.method == "mgeval" ? stats::Method::mgeval : stats::Method::standard;
         return stats::compare_sets(sets.front().layers[layer].table, candidates,
-                                   {.method = method, .seed = evaluation.seed});
+                                   {.method = method, .seed = evaluation.seed, .origins = origins});
+    }
+
+    /// Gives the comparison its score, less what the candidate's faults cost, and returns that.
+    stats::SetScore settle_score(stats::SetScore scored, const MeasuredSet& candidate,
+                                 const results::Set& reference,
+                                 results::Comparison& comparison) const {
+        // Silence is like silence in every feature, which says nothing.
+        if (has_no_note(sets.front())) scored = {};
+        const double before = scored.score.value;
+        if (!evaluation.follows_paper()) {
+            scored.score =
+                stats::lowered_by_faults(scored.score, valid_share(candidate, evaluation.seed),
+                                         valid_share(sets.front(), evaluation.seed));
+        }
+        add_score(comparison, reference, scored);
+        if (comparison.score < before) {
+            comparison.notes.push_back(
+                results::wording::lowered_score(before, comparison, reference.valid_share));
+        }
+        return scored;
     }
 
     /// Fills in the sets, comparisons, ranking and verdicts of one layer.
@@ -97,9 +144,9 @@ struct MeasuredSets {
                 comparison.audits = std::move(set_metrics[i].audits);
                 comparison.audited = std::move(set_metrics[i].audited);
             }
-            const stats::SetScore& score = figures[i];
-            add_score(comparison, score);
-            scored.push_back({score, set_metrics[i].flag});
+            scored.push_back(
+                {settle_score(figures[i], sets[i + 1], findings.sets.front(), comparison),
+                 set_metrics[i].flag});
         }
         rank(findings, scored);
     }
@@ -107,21 +154,23 @@ struct MeasuredSets {
 
 } // namespace
 
-results::Results evaluate(const Evaluation& evaluation, const registry::Services& services) {
+results::Results evaluate(Evaluation evaluation, const registry::Services& services) {
     check_evaluation(evaluation);
     const Features features(evaluation.metrics);
-    std::vector<const LabelledSet*> inputs;
-    if (evaluation.reference) inputs.push_back(&*evaluation.reference);
-    for (const LabelledSet& candidate : evaluation.candidates) inputs.push_back(&candidate);
-    const std::vector<Part> parts = find_parts(evaluation, inputs);
+    std::vector<Part> parts;
     std::vector<MeasuredSet> sets;
-    sets.reserve(inputs.size());
-    for (const LabelledSet* input : inputs) {
-        sets.push_back(measure_set(*input, evaluation, features, parts));
-        check_measured(sets.back(), evaluation);
-    }
+    const auto measure = [&] {
+        parts = find_parts(evaluation, inputs_of(evaluation));
+        sets = measure_sets(evaluation, features, parts);
+    };
+    measure();
+    std::vector<std::string> changes;
+    if (evaluation.reference && !evaluation.follows_paper())
+        changes = adapt_to_sets(evaluation, sets);
+    if (!changes.empty()) measure();
 
     results::Results results = describe_method(evaluation, features);
+    results.notes = std::move(changes);
     MeasuredSets measured{evaluation, features, results.features, sets};
     if (measured.compares()) {
         measured.set_metrics = run_set_metrics(evaluation, sets, services);

@@ -41,8 +41,11 @@ struct Evaluation {
     std::string metric_names;
     /// A `corpus::Selector`. The sets arrive with all their tracks and their primers.
     std::string tracks = "all";
-    /// "default" or "mgeval".
+    /// "default", or a paper's: "yang_lerch" or "mgeval".
     std::string method = "default";
+    std::optional<std::string> profile;
+    /// What the caller has done to the sets, for the record.
+    results::Preparation preparation;
     /// Also compare each "track" or each "family" apart.
     std::vector<std::string> by;
     std::size_t pair_limit = 5000;
@@ -51,8 +54,11 @@ struct Evaluation {
     std::optional<LabelledSet> reference;
     std::vector<LabelledSet> candidates;
     std::vector<TrainingSet> training_sets;
+
+    /// A paper's method is kept as published: it measures what it is given, and counts no faults.
+    bool follows_paper() const { return method != "default"; }
 };
 
-results::Results evaluate(const Evaluation& evaluation, const registry::Services& services);
+results::Results evaluate(Evaluation evaluation, const registry::Services& services);
 
 } // namespace rostrum::evaluate

@@ -2,6 +2,7 @@
 
 #include <rostrum/music/grid.hpp>
 #include <rostrum/random.hpp>
+#include <support/digest.hpp>
 
 namespace rostrum::evaluate {
 namespace {
@@ -9,6 +10,10 @@ namespace {
 struct MeasuredPiece {
     std::string name;
     PieceCharacter character;
+    std::uint64_t origin = 0;
+    bool has_enough_notes = false;
+    bool has_only_drums = false;
+    bool has_chord_symbols = false;
     bool had_primer = false;
     bool off_grid = false;
     bool no_metre = false;
@@ -19,9 +24,13 @@ struct MeasuredPiece {
 MeasuredPiece measure_piece(Score& score, const corpus::Selector& tracks, const Features& features,
                             std::span<const Part> parts) {
     MeasuredPiece measured{.name = score.name, .had_primer = score.primer_end > 0};
+    if (!score.origin.empty()) measured.origin = hash_bytes(score.origin) | 1U;
     keep_measured(score, tracks);
     const Piece piece = score.view();
     measured.character = PieceCharacter(piece);
+    measured.has_only_drums = piece.tracks().empty() && !piece.all_tracks().empty();
+    measured.has_chord_symbols = std::ranges::any_of(
+        piece.tracks(), [&](const Track& track) { return piece.is_chord_symbols(track); });
     if (features.count_bars()) {
         measured.off_grid = !lies_on_grid(piece);
         measured.no_metre = !has_believable_metre(piece);
@@ -32,6 +41,9 @@ MeasuredPiece measure_piece(Score& score, const corpus::Selector& tracks, const 
         measured.rows.push_back(part.extract(piece, apart) ? features.measure(apart.view())
                                                            : std::vector<double>());
     }
+    // The pass counts a piece as empty or too short by the notes that are left in it.
+    score.notes.resize(piece.notes().size());
+    measured.has_enough_notes = score.notes.size() >= corpus::Tally::fewest_notes;
     return measured;
 }
 
@@ -89,6 +101,12 @@ SetCharacter MeasuredSet::character() const {
     return SetCharacter(std::move(all));
 }
 
+stats::Origins MeasuredSet::origins() const {
+    stats::Origins all(sampled.size());
+    std::ranges::transform(sampled, all.begin(), &SampledPiece::origin);
+    return all;
+}
+
 MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
                         const Features& features, std::span<const Part> parts) {
     const corpus::Selector tracks(evaluation.tracks);
@@ -101,6 +119,8 @@ MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
         result.primers_removed += piece.had_primer ? 1 : 0;
         result.off_grid += piece.off_grid ? 1 : 0;
         result.no_metre += piece.no_metre ? 1 : 0;
+        result.only_drums += piece.has_only_drums ? 1 : 0;
+        result.with_chord_symbols += piece.has_chord_symbols ? 1 : 0;
         // Reservoir sampling: past the limit, a piece replaces another with a falling chance.
         const std::size_t index = seen++;
         const std::size_t drawn = index < evaluation.pair_limit ? index : random.below(seen);
@@ -113,7 +133,8 @@ MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
         }
         if (!slot) return;
         result.sampled.resize(std::max(result.sampled.size(), drawn + 1));
-        result.sampled[drawn] = {index, std::move(piece.name), piece.character};
+        result.sampled[drawn] = {index, std::move(piece.name), piece.character, piece.origin,
+                                 piece.has_enough_notes};
     };
     result.tally = set.pieces.map([&](Score& score) -> corpus::Commit {
         return [&commit, piece = measure_piece(score, tracks, features, parts)]() mutable {

@@ -3,7 +3,7 @@
 #include "evaluate/character.hpp"
 #include "evaluate/parts.hpp"
 #include "evaluate/rows.hpp"
-#include "stats/sample.hpp"
+#include "stats/units.hpp"
 
 namespace rostrum::evaluate {
 
@@ -42,6 +42,10 @@ struct SampledPiece {
     std::size_t index;
     std::string name;
     PieceCharacter character;
+    /// See `stats::Origins`.
+    std::uint64_t origin = 0;
+    /// Whether it has enough notes to judge. The others already count against the valid share.
+    bool has_enough_notes = false;
 };
 
 /// All that one pass over a set leaves behind. Its size does not grow past the pair limit.
@@ -51,6 +55,8 @@ struct MeasuredSet {
     std::size_t primers_removed = 0;
     std::size_t off_grid = 0;
     std::size_t no_metre = 0;
+    std::size_t only_drums = 0;
+    std::size_t with_chord_symbols = 0;
     /// Every piece in order, or past the pair limit a seeded sample in no order.
     std::vector<SampledPiece> sampled;
     /// The whole pieces, then each part.
@@ -58,6 +64,7 @@ struct MeasuredSet {
 
     const Measurements& whole() const { return layers.front(); }
     SetCharacter character() const;
+    stats::Origins origins() const;
 };
 
 MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,

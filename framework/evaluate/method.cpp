@@ -44,9 +44,14 @@ std::string signature_of(const results::Results& described, const std::string& m
     };
     std::ranges::for_each(described.features, add);
     std::ranges::for_each(described.set_metrics, add);
-    return fmt::format("rostrum {}|{}|{}tracks:{}|seed:{}|{}", described.version, metric_names,
-                       settings.method == "default" ? "" : "method:" + settings.method + "|",
-                       settings.tracks, settings.seed, digest(recipe).substr(0, signature_digits));
+    std::string choices;
+    if (settings.method != "default") choices += fmt::format("method:{}|", settings.method);
+    choices += fmt::format("tracks:{}|", settings.tracks);
+    if (settings.bars) choices += fmt::format("bars:{}|", *settings.bars);
+    if (settings.seconds) choices += fmt::format("seconds:{}|", *settings.seconds);
+    if (settings.key) choices += fmt::format("key:{}|", *settings.key);
+    return fmt::format("rostrum {}|{}|{}seed:{}|{}", described.version, metric_names, choices,
+                       settings.seed, digest(recipe).substr(0, signature_digits));
 }
 
 } // namespace
@@ -54,11 +59,17 @@ std::string signature_of(const results::Results& described, const std::string& m
 results::Results describe_method(const Evaluation& evaluation, const Features& features) {
     results::Results described;
     described.version = ROSTRUM_VERSION;
-    described.settings = {.seed = evaluation.seed,
-                          .tracks = evaluation.tracks,
-                          .method = evaluation.method,
-                          .pair_limit = evaluation.pair_limit,
-                          .confidence = stats::confidence};
+    results::Settings& settings = described.settings = {evaluation.preparation};
+    settings.seed = evaluation.seed;
+    settings.tracks = evaluation.tracks;
+    settings.method = evaluation.method;
+    settings.profile = evaluation.profile;
+    settings.by = evaluation.by;
+    settings.audit = std::ranges::any_of(evaluation.set_metrics, [](const LabelledMetric& metric) {
+        return metric.plugin.manifest->needs_training_set;
+    });
+    settings.pair_limit = evaluation.pair_limit;
+    settings.confidence = stats::confidence;
     for (const Feature& feature : features.all())
         described.features.push_back(describe_feature(feature));
     for (const auto& [label, plugin] : evaluation.set_metrics)

@@ -1,13 +1,34 @@
 #include "evaluate/set_description.hpp"
 
 #include "evaluate/examples.hpp"
+#include "stats/set_comparison.hpp"
+
+#include <support/digest.hpp>
 
 namespace rostrum::evaluate {
+namespace {
+
+results::ByName<std::size_t> faults_by_kind(const corpus::Tally& tally) {
+    results::ByName<std::size_t> faults{{"unreadable", tally.unreadable},
+                                        {"empty", tally.empty},
+                                        {"too_short", tally.too_short + tally.unusable}};
+    faults.insert(faults.end(), tally.faults.begin(), tally.faults.end());
+    std::erase_if(faults, [](const auto& kind) { return kind.second == 0; });
+    return faults;
+}
+
+} // namespace
+
+stats::Estimate valid_share(const MeasuredSet& set, std::uint64_t seed) {
+    // Two sets with equal counts must not share their noise, or it would cancel in a verdict.
+    return stats::share_of(set.tally.valid, set.tally.offered,
+                           hash_bytes(set.source->pieces.content_digest(), seed));
+}
 
 results::SetIdentity identify_set(const LabelledSet& set, results::Role role) {
     return {.name = set.name,
             .role = role,
-            .digest = set.pieces.digest(),
+            .digest = set.pieces.content_digest(),
             .labels = set.labels,
             .provenance = set.provenance};
 }
@@ -18,6 +39,7 @@ results::Set describe_layer(const MeasuredSet& set, std::size_t layer, const Fea
     results::Set described{{identify_set(*set.source, role)}};
     described.pieces = set.tally.pieces;
     described.sampled = set.sampled.size();
+    described.valid_share = valid_share(set, 0).value;
     described.empty = measured.empty;
     for (std::size_t i = 0; i < features.all().size(); ++i) {
         const Feature& feature = features.all()[i];
@@ -39,6 +61,7 @@ void add_set_details(results::Set& described, const MeasuredSet& set, const Meas
         described.no_metre = set.no_metre;
     }
     described.primers_removed = set.primers_removed;
+    described.faults = faults_by_kind(set.tally);
     for (const corpus::Skipped& skipped : set.tally.skipped)
         described.skipped.push_back({skipped.name, skipped.reason});
     described.character = set.character().describe();

@@ -1,10 +1,14 @@
 #pragma once
 
 #include "evaluate/measured_set.hpp"
+#include "stats/inference.hpp"
 
 namespace rostrum::evaluate {
 
 results::SetIdentity identify_set(const LabelledSet& set, results::Role role);
+
+/// The share of the outputs that have no fault, and its noise.
+stats::Estimate valid_share(const MeasuredSet& set, std::uint64_t seed);
 
 /// The counts, means and deviations of one layer of a set.
 results::Set describe_layer(const MeasuredSet& set, std::size_t layer, const Features& features,

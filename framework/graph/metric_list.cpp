@@ -102,7 +102,7 @@ registry::ParamSpecs measuring_params() {
             list_of(text("set", "Parameters of those metrics, each as METRIC.PARAM=VALUE.")),
             text("tracks", "The tracks to measure: all (the pitched ones, the default), first, "
                            "melody, drums, an index, a family or a name."),
-            text("profile", "A preset of parameters, such as mgeval.")};
+            text("profile", "A published method and its parameters: yang_lerch or mgeval.")};
 }
 
 registry::ParamSpecs comparing_params() {
@@ -123,6 +123,13 @@ registry::ParamSpecs comparing_params() {
     return params;
 }
 
+const Value& default_metrics(const Value& params, const Installation& installation) {
+    const Value& profile = params["profile"];
+    const Value& preset =
+        installation.defaults["profiles"][profile.is_text() ? profile.text() : ""];
+    return (preset.contains("metrics") ? preset : installation.defaults)["metrics"];
+}
+
 evaluate::Evaluation resolve_metrics(const Value& params, bool audits,
                                      const Installation& installation, const fs::path& folder) {
     const auto& [plugins, defaults] = installation;
@@ -131,13 +138,15 @@ evaluate::Evaluation resolve_metrics(const Value& params, bool audits,
     const Value& preset = defaults["profiles"][profile];
     std::vector<std::string> names;
     std::vector<Wanted> list = parse_list(
-        params["metrics"].is_null() ? defaults["metrics"] : params["metrics"], plugins, names);
+        params["metrics"].is_null() ? default_metrics(params, installation) : params["metrics"],
+        plugins, names);
     for (const std::string& audit : texts_of(audits ? defaults["audits"] : Value()))
         add(list, {audit, &plugins.get(audit, Kind::set_metric), {}});
     apply_settings(params["set"], list);
 
     evaluate::Evaluation evaluation;
     evaluation.metric_names = fmt::format("{}", fmt::join(names, ","));
+    if (!profile.empty()) evaluation.profile = profile;
     if (preset.contains("method")) evaluation.method = preset["method"].text();
     if (preset.contains("tracks")) evaluation.tracks = preset["tracks"].text();
     if (!params["tracks"].is_null()) evaluation.tracks = params["tracks"].text();

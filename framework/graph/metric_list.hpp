@@ -14,4 +14,7 @@ registry::ParamSpecs comparing_params();
 evaluate::Evaluation resolve_metrics(const Value& params, bool audits,
                                      const Installation& installation, const fs::path& folder);
 
+/// The metrics that are used if none is named: those of the profile, or the installed choice.
+const Value& default_metrics(const Value& params, const Installation& installation);
+
 } // namespace rostrum::graph

@@ -87,7 +87,7 @@ Overlap constant_overlap(const Distances& within, const Distances& between,
 /// around 0 has 2/pi less variance, so intervals would be too wide between like sets (Efron and
 /// Stein, 1981). That part is taken off, as far as noise explains the gap between the densities.
 void correct_for_degeneracy(Estimate& area, double loss_to_noise) {
-    constexpr double least_kept = 0.2;
+    constexpr double least_kept = 0.25;
     if (area.value >= 1) return;
     const double explained = loss_to_noise / (1 - area.value);
     const double scale =

@@ -12,7 +12,9 @@ using WarningKind = Warning::Kind;
 BOOST_DESCRIBE_ENUM(Role, reference, candidate, train)
 BOOST_DESCRIBE_ENUM(WarningKind, length, key, tempo, tracks)
 
-BOOST_DESCRIBE_STRUCT(Settings, (), (seed, tracks, method, pair_limit, confidence))
+BOOST_DESCRIBE_STRUCT(Preparation, (), (bars, seconds, key, transforms))
+BOOST_DESCRIBE_STRUCT(Settings, (Preparation),
+                      (seed, tracks, method, profile, by, audit, pair_limit, confidence))
 BOOST_DESCRIBE_STRUCT(MetricDescription, (), (name, metric, version, summary, unit, groups, params))
 BOOST_DESCRIBE_STRUCT(FeatureDescription, (MetricDescription), (shape, axes))
 BOOST_DESCRIBE_STRUCT(FeatureSummary, (), (mean, sd, defined, undefined))

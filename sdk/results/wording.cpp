@@ -98,6 +98,25 @@ std::string faults(const Set& set) {
                        fault_counts(set));
 }
 
+std::string lowered_score(double before, const Comparison& comparison, double reference_share) {
+    return fmt::format("Its faults lower its score from {:.3f} to {:.3f}: {} of its pieces are "
+                       "valid, against {} in the reference.",
+                       before, comparison.score, percent(comparison.valid_share),
+                       percent(reference_share));
+}
+
+std::string compared_as_drums() {
+    return "Most pieces of the reference have only drums, so the drums are compared.";
+}
+
+std::string chord_symbols_left_out(const std::vector<std::string>& sets) {
+    constexpr std::size_t most_named = 3;
+    return fmt::format("The chord symbols of {} are not counted as notes, since not every set has "
+                       "chords.",
+                       sets.size() > most_named ? fmt::format("{} sets", sets.size())
+                                                : fmt::format("{}", fmt::join(sets, " and ")));
+}
+
 std::string too_few_values(std::size_t needed, std::size_t reference, std::size_t candidate,
                            bool counts_as_zero) {
     return fmt::format("Statistics need {} defined values on each side; the reference has {} and "
@@ -115,6 +134,10 @@ std::string constant_feature(bool is_same_in_both_sets) {
 std::string missing_figure(Gap gap, std::size_t needed) {
     switch (gap) {
     case Gap::no_metrics: return "There is no score, since no metric of single pieces was chosen.";
+    case Gap::no_notes: return "There is no score, since the reference has no note to measure.";
+    case Gap::one_origin:
+        return "The score has no interval, since all the pieces of one set come from one piece or "
+               "primer.";
     case Gap::reference_values:
         return fmt::format(
             "There is no score: no feature is defined for {} pieces of the reference.", needed);

@@ -35,12 +35,13 @@ struct Calibration {
 };
 
 /// Each draw is a reference and two candidates.
-Calibration calibrate(int draws, const Draw& draw) {
+Calibration calibrate(int draws, const Draw& draw, std::span<const stats::Origins> origins = {}) {
     Calibration result;
     for (int seed = 0; seed < draws; ++seed) {
         const auto [reference, first, second] = draw(seed);
-        const auto compared = stats::compare_sets(reference, std::array{&first, &second},
-                                                  {.seed = mix_seed(seed, 1), .ceiling = false});
+        const auto compared =
+            stats::compare_sets(reference, std::array{&first, &second},
+                                {.seed = mix_seed(seed, 1), .ceiling = false, .origins = origins});
         const stats::JackknifeT t(compared[0].units);
         result.rejected.resize(reference.size());
         result.overlaps.resize(reference.size());
@@ -59,10 +60,11 @@ void expect_honest_intervals(const Calibration& result) {
     std::vector<Spread> figures = result.overlaps;
     figures.push_back(result.score);
     for (const Spread& figure : figures) {
-        EXPECT_GT(figure.width_ratio(), 0.7);
-        EXPECT_LT(figure.width_ratio(), 2.0);
+        EXPECT_GT(figure.width_ratio(), 0.85);
+        EXPECT_LT(figure.width_ratio(), 1.3);
     }
-    EXPECT_LT(result.verdicts, 0.07);
+    EXPECT_GE(result.verdicts, 0.02);
+    EXPECT_LE(result.verdicts, 0.07);
 }
 
 Table table_of(const std::string& glob) {
@@ -108,14 +110,42 @@ void print(const std::string& title, const Calibration& result) {
 
 TEST(Calibration, HoldsForBothKindsOfTest) {
     for (const std::size_t pieces : {20U, 60U}) {
-        const Calibration result = calibrate(200, [&](std::uint64_t seed) {
+        const Calibration result = calibrate(600, [&](std::uint64_t seed) {
             Random random(seed);
             const auto table = [&] { return stats::testing::music_like(pieces, random); };
             return std::array{table(), table(), table()};
         });
+        print(std::to_string(pieces), result);
         EXPECT_NEAR(mean_of(result.rejected), 0.05, 0.02);
         expect_honest_intervals(result);
     }
+}
+
+TEST(Calibration, HoldsForExcerptsOfFewerPieces) {
+    constexpr std::size_t sources = 30;
+    constexpr std::size_t excerpts = 4;
+    const Draw draw = [](std::uint64_t seed) {
+        Random random(seed);
+        const auto table = [&] {
+            Table cut;
+            for (const stats::Column& whole : stats::testing::music_like(sources, random)) {
+                std::vector<double>& values = cut.emplace_back(whole.width).values;
+                for (std::size_t i = 0; i < excerpts * whole.values.size(); ++i)
+                    values.push_back(whole.values[i % whole.values.size()] *
+                                     (1 + (0.2 * random.uniform())));
+            }
+            return cut;
+        };
+        return std::array{table(), table(), table()};
+    };
+    std::array<stats::Origins, 3> origins;
+    for (std::size_t i = 0; i < 3 * sources * excerpts; ++i)
+        origins.at(i % 3).push_back(1 + (i % (3 * sources)));
+    const Calibration grouped = calibrate(400, draw, origins);
+    print("grouped", grouped);
+    EXPECT_NEAR(mean_of(grouped.rejected), 0.05, 0.02);
+    expect_honest_intervals(grouped);
+    EXPECT_GT(mean_of(calibrate(20, draw).rejected), 0.3);
 }
 
 TEST(Calibration, JigsAndReelsDifferInNoteLengths) {

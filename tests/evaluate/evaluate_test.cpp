@@ -190,6 +190,24 @@ TEST_F(Evaluate, NamesWhatItSkippedAndWhatStandsOut) {
     EXPECT_EQ(set(1)["pieces"], Value(12));
 }
 
+TEST_F(Evaluate, ResultsReadBackFromTheirJson) {
+    evaluation_.training_sets = {{"train", {evaluation_.reference->pieces}}};
+    evaluation_.set_metrics = {{"copying", configured("copying")}};
+    evaluation_.by = {"family"};
+    candidate("leaping", random_tunes(20, 2, {.notes = 150, .widest_step = 9}));
+    candidate("two", random_tunes(2, 1));
+    const std::string text = to_json(run());
+    EXPECT_EQ(to_json(to_value(results::from_value(parse_json(text)))), text);
+}
+
+TEST_F(Evaluate, ExcerptsOfOnePieceGiveNoInterval) {
+    candidate("cut", changed(random_tunes(30, 2), [](Score& score) { score.origin = "song"; }));
+    run();
+    EXPECT_TRUE(comparison()["score"].is_number());
+    EXPECT_TRUE(comparison()["score_interval"].is_null());
+    EXPECT_EQ(comparison()["notes"].size(), 1U);
+}
+
 TEST_F(Evaluate, StreamsRowsInOrder) {
     const evaluate::Features features(evaluation_.metrics);
     const Scores scores = random_tunes(60, 1);

@@ -10,7 +10,8 @@ add_fixture(faulty fixtures/faulty.cpp)
 add_fixture(future_abi fixtures/future_abi.c)
 
 rostrum_add_test(program_test
-    arguments_test.cpp authoring_test.cpp commands_test.cpp docs_test.cpp faults_test.cpp
+    arguments_test.cpp authoring_test.cpp commands_test.cpp docs_test.cpp fairness_test.cpp
+    faults_test.cpp
     interrupts_test.cpp plugin_faults_test.cpp)
 target_link_libraries(program_test PRIVATE rostrum_conformance)
 target_compile_definitions(program_test PRIVATE

@@ -35,6 +35,35 @@ TEST(Inference, HolmWorkedOnPaper) {
     EXPECT_EQ(holm(std::vector{0.7, 0.8}), (std::vector{1.0, 1.0}));
 }
 
+TEST(Inference, HolmCountsUntestedMembersOfTheFamily) {
+    EXPECT_EQ(holm(std::vector{0.01, 0.25}, 2), (std::vector{0.04, 0.75}));
+}
+
+TEST(Inference, FaultsLowerAScoreOnlyBelowTheReferencesShare) {
+    const auto lowered = [](std::size_t made, std::size_t real) {
+        return lowered_by_faults(Estimate::fixed(0.8), share_of(made, 400, 1),
+                                 share_of(real, 400, 2));
+    };
+    EXPECT_DOUBLE_EQ(lowered(150, 300).value, 0.4);
+    EXPECT_DOUBLE_EQ(lowered(400, 300).value, 0.8);
+    EXPECT_DOUBLE_EQ(lowered(0, 0).value, 0.8);
+    EXPECT_NEAR(lowered(200, 400).standard_error(), 0.8 * std::sqrt(0.25 / 400), 0.008);
+}
+
+TEST(Units, PiecesOfOneOriginShareAGroupInEverySet) {
+    Origins twice;
+    Origins once;
+    for (std::uint64_t origin = 1; origin <= 50; ++origin) {
+        once.push_back(origin);
+        twice.insert(twice.begin(), 2, origin);
+    }
+    EXPECT_EQ(Units(twice, 7).count(), 50U);
+    EXPECT_EQ(Units(Origins(9), 7).count(), 9U);
+    const auto groups = Units(once, 7).group_of_each();
+    const auto paired = Units(twice, 7).group_of_each();
+    for (std::size_t i = 0; i < twice.size(); ++i) EXPECT_EQ(paired[i], groups[twice[i] - 1]);
+}
+
 TEST(Inference, TheJackknifeOfAMeanIsItsUsualInterval) {
     Estimate mean{.value = 9.5}; // of 0 to 19, whose variance is 35
     for (std::size_t group = 0; group < group_count; ++group) {

@@ -23,13 +23,17 @@ const Port metrics_port{"metrics", PortType::metric, true, true};
 /// Names the sets of one evaluation: shortly, such as "rnn temperature=0.8", and each differently.
 class SetNamer {
 public:
-    explicit SetNamer(const Job& job) : job_(job) {}
+    explicit SetNamer(const Job& job) : job_(job), candidates_(job.vertex.links("candidates")) {}
 
     LabelledSet operator()(const Link& link) {
         const Vertex& source = *link.vertex;
         const std::string port = source.type->outputs.size() > 1 ? "." + link.port : "";
         const auto& [pieces, history, whole] = job_.at<Pieces>(link);
         LabelledSet set{.pieces = pieces, .provenance = history.provenance, .whole = whole};
+        if (is_among_candidates(link)) {
+            set.pieces = pieces.may_be_unreadable();
+            if (whole) set.whole = whole->may_be_unreadable();
+        }
         std::string swept;
         for (const Label& label : source.labels) {
             if (std::ranges::count(job_.vertex.labels, label) > 0) continue;
@@ -47,7 +51,13 @@ public:
     }
 
 private:
+    /// One of several candidates scores 0 if nothing in it is readable, where another set fails.
+    bool is_among_candidates(const Link& link) const {
+        return candidates_.size() > 1 && std::ranges::count(candidates_, link) > 0;
+    }
+
     const Job& job_;
+    std::vector<Link> candidates_;
     std::set<std::string> names_;
 };
 
@@ -60,6 +70,33 @@ corpus::Corpus like_for_like(corpus::Corpus pieces, const Job& job) {
         pieces =
             corpus::excerpt(pieces, {.in_bars = false, .length = job.param("seconds").number()});
     return pieces;
+}
+
+/// The transforms between a set's files, or its model, and `link`, in the order applied.
+Value transforms_before(const Link& link) {
+    const Vertex& vertex = *link.vertex;
+    if (vertex.has("model") || !vertex.has("corpus")) return Value::list();
+    Value steps = transforms_before(vertex.input("corpus"));
+    Value step = Value::object({{"use", vertex.type->name},
+                                {"params", published_params(vertex.type->params, vertex.params)}});
+    if (vertex.type->outputs.size() > 1) step["output"] = link.port;
+    steps.push_back(std::move(step));
+    return steps;
+}
+
+results::Preparation preparation_of(const Job& job) {
+    results::Preparation done;
+    if (job.param("bars").is_number()) done.bars = job.param("bars").integer();
+    if (job.param("seconds").is_number()) done.seconds = job.param("seconds").number();
+    if (job.param("key").is_text()) done.key = job.param("key").text();
+    for (const auto& [port, source] : job.vertex.inputs()) {
+        const Value steps =
+            source.vertex->type->gives(PortType::corpus) ? transforms_before(source) : Value();
+        if (steps.size() == 0) continue;
+        Value& chains = (done.transforms ? *done.transforms : done.transforms.emplace())[port];
+        if (std::ranges::count(chains.items(), steps) == 0) chains.push_back(steps);
+    }
+    return done;
 }
 
 void apply_thresholds(const Job& job, const results::Results& figures) {
@@ -77,14 +114,17 @@ void apply_thresholds(const Job& job, const results::Results& figures) {
                             threshold, limit.number()));
         };
         gate("min_score", "score", comparison.score, -1);
-        gate("max_copying", "copied share",
-             results::copy_audit(comparison).value_or(results::CopyAudit()).copied_share, 1);
+        const bool measured_notes = figures.sets.front().empty < figures.sets.front().pieces;
+        const auto audit = results::copy_audit(comparison);
+        gate("max_copying", "copied share", audit && measured_notes ? audit->copied_share : Value(),
+             1);
     }
 }
 
 Artifacts evaluate_sets(const Job& job) {
     evaluate::Evaluation evaluation = job.vertex.evaluation;
     evaluation.seed = job.seed();
+    evaluation.preparation = preparation_of(job);
     SetNamer name(job);
     const auto results = std::make_shared<Results>();
     const auto measured = [&](const Link& link) {
@@ -133,7 +173,7 @@ Value with_metric_nodes(const Vertex& vertex, const Installation& installation) 
         return link.vertex->type->is_plugin(registry::Kind::set_metric);
     };
     if (params["metrics"].is_null() && std::ranges::all_of(links, is_set_metric))
-        params["metrics"] = installation.defaults["metrics"];
+        params["metrics"] = default_metrics(params, installation);
     std::set<const NodeType*> seen;
     for (const Link& link : links) {
         const Vertex& metric = *link.vertex;

@@ -65,7 +65,7 @@ def blended_features(results: dict[str, Any], pieces: int) -> bytes:
 
 def time_commands(build: Path, data: Path, out: Path) -> dict[str, Any]:
     """Returns the results of comparing the odd with the even songs."""
-    compare = (build / "bin/rostrum", "compare", "--out", out)
+    compare = (build / "bin/rostrum", "compare", "--profile", "yang_lerch", "--out", out)
     peer = (sys.executable, HERE / "compare_peer.py", "files")
     halves = (data / "pop909/*[13579].mid", data / "pop909/*[02468].mid")
     ours = best_seconds(REPEATS, *compare, *halves, fresh=out)

@@ -15,12 +15,25 @@ std::string fault_counts(const Set& set);
 /// The set's valid share and its faults, as a sentence.
 std::string faults(const Set& set);
 
+/// How far the candidate's faults have lowered its score from `before`.
+std::string lowered_score(double before, const Comparison& comparison, double reference_share);
+
+std::string compared_as_drums();
+std::string chord_symbols_left_out(const std::vector<std::string>& sets);
+
 /// Why a feature has no statistics. `needed` is the least number of defined values.
 std::string too_few_values(std::size_t needed, std::size_t reference, std::size_t candidate,
                            bool counts_as_zero);
 std::string constant_feature(bool is_same_in_both_sets);
 
-enum class Gap : std::uint8_t { no_metrics, reference_values, candidate_values, small_reference };
+enum class Gap : std::uint8_t {
+    no_metrics,
+    no_notes,
+    reference_values,
+    candidate_values,
+    one_origin,
+    small_reference
+};
 /// Why a score, its interval or its ceiling is undefined.
 std::string missing_figure(Gap gap, std::size_t needed);
 

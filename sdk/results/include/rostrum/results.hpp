@@ -49,11 +49,23 @@ template <class T> struct ByName : std::vector<std::pair<std::string, T>> {
     }
 };
 
+/// What was done to the pieces before they were measured.
+struct Preparation {
+    std::optional<std::size_t> bars;
+    std::optional<double> seconds;
+    std::optional<std::string> key;
+    /// By the port that they lead to, the graph's transforms with their parameters.
+    std::optional<Value> transforms;
+};
+
 /// Everything that the user chose and that moves a figure, besides the metrics and the sets.
-struct Settings {
+struct Settings : Preparation {
     std::uint64_t seed = 0;
     std::string tracks = "all";
     std::string method = "default";
+    std::optional<std::string> profile;
+    std::vector<std::string> by;
+    bool audit = false;
     std::size_t pair_limit = 5000;
     double confidence = undefined;
 };
