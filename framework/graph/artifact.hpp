@@ -26,6 +26,8 @@ struct Pieces {
 
 struct Model {
     store::Model stored;
+    /// A folder with the model's listed files and no others, for its generator to read.
+    fs::path listed_files;
     std::string digest;
     History history;
 };

@@ -125,6 +125,10 @@ std::string Dag::to_dot() const {
     return dot + "}\n";
 }
 
+bool Vertex::is_source() const {
+    return type->inputs.empty() && !type->plugin;
+}
+
 std::vector<Input> Vertex::inputs() const {
     return dag->inputs_of(*this);
 }

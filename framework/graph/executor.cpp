@@ -1,5 +1,6 @@
 #include "graph/executor.hpp"
 
+#include "graph/run_output.hpp"
 #include "runtime/cancel.hpp"
 #include "runtime/parallel.hpp"
 
@@ -69,31 +70,29 @@ Outcome execute(const Plan& plan, store::Cache& cache, const RunOptions& options
     for (const Vertex* vertex : order) {
         if (vertex->type->prepare) take(vertex, vertex->type->prepare);
     }
-    const auto open_output = [&](const Vertex& vertex) {
-        return store::Output(options.out / vertex.folder, vertex.type->owner,
-                             vertex.type->owner == "pieces");
-    };
-    for (const Vertex* vertex : order) {
-        if (vertex->type->write && !vertex->type->plugin)
-            take(vertex, [&](const Job& job) { open_output(job.vertex); });
-    }
-    std::vector<std::vector<fs::path>> written(plan.vertices().size());
+    std::optional<RunOutput> files;
     const auto run = [&](const Job& job) {
         const Vertex& vertex = job.vertex;
-        if (vertex.type->run) outcome.artifacts[vertex.index] = vertex.type->run(job);
-        if (!vertex.type->write || vertex.is_duplicate) return;
-        store::Output output = open_output(vertex);
-        vertex.type->write(job, output);
-        written[vertex.index] = output.publish();
-        if (!vertex.type->plugin) written[vertex.index] = {options.out / vertex.folder};
+        if (vertex.type->run) {
+            outcome.artifacts[vertex.index] = vertex.type->run(job);
+        } else if (store::Output* output = files->output_of(vertex)) {
+            vertex.type->write(job, *output);
+        }
     };
-    for (std::span waiting = order; !waiting.empty();) {
-        const auto together = next_together(waiting);
-        visit_together(together, [&](const Vertex* vertex) { take(vertex, run); });
-        waiting = waiting.subspan(together.size());
-    }
-    for (const Vertex* vertex : order)
-        std::ranges::copy(written[vertex->index], std::back_inserter(outcome.written));
+    const auto run_all = [&](std::span<const Vertex* const> waiting) {
+        while (!waiting.empty()) {
+            const auto together = next_together(waiting);
+            visit_together(together, [&](const Vertex* vertex) { take(vertex, run); });
+            waiting = waiting.subspan(together.size());
+        }
+    };
+    // What the run reads must be known before it can be kept from harm.
+    const auto rest = std::ranges::find_if_not(order, &Vertex::is_source);
+    run_all({order.begin(), rest});
+    files.emplace(plan, order, options, outcome);
+    for (const Vertex* vertex : order) take(vertex, [&](const Job& job) { files->prepare(job); });
+    run_all({rest, order.end()});
+    outcome.written = files->publish();
     for (const Vertex* vertex : plan.results()) {
         if (outcome.artifacts[vertex->index].empty()) continue;
         outcome.results.push_back(

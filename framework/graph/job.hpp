@@ -7,6 +7,7 @@
 namespace rostrum::graph {
 
 struct RunOptions {
+    /// The output folder. It may be empty if every writer has a `path`.
     fs::path out;
     /// Nodes or vertices to run, with what they need. Empty means all.
     std::vector<std::string> only;
@@ -31,6 +32,8 @@ struct Outcome {
     std::vector<fs::path> written;
     /// The thresholds that were not met.
     std::vector<std::string> breaches;
+    /// The size of the uncached samples that the artifacts hold.
+    std::size_t sample_bytes = 0;
 
     /// What a vertex with one output gave.
     template <class Kind> const Kind& output(const Vertex& vertex) const {

@@ -24,6 +24,9 @@ struct Port {
     bool gathers = false;
 };
 
+inline constexpr const char* pieces_owner = "pieces";
+inline constexpr const char* model_owner = "model";
+
 /// What `"use"` can name.
 struct NodeType {
     std::string name;

@@ -221,9 +221,7 @@ std::vector<const Vertex*> Plan::schedule(const std::vector<std::string>& only) 
             std::ranges::copy(dag_.consumers_of(*vertex), std::back_inserter(needed));
     }
     // Sources go first, so that a wrong path shows before any training.
-    std::ranges::stable_partition(needed, [](const Vertex* vertex) {
-        return vertex->inputs().empty() && !vertex->type->gives(PortType::metric);
-    });
+    std::ranges::stable_partition(needed, &Vertex::is_source);
     return dag_.order_for(needed);
 }
 

@@ -12,6 +12,7 @@ public:
     Plan(const Description& description, const Installation& installation);
 
     std::uint64_t seed() const { return seed_; }
+    const std::vector<NodeType>& types() const { return types_; }
     const Dag& dag() const { return dag_; }
     const std::deque<Vertex>& vertices() const { return dag_.vertices(); }
     /// The vertices that give results, in the order of their nodes.

@@ -64,6 +64,8 @@ struct Vertex {
     /// An earlier vertex writes the very same report, so this one has nothing to do.
     bool is_duplicate = false;
 
+    /// Whether it opens a corpus or a saved model.
+    bool is_source() const;
     std::vector<Input> inputs() const;
     /// What feeds `port`, in the order written.
     std::vector<Link> links(std::string_view port) const;

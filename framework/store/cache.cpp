@@ -1,15 +1,17 @@
 #include "store/cache.hpp"
 
+#include "platform/disk.hpp"
 #include "runtime/log.hpp"
 
 #include <support/digest.hpp>
 #include <support/json_text.hpp>
+#include <support/names.hpp>
 
 #include <algorithm>
 #include <chrono>
 
-// An entry is entries/KEY/, with `content/` and, once that is whole, `entry.json`, which holds
-// its digest.
+// An entry is entries/KEY/, with `content/` and `entry.json`, which holds its digest. Each process
+// builds in a folder of its own, so that entries are sound even where locks do not work.
 namespace rostrum::store {
 namespace {
 
@@ -27,6 +29,14 @@ std::uintmax_t bytes_below(const fs::path& folder) {
     return bytes;
 }
 
+std::optional<Cache::Entry> finished(const fs::path& entry) {
+    const fs::path content = entry / "content";
+    const Value record = record_of(entry);
+    if (record.is_null() || !fs::exists(content) || record["digest"] != digest_of_path(content))
+        return std::nullopt;
+    return Cache::Entry{content, true};
+}
+
 } // namespace
 
 fs::path default_cache_folder() {
@@ -34,49 +44,64 @@ fs::path default_cache_folder() {
         return fs::path(std::getenv(name) ? std::getenv(name) : "");
     };
     if (!variable("ROSTRUM_CACHE").empty()) return fs::absolute(variable("ROSTRUM_CACHE"));
-    if (!variable("XDG_CACHE_HOME").empty()) return variable("XDG_CACHE_HOME") / "rostrum";
-    return fs::absolute(variable("HOME") / ".cache/rostrum");
+    if (variable("XDG_CACHE_HOME").is_absolute()) return variable("XDG_CACHE_HOME") / "rostrum";
+    return variable("HOME").is_absolute() ? variable("HOME") / ".cache/rostrum" : fs::path();
 }
 
-Cache::~Cache() {
-    std::error_code ignored;
-    for (const fs::path& entry : temporary_) fs::remove_all(entry, ignored);
+fs::path Cache::temporary_folder() {
+    if (!temporary_) {
+        with_context("cannot make a temporary folder (see TMPDIR)", [&] {
+            temporary_.emplace(fs::absolute(fs::temp_directory_path()) / ".rostrum-uncached");
+            fs::permissions(temporary_->path(), fs::perms::owner_all);
+        });
+    }
+    return make_unique_folder(temporary_->path() / "entry");
 }
 
 Cache::Entry Cache::obtain(const Value& key, const std::string& label, const Build& build) {
-    if (!in_use_) {
-        fs::create_directories(root_ / "entries");
-        in_use_.emplace(root_ / "lock", FileLock::Mode::shared);
+    if (key.is_null() || !keeps_entries()) {
+        const fs::path folder = temporary_folder();
+        build(folder, temporary_folder());
+        return {folder};
     }
-    const fs::path entry =
-        key.is_null() ? temporary_.emplace_back(make_unique_folder(root_ / "entries/uncached"))
-                      : root_ / "entries" / digest(to_json(key));
-    fs::create_directories(entry);
+    const fs::path entry = root_ / "entries" / digest(to_json(key));
+    with_context("cannot use the cache (set ROSTRUM_CACHE, or pass --no-cache)", [&] {
+        fs::create_directories(root_ / "entries");
+        if (!in_use_) in_use_.emplace(root_ / "lock", FileLock::Mode::shared);
+        fs::create_directories(entry);
+    });
     const FileLock lock(entry / "lock", FileLock::Mode::exclusive,
                         [&] { log::info(label + ": waiting for another run that is making it"); });
-    const fs::path content = entry / "content";
     fs::last_write_time(entry, fs::file_time_type::clock::now());
-    const Value record = record_of(entry);
-    if (fs::exists(content) && record["digest"] == digest_of_path(content))
-        return {content, record["digest"].text(), true};
+    if (const auto found = finished(entry)) return *found;
 
-    const fs::path partial = entry / "partial";
-    for (const fs::path& stale : {entry / "entry.json", content, partial}) fs::remove_all(stale);
-    fs::create_directories(partial);
+    const WorkFolder work(entry / "partial");
+    const fs::path built = work.path() / "content";
+    fs::create_directories(built);
     fs::create_directories(entry / "checkpoints");
-    build(partial, entry / "checkpoints");
-    fs::rename(partial, content);
-    const std::string made = digest_of_path(content);
-    replace_file(entry / "entry.json",
-                 to_json(Value::object({{"label", label}, {"digest", made}})));
-    fs::remove_all(entry / "checkpoints");
-    return {content, made, false};
+    build(built, entry / "checkpoints");
+    const std::string made = digest_of_path(built);
+    write_file(work.path() / "entry.json",
+               to_json(Value::object({{"label", label}, {"digest", made}})));
+    std::vector<fs::path> files;
+    for (const auto& file : fs::recursive_directory_iterator(work.path())) {
+        if (file.is_regular_file() || file.is_directory()) files.push_back(file);
+    }
+    platform::sync_to_disk(files);
+    if (!work.has_neighbour()) fs::remove_all(entry / "checkpoints");
+    if (const auto found = finished(entry)) return *found;
+
+    if (fs::exists(entry / "content")) fs::rename(entry / "content", work.path() / "damaged");
+    fs::rename(work.path() / "entry.json", entry / "entry.json");
+    fs::rename(built, entry / "content");
+    platform::sync_to_disk({entry});
+    return {entry / "content"};
 }
 
 std::vector<Cache::Listed> Cache::list() const {
     using Days = std::chrono::duration<double, std::chrono::days::period>;
     std::vector<Listed> all;
-    if (!fs::exists(root_ / "entries")) return all;
+    if (!keeps_entries() || !fs::exists(root_ / "entries")) return all;
     for (const auto& entry : fs::directory_iterator(root_ / "entries")) {
         if (!fs::exists(entry.path() / "lock")) continue;
         const Value record = record_of(entry);
@@ -90,7 +115,7 @@ std::vector<Cache::Listed> Cache::list() const {
 }
 
 std::vector<Cache::Listed> Cache::prune(double idle_days) const {
-    if (!fs::exists(root_ / "entries")) return {};
+    if (!keeps_entries() || !fs::exists(root_ / "entries")) return {};
     const FileLock lock(root_ / "lock", FileLock::Mode::exclusive, [] {
         throw Error("a run is using the cache; prune it when that has ended");
     });

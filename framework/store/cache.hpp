@@ -1,27 +1,26 @@
 #pragma once
 
 #include "store/file_lock.hpp"
+#include "store/work_folder.hpp"
 
 #include <rostrum/value.hpp>
 #include <support/files.hpp>
 
 namespace rostrum::store {
 
-/// `ROSTRUM_CACHE`, or `rostrum` in the user's cache folder.
+/// `ROSTRUM_CACHE`, or `rostrum` in the user's cache folder. Empty if there is no such folder.
 fs::path default_cache_folder();
 
 /// Folders of models and samples, known by a digest of all that made them. Processes can share it.
-/// Nothing touches the disk until an entry is asked for.
+/// Nothing touches the disk until an entry is asked for. With an empty root nothing is kept.
 class Cache {
 public:
     explicit Cache(fs::path root) : root_(std::move(root)) {}
-    ~Cache();
     Cache(const Cache&) = delete;
     Cache& operator=(const Cache&) = delete;
 
     struct Entry {
         fs::path folder;
-        std::string digest;
         bool was_cached = false;
     };
     /// Fills an empty folder. What it leaves in `checkpoints` is there for a retry after a kill.
@@ -30,6 +29,10 @@ public:
     /// The entry for `key`, built first if it is missing or damaged. With a null key it is built
     /// anew, and lasts as long as this object. `label` is for listings.
     Entry obtain(const Value& key, const std::string& label, const Build& build);
+
+    bool keeps_entries() const { return !root_.empty(); }
+    /// An empty folder among the system's temporary files that lasts as long as this object.
+    fs::path temporary_folder();
 
     struct Listed {
         std::string key;
@@ -44,7 +47,7 @@ public:
 private:
     fs::path root_;
     std::optional<FileLock> in_use_;
-    std::vector<fs::path> temporary_;
+    std::optional<WorkFolder> temporary_;
 };
 
 } // namespace rostrum::store

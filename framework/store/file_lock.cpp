@@ -17,17 +17,15 @@ FileLock::FileLock(const std::filesystem::path& path, Mode mode,
     : descriptor_(open(
           path.c_str(),
           O_CLOEXEC | (std::filesystem::is_directory(path) ? O_RDONLY : O_RDWR | O_CREAT), 0666)) {
-    const auto failure = [&] {
-        return Error("cannot lock " + path.string() + ": " +
-                     std::generic_category().message(errno));
-    };
-    if (descriptor_ < 0) throw failure();
+    if (descriptor_ < 0) {
+        throw Error("cannot lock " + path.string() + ": " + std::generic_category().message(errno));
+    }
     try {
-        // Polling, since a blocked flock would not notice Ctrl-C.
+        // It polls, since a blocked flock would not notice Ctrl-C.
         for (bool waited = false;
              flock(descriptor_, (mode == Mode::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0;
              waited = true) {
-            if (errno != EWOULDBLOCK) throw failure();
+            if (errno != EWOULDBLOCK && errno != EINTR) return;
             if (!waited && on_wait) on_wait();
             runtime::throw_if_cancelled();
             std::this_thread::sleep_for(std::chrono::milliseconds(20));

@@ -6,6 +6,7 @@
 namespace rostrum::store {
 
 /// A lock on a file or folder between processes. The system frees it if its holder is killed.
+/// On a file system without locks it does nothing, so no result may depend on it.
 class FileLock {
 public:
     enum class Mode { shared, exclusive };

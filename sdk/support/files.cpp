@@ -1,5 +1,6 @@
 #include <support/files.hpp>
 #include <support/names.hpp>
+#include <support/sync.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include <random>
+#include <utility>
 
 namespace rostrum {
 namespace {
@@ -20,7 +22,9 @@ struct OpenFile {
         : descriptor(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
         if (descriptor < 0) throw_errno();
     }
-    ~OpenFile() { close(descriptor); }
+    ~OpenFile() {
+        if (descriptor >= 0) close(descriptor);
+    }
     OpenFile(const OpenFile&) = delete;
     OpenFile& operator=(const OpenFile&) = delete;
 
@@ -28,12 +32,20 @@ struct OpenFile {
 };
 
 void write_all(const fs::path& path, std::string_view bytes, WriteMode mode) {
-    const OpenFile file(path,
-                        O_WRONLY | O_CREAT | (mode == WriteMode::append ? O_APPEND : O_TRUNC));
-    while (!bytes.empty()) {
-        const ssize_t count = write(file.descriptor, bytes.data(), bytes.size());
-        if (count < 0) throw_errno();
-        bytes.remove_prefix(static_cast<std::size_t>(count));
+    OpenFile file(path, O_WRONLY | O_CREAT | (mode == WriteMode::append ? O_APPEND : O_TRUNC));
+    try {
+        while (!bytes.empty()) {
+            const ssize_t count = write(file.descriptor, bytes.data(), bytes.size());
+            if (count < 0) throw_errno();
+            bytes.remove_prefix(static_cast<std::size_t>(count));
+        }
+        // NFS and quotas may report a failed write only here.
+        if (close(std::exchange(file.descriptor, -1)) != 0) throw_errno();
+    } catch (const Error&) {
+        std::error_code ignored;
+        if (mode == WriteMode::replace && fs::is_regular_file(fs::symlink_status(path, ignored)))
+            fs::remove(path, ignored);
+        throw;
     }
 }
 
@@ -71,11 +83,21 @@ void write_file(const fs::path& path, std::string_view bytes, WriteMode mode) {
     with_context("cannot write " + path.string(), [&] { write_all(path, bytes, mode); });
 }
 
+void sync_path(const fs::path& path, int (*flush)(int)) {
+    with_context("cannot write " + path.string(), [&] {
+        const OpenFile file(path, O_RDONLY);
+        if (flush(file.descriptor) != 0 && errno != EINVAL && errno != ENOSYS && errno != ENOTSUP)
+            throw_errno();
+    });
+}
+
 void replace_file(const fs::path& path, std::string_view bytes) {
     const fs::path hidden = path.parent_path() / (".rostrum-partial" + random_suffix());
     try {
         write_all(hidden, bytes, WriteMode::replace);
+        sync_path(hidden, fsync);
         fs::rename(hidden, path);
+        sync_path(fs::absolute(path).parent_path(), fsync);
     } catch (const std::exception& error) {
         unlink(hidden.c_str());
         throw Error(fmt::format("cannot write {}: {}", path.string(), error.what()));

@@ -1,6 +1,6 @@
 #include "corpus/subsets.hpp"
-#include "formats/formats.hpp"
 #include "graph/catalogue.hpp"
+#include "graph/sample_store.hpp"
 #include "graph/services.hpp"
 #include "runtime/cancel.hpp"
 #include "runtime/log.hpp"
@@ -18,6 +18,9 @@ namespace {
 
 using registry::Manifest;
 using registry::ParamSpecs;
+
+/// The most that one run keeps of uncached samples in memory.
+constexpr std::size_t max_sample_bytes = std::size_t{256} << 20U;
 
 Value own_params(const ParamSpecs& specs, const Value& values) {
     return registry::map_paths(specs, values,
@@ -69,8 +72,10 @@ Artifacts load_model(const Job& job, const fs::path& folder,
         (key == "curve" ? provenance["training_curve"] : provenance["figures"][key]) =
             model.figures[key];
     }
-    return {
-        {"model", Model{model, store::verify_model(model), {provenance, std::move(trained_on)}}}};
+    const std::string model_digest = store::verify_model(model);
+    const fs::path listed_files =
+        store::folder_of_listed_files(model, [&] { return job.cache.temporary_folder(); });
+    return {{"model", Model{model, listed_files, model_digest, {provenance, std::move(trained_on)}}}};
 }
 
 registry::Generator generator_for(const Vertex& vertex) {
@@ -125,7 +130,7 @@ Artifacts extend(const Job& job) {
         obtain(job, "model", key, true, [&](const auto& folder, const auto& checkpoints) {
             fit(job, restore(*job.vertex.generator, base.stored),
                 {.corpus = pieces.stream("corpus"),
-                 .base = registry::StoredModel{base.stored.folder, base.stored.state}},
+                 .base = registry::StoredModel{base.listed_files, base.stored.state}},
                 folder, checkpoints);
         });
     std::vector<corpus::Corpus> trained_on = base.history.trained_on;
@@ -141,7 +146,7 @@ Artifacts sample(const Job& job) {
                                     static_cast<std::size_t>(job.param("count").integer()),
                                     job.param("operation").text(),
                                     own_params(generator.sample_params, job.vertex.params),
-                                    {model.folder, model.state}};
+                                    {source.listed_files, model.state}};
     Value key = Value::object({{"model", source.digest},
                                {"model_params", keyed_params(generator.params, model.params)},
                                {"count", request.count},
@@ -152,19 +157,30 @@ Artifacts sample(const Job& job) {
         key["inputs"][port] = job.pieces(port).digest();
         request.inputs.push_back(job.pieces(port).stream(port));
     }
-    const auto entry =
-        obtain(job, "samples", key, is_repeatable(generator, model.params),
-               [&](const fs::path& folder, const auto&) {
-                   const std::size_t digits =
-                       std::max<std::size_t>(3, std::to_string(request.count - 1).size());
-                   request.emit = [&](std::size_t index, const Piece& piece) {
-                       runtime::throw_if_cancelled();
-                       write_file(folder / fmt::format("{:0{}}.mid", index, digits),
-                                  formats::write_midi(piece));
-                   };
-                   restore(generator, model).sample(request, services_for(job.vertex.id));
-               });
-    Pieces samples{corpus::Corpus::open(entry.folder), source.history};
+    const auto draw = [&](SampleStore& samples) {
+        request.emit = [&](std::size_t index, const Piece& piece) {
+            runtime::throw_if_cancelled();
+            samples.add(index, piece);
+        };
+        restore(generator, model).sample(request, services_for(job.vertex.id));
+    };
+    Pieces samples{{}, source.history};
+    if (job.options.uses_cache && job.cache.keeps_entries() &&
+        is_repeatable(generator, model.params)) {
+        const auto entry = obtain(job, "samples", key, true, [&](const fs::path& folder, const auto&) {
+            SampleStore files(request.count, 0, [&] { return folder; });
+            draw(files);
+        });
+        samples.corpus = corpus::Corpus::open(entry.folder);
+    } else {
+        log::info(job.vertex.id + ": making the samples");
+        SampleStore held(request.count, max_sample_bytes - job.outcome.sample_bytes,
+                         [&] { return job.cache.temporary_folder(); });
+        draw(held);
+        runtime::throw_if_cancelled();
+        job.outcome.sample_bytes += held.bytes_in_memory();
+        samples.corpus = std::move(held).corpus();
+    }
     Value& provenance = samples.history.provenance;
     provenance["operation"] = request.operation;
     provenance["sample_params"] =

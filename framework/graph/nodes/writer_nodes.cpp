@@ -58,13 +58,13 @@ std::vector<NodeType> writer_nodes(const Installation& installation) {
                                  .inputs = {{"corpus"}},
                                  .params = {declare::target_path()},
                                  .write = write_pieces,
-                                 .owner = "pieces"},
+                                 .owner = pieces_owner},
                                 {.name = "write_model",
                                  .summary = "Saves a model.",
                                  .inputs = {{"model", PortType::model}},
                                  .params = {declare::target_path()},
                                  .write = write_model,
-                                 .owner = "model"}};
+                                 .owner = model_owner}};
     for (const registry::Manifest& plugin : installation.plugins.all()) {
         if (plugin.kind != registry::Kind::report || plugin.role == "internal") continue;
         types.push_back({.name = plugin.name,
