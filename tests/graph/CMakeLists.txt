@@ -1,7 +1,14 @@
-rostrum_add_test(graph_test metric_nodes_test.cpp output_test.cpp plan_test.cpp copy_audit_test.cpp)
-target_link_libraries(graph_test PRIVATE rostrum_conformance rostrum_graph)
-target_compile_definitions(graph_test PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}")
-add_dependencies(graph_test rostrum yang_lerch copying markov controls json_report html_report)
+add_library(odd_file_system MODULE odd_file_system.c)
+target_compile_options(odd_file_system PRIVATE -fno-sanitize=all -fvisibility=default)
+
+rostrum_add_test(graph_test
+    copy_audit_test.cpp file_system_test.cpp metric_nodes_test.cpp output_test.cpp plan_test.cpp
+    run_output_test.cpp sample_store_test.cpp)
+target_link_libraries(graph_test PRIVATE rostrum_graph rostrum_conformance)
+target_compile_definitions(graph_test PRIVATE
+    CMAKE_PROGRAM="${CMAKE_COMMAND}" ODD_FILE_SYSTEM="$<TARGET_FILE:odd_file_system>")
+add_dependencies(graph_test
+    rostrum odd_file_system yang_lerch copying markov controls csv_report json_report html_report)
 
 # A generator that can be extended, and needs no LibTorch.
 add_library(parrot MODULE parrot.cpp)
