@@ -1,5 +1,6 @@
 #include "engine/session.hpp"
 #include "engine/sets.hpp"
+#include "graph/destinations.hpp"
 
 namespace rostrum {
 namespace {
@@ -24,8 +25,15 @@ CheckedGraph Engine::check(const GraphRequest& request) {
     engine::Session session(*state_);
     const graph::Plan plan(description_of(request), session.installation());
     CheckedGraph checked{.dot = plan.dag().to_dot()};
-    for (const graph::Vertex* vertex : plan.schedule(request.only))
+    const auto destinations = graph::destinations(plan, request.options.out);
+    for (const graph::Vertex* vertex : plan.schedule(request.only)) {
         checked.vertices.push_back({vertex->id, vertex->type->name});
+        const auto found = destinations.find(vertex->index);
+        if (found == destinations.end()) continue;
+        const auto& [folder, real_folder, is_outside] = found->second;
+        checked.vertices.back().folder = is_outside ? real_folder : folder;
+        checked.vertices.back().writes_outside = is_outside;
+    }
     return checked;
 }
 

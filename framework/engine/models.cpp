@@ -15,6 +15,13 @@ graph::Node writer(const char* use, const char* port, const graph::Description& 
         "--out", use, {{port, {graph.nodes[0].name}}}, Value::object({{"path", folder.string()}})};
 }
 
+/// The folder of such a writer is named by the caller, and is no output folder of a whole run.
+RunOptions for_one_writer(RunOptions options) {
+    options.out.clear();
+    options.allows_overwrite = true;
+    return options;
+}
+
 const graph::Vertex& first_node(const graph::Description& graph, const graph::Plan& plan) {
     return *std::ranges::find(plan.vertices(), graph.nodes[0].name, &graph::Vertex::node);
 }
@@ -24,7 +31,7 @@ Value fit_and_save(graph::Description& graph, const RunOptions& options, engine:
     if (options.out.empty()) throw UsageError("a model needs a folder to be saved in");
     graph.nodes.push_back(writer("write_model", "model", graph, options.out));
     const graph::Plan plan(graph, session.installation());
-    const graph::Outcome outcome = session.execute(plan, options);
+    const graph::Outcome outcome = session.execute(plan, for_one_writer(options));
     return outcome.output<graph::Model>(first_node(graph, plan)).history.provenance["figures"];
 }
 
@@ -62,7 +69,7 @@ Outcome Engine::generate(const GenerateRequest& request) {
     if (!out.empty()) graph.nodes.push_back(writer("write_midi", "corpus", graph, out));
     engine::connect(graph, "primers", request.primers);
     const graph::Plan plan(graph, session.installation());
-    const graph::Outcome outcome = session.execute(plan, request.options);
+    const graph::Outcome outcome = session.execute(plan, for_one_writer(request.options));
     Outcome made = engine::outcome_of(outcome);
     if (!out.empty()) return made;
     outcome.output<graph::Pieces>(first_node(graph, plan)).corpus.for_each([&](const Piece& piece) {

@@ -61,8 +61,9 @@ const graph::Installation& Session::installation() {
 
 graph::Outcome Session::execute(const graph::Plan& plan, const RunOptions& options,
                                 const std::vector<std::string>& only) {
-    return graph::execute(plan, cache_,
-                          {options.out, only, options.uses_cache, options.allows_commands});
+    return graph::execute(
+        plan, cache_,
+        {options.out, only, options.uses_cache, options.allows_commands, options.allows_overwrite});
 }
 
 Outcome outcome_of(const graph::Outcome& outcome) {

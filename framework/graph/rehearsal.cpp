@@ -48,7 +48,8 @@ void rehearse_reports(const Job& results, const fs::path& folder) {
     // A plugin may fail on made-up pieces. Its conflicts are then found on publishing.
     to_status([&] { outcome.artifacts[vertex.index] = vertex.type->run(job_for(vertex)); });
     for (const Vertex* report : vertex.dag->consumers_of(vertex)) {
-        if (outcome.artifacts[vertex.index].empty() || report->type->plugin->runs_commands) continue;
+        if (outcome.artifacts[vertex.index].empty() || report->type->plugin->runs_commands)
+            continue;
         store::Output output(folder, report->type->owner);
         to_status([&] { report->type->write(job_for(*report), output); });
         for (const auto& [name, digest] : output.ledger().files) output.check_free(name);

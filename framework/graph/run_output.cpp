@@ -128,9 +128,9 @@ void RunOutput::replace_earlier_run(store::Publication& publication, store::Outp
         const fs::path folder = store::real_folder(ledger.parent_path());
         const std::string name = ledger.filename();
         if (!is_within(folder, real_out_) || !name.starts_with(store::Ledger::prefix)) continue;
-        const bool is_stale = is_pieces(entry)
-                                  ? is_whole && !keeps_pieces
-                                  : (is_whole || report_folders.contains(folder)) && !is_needed(entry);
+        const bool is_stale =
+            is_pieces(entry) ? is_whole && !keeps_pieces
+                             : (is_whole || report_folders.contains(folder)) && !is_needed(entry);
         if (!is_stale) {
             now.files.insert(entry);
             continue;

@@ -41,7 +41,8 @@ fs::path Ledger::path(const fs::path& folder, const std::string& owner) {
 Ledger Ledger::read(const fs::path& path) {
     Ledger ledger;
     std::istringstream lines(is_plain_file(path) ? read_file(path) : "");
-    for (std::string digest, name; lines >> digest && lines.ignore() && std::getline(lines, name);) {
+    for (std::string digest, name;
+         lines >> digest && lines.ignore() && std::getline(lines, name);) {
         if (name == recipe_name) {
             ledger.recipe = digest;
         } else if (stays_inside(name)) {
@@ -74,8 +75,8 @@ std::optional<std::string> Ledger::digest_if_intact(const fs::path& folder,
 bool holds_users_files(const fs::path& folder) {
     Ledger all;
     for (const fs::path& ledger : ledgers_in(folder)) all.files.merge(Ledger::read(ledger).files);
-    for (fs::recursive_directory_iterator entry(folder,
-                                                fs::directory_options::skip_permission_denied),
+    for (fs::recursive_directory_iterator
+             entry(folder, fs::directory_options::skip_permission_denied),
          end;
          entry != end; ++entry) {
         const fs::path& path = entry->path();

@@ -6,7 +6,8 @@ namespace rostrum::test {
 
 class RunOutput : public Program {
 protected:
-    /// Writes `other.json`, whose `nodes` follow a corpus `folk`, a model `chain` and its `samples`.
+    /// Writes `other.json`, whose `nodes` follow a corpus `folk`, a model `chain` and its
+    /// `samples`.
     std::string graph_with(const std::string& nodes) const {
         return here.write("other.json", R"({"nodes": {
             "folk":    {"use": "corpus", "params": {"path": "folk"}},
@@ -48,10 +49,12 @@ TEST_F(RunOutput, NeverReplacesItsOwnInput) {
 
 TEST_F(RunOutput, GivesEachSweptValueAFolder) {
     const std::string long_name(210, 'x');
-    ok({"run", graph_with(R"("few": {"use": "take", "in": {"corpus": "folk"}, "params": {"count": 2}},
+    ok({"run",
+        graph_with(R"("few": {"use": "take", "in": {"corpus": "folk"}, "params": {"count": 2}},
         "moved": {"use": "transpose", "in": {"corpus": "few"}, "sweep": {"key": ["C", "C#"]}},
         "named": {"use": "filter", "in": {"corpus": "few"}, "sweep": {"name": ["*d", "?*d", "*[dA]", "*[da]",
-            "*[d)" + long_name + R"(1]", "*[d)" + long_name + R"(2]"]}},
+            "*[d)" +
+                   long_name + R"(1]", "*[d)" + long_name + R"(2]"]}},
         "keys": {"use": "write_midi", "in": {"corpus": "moved"}},
         "names": {"use": "write_midi", "in": {"corpus": "named"}})")});
     EXPECT_EQ(entries_of("rostrum-out/keys"), "key=C key=C# ");
@@ -107,7 +110,8 @@ TEST_F(RunOutput, ASecondRunRemovesWhatOnlyTheFirstWrote) {
     EXPECT_EQ(entries_of("out"), "csv midi mine model report.html results.json saved taken ");
     EXPECT_EQ(entries_of("out/csv"), "means.csv ");
 
-    ok({"run", "graph.json", "--out", "out", "--only", "scores", "--set", "samples.temperature=[1,2]"});
+    ok({"run", "graph.json", "--out", "out", "--only", "scores", "--set",
+        "samples.temperature=[1,2]"});
     ok({"compare", "folk", "out/midi/temperature=0.8", "--out", "out"});
     EXPECT_EQ(entries_of("out/midi"), "temperature=0.8 temperature=1.2 ");
     ok({"run", "graph.json", "--out", "out", "--set", "samples.temperature=[0.8,1.5]"});
@@ -125,7 +129,8 @@ TEST_F(RunOutput, ClearsAFolderThatHasLedgersButNoListOfThem) {
 }
 
 TEST_F(RunOutput, FindsAConflictBeforeTraining) {
-    const std::string graph = graph_with(R"("midi": {"use": "write_midi", "in": {"corpus": "samples"}},
+    const std::string graph =
+        graph_with(R"("midi": {"use": "write_midi", "in": {"corpus": "samples"}},
         "saved": {"use": "write_model", "in": {"model": "chain"}},
         "c": {"use": "compare", "in": {"reference": "folk", "candidates": "samples"}},
         "tables": {"use": "csv_report", "in": {"results": "c"}})");

@@ -13,8 +13,9 @@ namespace {
 constexpr const char* default_out = "rostrum-out";
 
 GraphRequest graph_request(const Call& call) {
-    return {call.one("GRAPH"), call.all("--set"), call.all("--only"),
-            call.run_options(default_out)};
+    RunOptions options = call.run_options(default_out);
+    options.allows_overwrite = call.has("--allow-overwrite");
+    return {call.one("GRAPH"), call.all("--set"), call.all("--only"), options};
 }
 
 int run_graph(const Call& call) {
@@ -27,8 +28,9 @@ int check_graph(const Call& call) {
         fmt::print("{}", checked.dot);
         return 0;
     }
-    Table table{{"vertex", "use"}};
-    for (const auto& [id, use] : checked.vertices) table.rows.push_back({id, use});
+    Table table{{"vertex", "use", "writes_to", "place"}};
+    for (const auto& [id, use, folder, is_outside] : checked.vertices)
+        table.rows.push_back({id, use, folder.string(), is_outside ? "outside --out" : ""});
     table.print(call.format);
     if (call.format == Format::table) fmt::println("\nThe graph is sound.");
     return 0;
@@ -67,12 +69,14 @@ Commands graph_commands() {
               out,
               set,
               {"--only", "Run this node or vertex alone, with what it needs.", Option::many},
+              {"--allow-overwrite", "Let the graph replace earlier output outside --out.",
+               Option::flag},
               no_cache_option,
               allow_commands_option},
              run_graph},
             {"check",
-             "Check a graph and list its vertices.",
-             {graph, set, {"--dot", "Print it for Graphviz.", Option::flag}},
+             "Check a graph, and list its vertices and where they write.",
+             {graph, out, set, {"--dot", "Print it for Graphviz.", Option::flag}},
              check_graph},
             {"compare", "Rank sets of pieces by how close they are to a reference.", compare,
              compare_corpora}};

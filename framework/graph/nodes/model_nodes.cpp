@@ -75,7 +75,8 @@ Artifacts load_model(const Job& job, const fs::path& folder,
     const std::string model_digest = store::verify_model(model);
     const fs::path listed_files =
         store::folder_of_listed_files(model, [&] { return job.cache.temporary_folder(); });
-    return {{"model", Model{model, listed_files, model_digest, {provenance, std::move(trained_on)}}}};
+    return {
+        {"model", Model{model, listed_files, model_digest, {provenance, std::move(trained_on)}}}};
 }
 
 registry::Generator generator_for(const Vertex& vertex) {
@@ -167,10 +168,11 @@ Artifacts sample(const Job& job) {
     Pieces samples{{}, source.history};
     if (job.options.uses_cache && job.cache.keeps_entries() &&
         is_repeatable(generator, model.params)) {
-        const auto entry = obtain(job, "samples", key, true, [&](const fs::path& folder, const auto&) {
-            SampleStore files(request.count, 0, [&] { return folder; });
-            draw(files);
-        });
+        const auto entry =
+            obtain(job, "samples", key, true, [&](const fs::path& folder, const auto&) {
+                SampleStore files(request.count, 0, [&] { return folder; });
+                draw(files);
+            });
         samples.corpus = corpus::Corpus::open(entry.folder);
     } else {
         log::info(job.vertex.id + ": making the samples");

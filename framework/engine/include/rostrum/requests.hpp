@@ -28,6 +28,8 @@ struct RunOptions {
     bool uses_cache = true;
     /// Whether plugins may run other programs.
     bool allows_commands = false;
+    /// Whether a graph may replace or delete earlier output outside `out`.
+    bool allows_overwrite = false;
 };
 
 struct NodeResults {
@@ -120,6 +122,10 @@ struct CheckedGraph {
     struct Vertex {
         std::string id;
         std::string use;
+        /// The folder that it writes to, if it writes.
+        std::filesystem::path folder;
+        /// Whether that lies outside `RunOptions::out`, links followed.
+        bool writes_outside = false;
     };
     /// In the order in which they would run.
     std::vector<Vertex> vertices;
