@@ -9,6 +9,21 @@
 #include <fmt/format.h>
 
 namespace rostrum::graph {
+namespace {
+
+/// Whether the model saved in `folder` was trained with other settings than `vertex` has.
+bool has_other_settings(const fs::path& folder, const Vertex& vertex) {
+    store::Model saved;
+    to_status([&] { saved = store::read_model(folder); });
+    if (saved.generator.empty()) return false;
+    const auto differs = [&](const std::string& name) {
+        return std::as_const(saved.params)[name] != vertex.params[name];
+    };
+    return saved.generator != vertex.generator->name ||
+           (vertex.type->plugin && std::ranges::any_of(saved.params.keys(), differs));
+}
+
+} // namespace
 
 RunOutput::RunOutput(const Plan& plan, const std::vector<const Vertex*>& scheduled,
                      const RunOptions& options, const Outcome& outcome)
@@ -74,8 +89,13 @@ void RunOutput::open(const Vertex& vertex) {
     // Only a rerun of the same recipe can be expected to leave the earlier files as they are.
     const store::Ledger earlier = store::Ledger::read(output.ledger_path());
     if (uses_generators_) output.set_recipe(recipe_of(vertex));
-    const bool is_other_recipe =
-        uses_generators_ && !earlier.recipe.empty() && earlier.recipe != recipe_of(vertex);
+    bool is_other_recipe = false;
+    if (earlier.recipe.empty()) {
+        is_other_recipe = type.owner == model_owner &&
+                          has_other_settings(output.folder(), *vertex.input("model").vertex);
+    } else if (uses_generators_) {
+        is_other_recipe = earlier.recipe != recipe_of(vertex);
+    }
     for (const auto& [name, digest] : earlier.files) {
         const fs::path file = output.real_path(name);
         if (!is_other_recipe && !inputs_.reader_of(file)) continue;

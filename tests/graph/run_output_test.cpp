@@ -81,6 +81,8 @@ TEST_F(RunOutput, ReplacesNothingOutsideItsFolderWithoutLeave) {
     EXPECT_TRUE(holds(ok({"check", graph}).out, {"/m", "/s", "outside"}));
     expect_refusal({"run", graph}, "m", "--allow-overwrite");
     EXPECT_FALSE(fs::exists(here / "s"));
+    shell("sed -i /recipe/d m/.rostrum-model");
+    expect_refusal({"run", graph}, "m", "--allow-overwrite");
 
     ok({"run", graph, "--allow-overwrite"});
     ok({"run", graph, "--no-cache", "--out", "another"});
