@@ -15,7 +15,7 @@ std::map<std::size_t, Destination> destinations(const Plan& plan, const fs::path
     for (const Vertex& vertex : plan.vertices()) {
         if (!vertex.type->write || vertex.is_duplicate) continue;
         const fs::path folder = vertex.folder.empty() ? out : out / vertex.folder;
-        const fs::path real = store::real_folder(folder);
+        const fs::path real = store::real_folder(folder.empty() ? "." : folder);
         const auto [first, is_new] = writers.try_emplace({real, vertex.type->owner}, &vertex);
         if (!is_new) {
             throw UsageError(fmt::format("node '{}': it would write to {}, as '{}' does", vertex.id,
