@@ -116,8 +116,9 @@ void Selector::check_names(std::span<const Corpus> sets) const {
     }
     std::vector<std::string> valid = keywords();
     valid.insert(valid.end(), seen.begin(), seen.end());
-    throw UsageError("the selector matches no track in any piece: " +
-                     std::string(unknown_name("track", missing.front(), valid).what()));
+    const std::string advice = unknown_name("track", missing.front(), valid).what();
+    throw UsageError("the selector '" + missing.front() + "' matches no track in any piece" +
+                     advice.substr(advice.rfind("; did you mean")));
 }
 
 } // namespace rostrum::corpus

@@ -41,7 +41,8 @@ Outcome Engine::compare(const CompareRequest& request) {
     engine::Session session(*state_);
     if (request.options.out.empty() && !request.reports.empty())
         throw UsageError("reports need a folder to write to");
-    graph::Description graph{.seed = request.options.seed.value_or(0)};
+    graph::Description graph{.seed = request.options.seed.value_or(0),
+                             .adds_default_reports = !request.options.out.empty()};
     graph.nodes.push_back({.name = "compare", .use = "compare", .params = request.params});
     engine::connect(graph, "reference", {&request.reference, 1});
     engine::connect(graph, "candidates", request.candidates);

@@ -37,7 +37,7 @@ std::vector<SkippedPiece> Engine::measure(const MeasureRequest& request, const R
     for (std::size_t set = 0; set < corpora.size(); ++set) {
         const corpus::Tally tally = corpora[set].map([&](Score& score) -> corpus::Commit {
             evaluate::keep_measured(score, tracks);
-            MeasuredPiece row{score.name, set};
+            PieceRow row{score.name, set};
             row.values = features.measure(score.view(), request.wants_units ? &row.units : nullptr);
             if (sink.format) row.text = sink.format(row);
             if (!sink.row) return {};

@@ -96,7 +96,8 @@ std::string claim_name(const std::string& wanted, std::set<std::string>& taken) 
 } // namespace
 
 corpus::Corpus open_set(const Pieces& set) {
-    return corpus::Corpus::open(checked_path(set));
+    const auto* scores = std::get_if<std::vector<Score>>(&set.source);
+    return scores ? corpus::Corpus::of(*scores) : corpus::Corpus::open(checked_path(set));
 }
 
 std::vector<std::string> names_of(std::span<const Pieces> sets) {
@@ -130,7 +131,11 @@ void connect(graph::Description& graph, const std::string& port, std::span<const
         if (taken.contains(names[i]) && path && sets[i].name.empty())
             names[i] = last_parts(parts_of(*path), 2);
         graph::Node node{.name = claim_name(names[i], taken), .use = "corpus"};
-        node.params["path"] = checked_path(sets[i]).string();
+        if (path) {
+            node.params["path"] = checked_path(sets[i]).string();
+        } else {
+            node.pieces = open_set(sets[i]);
+        }
         graph.nodes.front().inputs[port].push_back(node.name);
         graph.nodes.push_back(std::move(node));
     }

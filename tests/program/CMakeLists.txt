@@ -13,7 +13,7 @@ rostrum_add_test(program_test
     arguments_test.cpp authoring_test.cpp commands_test.cpp docs_test.cpp fairness_test.cpp
     faults_test.cpp
     interrupts_test.cpp plugin_faults_test.cpp)
-target_link_libraries(program_test PRIVATE rostrum_conformance)
+target_link_libraries(program_test PRIVATE rostrum_conformance GTest::gmock)
 target_compile_definitions(program_test PRIVATE
     CMAKE_PROGRAM="${CMAKE_COMMAND}" WITH_TORCH=$<BOOL:${ROSTRUM_WITH_TORCH}>)
 add_dependencies(program_test rostrum rostrum_library faulty future_abi)

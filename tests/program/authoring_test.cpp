@@ -1,5 +1,7 @@
 #include "workspace.hpp"
 
+#include <gmock/gmock.h>
+
 namespace rostrum::test {
 
 /// These build with the system's own compiler, as users do.
@@ -39,6 +41,18 @@ TEST_F(Authoring, ExamplesBuildAgainstAnInstallationThatWasMoved) {
     const Value features = read_json(here / "features.json")["pieces"].items().at(0)["features"];
     EXPECT_EQ(features["syncopation"], 0);
     EXPECT_EQ(features["mean_velocity"], 100);
+}
+
+TEST_F(Authoring, AProgramLinksTheLibraryOfAnInstallationThatWasMoved) {
+    const Outcome ran =
+        shell(std::string(CMAKE_PROGRAM) + " --install '" + build_dir().string() +
+              "' --prefix $PWD/first >&2; mv first moved\n"
+              "cmake -S '" +
+              source_dir().string() +
+              "/examples/library' -B built -DCMAKE_PREFIX_PATH=$PWD/moved >&2\n"
+              "cmake --build built >&2; mkdir empty; cd empty; ../built/compare_in_memory; ls -A");
+    ASSERT_EQ(ran.status, 0) << ran.err;
+    EXPECT_THAT(ran.out, testing::MatchesRegex("1. steps: [.0-9]+\n2. leaps: [.0-9]+\n"));
 }
 
 TEST_F(Authoring, PluginsBuiltAgainstTheFirstReleaseStillRun) {

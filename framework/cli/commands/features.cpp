@@ -33,7 +33,7 @@ public:
         return line;
     }
 
-    std::string line(const MeasuredPiece& row) const {
+    std::string line(const PieceRow& row) const {
         std::string text;
         if (format_ == Format::json) return json(row);
         if (format_ == Format::csv) {
@@ -50,8 +50,7 @@ public:
 private:
     static constexpr int name_width = 24;
 
-    static std::span<const double> values_of(const MeasuredMetric& feature,
-                                             const MeasuredPiece& row) {
+    static std::span<const double> values_of(const MeasuredMetric& feature, const PieceRow& row) {
         return std::span(row.values).subspan(feature.offset, feature.size);
     }
 
@@ -82,7 +81,7 @@ private:
         if (is_array) text += ']';
     }
 
-    std::string json(const MeasuredPiece& row) const {
+    std::string json(const PieceRow& row) const {
         std::string text = "{\"name\": " + to_json(row.name) + ", \"features\": {";
         std::string units;
         for (std::size_t index = 0; index < features_.size(); ++index) {
@@ -121,9 +120,9 @@ int print_features(const Call& call) {
             [&](const std::vector<MeasuredMetric>& metrics) {
                 before_row = format.emplace(metrics, call.format).header() + "\n";
             },
-        .format = [&](const MeasuredPiece& row) { return format->line(row); },
+        .format = [&](const PieceRow& row) { return format->line(row); },
         .row =
-            [&](MeasuredPiece&& row) {
+            [&](PieceRow&& row) {
                 fmt::print("{}{}", std::exchange(before_row, is_json ? ",\n" : "\n"), row.text);
             }};
     const MeasureRequest request{call.sets("PATH"), call.params(graph::measuring_params()),

@@ -79,7 +79,7 @@ struct MeasuredMetric {
     std::size_t size = 1;
 };
 
-struct MeasuredPiece {
+struct PieceRow {
     std::string name;
     /// The index of its set in the request.
     std::size_t set = 0;
@@ -96,9 +96,9 @@ struct RowSink {
     /// Called once, before the others.
     std::function<void(const std::vector<MeasuredMetric>&)> begin;
     /// Called on many threads at once, so that making text does not hold up the pass.
-    std::function<std::string(const MeasuredPiece&)> format;
+    std::function<std::string(const PieceRow&)> format;
     /// Called for one piece at a time, in order, but not always on the same thread.
-    std::function<void(MeasuredPiece&&)> row;
+    std::function<void(PieceRow&&)> row;
 };
 
 struct SkippedPiece {
