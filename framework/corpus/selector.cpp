@@ -81,7 +81,7 @@ Selector::Selector(std::string_view text) {
             throw unknown_name("instrument family", term.substr(7), families);
         }
     }
-    if (terms_ == std::vector<std::string>{"all"}) terms_.clear();
+    if (terms_.size() == 1 && terms_[0] == "all") terms_.clear();
 }
 
 void Selector::apply(Score& score) const {

@@ -15,6 +15,13 @@
 namespace rostrum::evaluate {
 namespace {
 
+void check_track_names(const Evaluation& evaluation) {
+    std::vector<corpus::Corpus> sets;
+    if (evaluation.reference) sets.push_back(evaluation.reference->pieces);
+    for (const LabelledSet& set : evaluation.candidates) sets.push_back(set.pieces);
+    corpus::Selector(evaluation.tracks).check_names(sets);
+}
+
 void check_evaluation(const Evaluation& evaluation) {
     if (std::ranges::count(std::array{"default", "yang_lerch", "mgeval"}, evaluation.method) == 0) {
         throw UsageError(
@@ -156,6 +163,7 @@ struct MeasuredSets {
 
 results::Results evaluate(Evaluation evaluation, const registry::Services& services) {
     check_evaluation(evaluation);
+    check_track_names(evaluation);
     const Features features(evaluation.metrics);
     std::vector<Part> parts;
     std::vector<MeasuredSet> sets;

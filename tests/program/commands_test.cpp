@@ -69,8 +69,10 @@ TEST_F(Program, CountsAnUnreadablePieceAndLabelsSets) {
 }
 
 TEST_F(Program, RefusesASelectorThatMatchesNothing) {
-    EXPECT_TRUE(holds(fails(1, {"compare", "folk", "folk", "--tracks", "melodie"}),
-                      {"'melodie' matches no track"}));
+    EXPECT_TRUE(holds(fails(2, {"compare", "folk", "folk", "--tracks", "melodie"}),
+                      {"'melodie' matches no track", "did you mean 'melody'?"}));
+    EXPECT_TRUE(holds(fails(1, {"compare", "folk", "folk", "--tracks", "organ"}),
+                      {"'organ' matches no track"}));
     EXPECT_TRUE(
         holds(fails(1, {"compare", "folk", "folk", "--bars", "99"}), {"shorter than 99 bars"}));
 }
