@@ -10,6 +10,8 @@ target_compile_definitions(rostrum_engine PRIVATE
 add_library(rostrum_library SHARED
     $<TARGET_OBJECTS:rostrum_engine> $<TARGET_OBJECTS:rostrum_results>)
 target_link_libraries(rostrum_library PRIVATE rostrum_engine)
+target_include_directories(rostrum_library
+    INTERFACE $<TARGET_PROPERTY:rostrum_engine,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_options(rostrum_library PRIVATE LINKER:--as-needed LINKER:--no-undefined)
 set_target_properties(rostrum_library PROPERTIES
     OUTPUT_NAME rostrum SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

@@ -122,7 +122,7 @@ TEST(Engine, WritesReportsOnlyIfGivenAFolder) {
     EXPECT_TRUE(silent.written.empty());
     EXPECT_EQ(silent.results.at(0).results->ranked().at(0).set.name, "a");
     request.options.out = here.path();
-    EXPECT_EQ(std::ranges::count(engine.compare(request).written, here / "results.json"), 1);
+    EXPECT_EQ(std::ranges::count(engine.compare(request).written, here.path() / "results.json"), 1);
     request.params["metrcs"] = "pitch_count";
     EXPECT_TRUE(holds(message_of<UsageError>([&] { engine.compare(request); }), {"'metrics'"}));
 }

@@ -28,7 +28,7 @@ TEST_F(Interrupts, EndAPluginThatNeverChecks) {
 TEST_F(Interrupts, LeaveNoChildOfACommandBehind) {
     here.write("slow.json", R"({"nodes": {
         "slow": {"use": "command",
-                 "params": {"arguments": ["sh", "-c", "sleep 600 & echo $! >grandchild; wait"]}},
+                 "params": {"arguments": ["sh", "-c", "sleep 600 & echo $! >grandchild; wait", "{out}"]}},
         "samples": {"use": "sample", "in": {"model": "slow"}}}})");
     EXPECT_EQ(status_after("TERM", "run slow.json --allow-commands", "grandchild"), 130);
     // Where nothing reaps orphans, a killed one stays as a zombie.
