@@ -10,7 +10,7 @@ add_subdirectory(support)
 # The build tree serves as an installation too, so plugins can be built against either.
 include(CMakePackageConfigHelpers)
 set(package_dir ${PROJECT_BINARY_DIR}/lib/cmake/Rostrum)
-configure_file(cmake/RostrumConfig.cmake ${package_dir}/RostrumConfig.cmake COPYONLY)
+configure_file(cmake/RostrumConfig.cmake ${package_dir}/RostrumConfig.cmake @ONLY)
 configure_file(cmake/RostrumPlugin.cmake ${package_dir}/RostrumPlugin.cmake COPYONLY)
 write_basic_package_version_file(${package_dir}/RostrumConfigVersion.cmake
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)

@@ -12,6 +12,17 @@ if(NOT TARGET Rostrum::sdk)
     target_link_libraries(Rostrum::library INTERFACE Rostrum::sdk)
     set_property(TARGET Rostrum::library
         PROPERTY IMPORTED_LOCATION "${Rostrum_PREFIX}/lib/librostrum.so")
+    # An older compiler would link its own C++ runtime, which lacks symbols that the library uses.
+    if(NOT (CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
+            AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL "@CMAKE_CXX_COMPILER_VERSION@"))
+        find_library(Rostrum_CXX_RUNTIME libstdc++.so.6 NO_DEFAULT_PATH PATH_SUFFIXES lib PATHS
+            "${Rostrum_PREFIX}"
+            [[@CMAKE_PREFIX_PATH@]] # Where the build found its libraries.
+        )
+        if(Rostrum_CXX_RUNTIME)
+            target_link_libraries(Rostrum::library INTERFACE "${Rostrum_CXX_RUNTIME}")
+        endif()
+    endif()
     add_executable(Rostrum::rostrum IMPORTED)
     set_property(TARGET Rostrum::rostrum PROPERTY IMPORTED_LOCATION "${Rostrum_PREFIX}/bin/rostrum")
     add_executable(Rostrum::manifest IMPORTED)
