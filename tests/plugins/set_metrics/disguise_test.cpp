@@ -20,6 +20,8 @@ struct Disguise {
     double changed_share = 0;
     /// To another key, tempo and resolution.
     bool moves = false;
+    /// Drops and changes notes at even distances, so that no long run is left whole.
+    bool is_regular = false;
 };
 
 constexpr std::array disguises{
@@ -29,6 +31,9 @@ constexpr std::array disguises{
     Disguise{.name = "thinned", .dropped_share = 0.125},
     Disguise{.name = "changed", .changed_share = 0.1},
     Disguise{"all", true, 0.02, 0.125, 0.1, true},
+    Disguise{.name = "every 8th", .dropped_share = 0.125, .is_regular = true},
+    Disguise{.name = "every 10th", .changed_share = 0.1, .is_regular = true},
+    Disguise{"all, regular", true, 0.02, 0.125, 0.1, true, true},
 };
 
 Score disguised(Score score, const Disguise& disguise, Random& random) {
@@ -36,9 +41,15 @@ Score disguised(Score score, const Disguise& disguise, Random& random) {
     const auto quarter = static_cast<double>(score.ticks_per_quarter);
     const double stretch = disguise.moves ? (0.75 + random.uniform() / 2) * 384 / quarter : 1;
     std::vector<Note> notes;
+    long index = 0;
+    const auto strikes = [&](double share) {
+        if (!disguise.is_regular) return random.uniform() < share;
+        return share > 0 && index % std::lround(1 / share) == 0;
+    };
     for (Note note : score.notes) {
-        if (random.uniform() < disguise.dropped_share) continue;
-        if (random.uniform() < disguise.changed_share)
+        ++index;
+        if (strikes(disguise.dropped_share)) continue;
+        if (strikes(disguise.changed_share))
             note.pitch += random.between(1, 2) * (random.below(2) == 0 ? 1 : -1);
         double start = piece.quarters(note.start);
         if (disguise.swings) start += (0.5 - std::abs(start - std::floor(start) - 0.5)) / 3;
@@ -190,6 +201,31 @@ void expect_same_works(const Value& result) {
     }
 }
 
+TEST(Disguise, DISABLED_Tune) {
+    for (const char* glob : {"nottingham/[a-j]*", "nottingham-melody/[a-j]*", "chorales/train",
+                             "pop909/[01]*", "piano/Ba*"})
+        expect_disguises_seen(glob, scores_of(glob), glob[0] == 'p' ? 30 : 150);
+    expect_disguises_seen("band", every(2, scores_of("band")), 60);
+    expect_disguises_seen("soprano", with_tracks("0", scores_of("chorales/train")), 150);
+}
+TEST(Disguise, DISABLED_Big) {
+    Scores train = scores_of("nottingham-melody"), copies;
+    for (const Disguise& d : disguises) {
+        Random random(1);
+        for (const Score& s : every(10, train)) copies.push_back(disguised(s, d, random));
+    }
+    corpus::Corpus::open("/tmp/audit/t_/[0-4].abc").for_each([&](const Piece& p) {
+        train.emplace_back(p);
+    });
+    const Value r = audit(std::move(train), copies);
+    const std::size_t n = copies.size() / disguises.size();
+    for (std::size_t d = 0; d < disguises.size(); ++d) {
+        double s = 0;
+        for (std::size_t i = 0; i < n; ++i)
+            s += r["pieces"].items()[d * n + i]["copied_share"].number();
+        fmt::print("{} {:.2f}\n", disguises[d].name, s / n);
+    }
+}
 // The figures of docs/copy-audit.md.
 TEST(Disguise, DISABLED_Study) {
     SKIP_WITHOUT_SHARED();

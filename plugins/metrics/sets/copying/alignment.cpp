@@ -60,8 +60,6 @@ public:
     /// Returns how many of the notes, which lead away from the seed, belong to the alignment.
     template <class Iterator> std::size_t walk(Iterator first, Iterator last) {
         map_.rewind();
-        const auto start = static_cast<std::int32_t>(map_.at(map_.origin()));
-        cursor_ = between(source_, start, start).begin();
         int score = 0;
         int best = 0;
         std::size_t length = 0;
@@ -83,11 +81,24 @@ public:
     std::span<const Point* const> found() const { return found_; }
 
 private:
+    /// To the first note from `time` on, which is nearly always a few steps away.
+    void move_cursor(double time) {
+        for (std::ptrdiff_t steps = 0; steps < widest_search; ++steps) {
+            if (cursor_ != source_.end() && cursor_->time < time)
+                ++cursor_;
+            else if (cursor_ != source_.begin() && cursor_[-1].time >= time)
+                --cursor_;
+            else
+                return;
+        }
+        cursor_ = std::ranges::partition_point(
+            source_, [time](const Point& note) { return note.time < time; });
+    }
+
     bool seek(const Point& note) {
         const double expected = map_.at(note.time);
         const double reach = tolerance_ * map_.slope();
-        while (cursor_ != source_.begin() && cursor_[-1].time >= expected - reach) --cursor_;
-        while (cursor_ != source_.end() && cursor_->time < expected - reach) ++cursor_;
+        move_cursor(expected - reach);
         const Point* nearest = nullptr;
         const auto last = cursor_ + std::min(source_.end() - cursor_, widest_search);
         for (auto other = cursor_; other != last && other->time <= expected + reach; ++other) {

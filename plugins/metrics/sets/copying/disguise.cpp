@@ -107,7 +107,8 @@ private:
         if (source_line.kind != Line::Kind::tune) return {};
         const Points source_points = source.outline.points(source_line);
         const Points seed(&outline_.point(anchor.offset), seed_notes);
-        const Points source_seed(&source.outline.point(anchor.source_offset), seed_notes);
+        const Points source_seed(&source.outline.point(anchor.source_offset),
+                                 seed_notes + (anchor.has_gap ? 1 : 0));
         Alignment best = aligned(seed, source, source_seed);
         if (best.notes.size() < 2 * seed_notes) return {};
         for (const Points repeat : repeats_of(source_seed, source_points)) {

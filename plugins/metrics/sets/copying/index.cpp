@@ -5,27 +5,58 @@
 #include <numeric>
 #include <utility>
 
+#include <rostrum/random.hpp>
+
 namespace rostrum::copying {
 
 namespace {
+
+/// Marks the offset of a seed that passes over a note.
+constexpr std::uint32_t gap_flag = 1U << 31U;
+
+/// A copy that drops every eighth note has no whole seed left. So some seeds, about equally many in
+/// any piece, are also listed without the note in their middle.
+template <class Take> void for_each_gapped_seed(const Outline& outline, Take take) {
+    constexpr std::uint32_t seeds_in_longest_line = 64;
+    constexpr std::size_t half = seed_notes / 2;
+    std::uint32_t longest = 0;
+    for (const Line& line : outline.lines()) longest = std::max(longest, line.size);
+    for (const Line& line : outline.lines()) {
+        if (line.kind != Line::Kind::tune) continue;
+        const Points points = outline.points(line);
+        for (std::uint32_t first = 0; first + seed_notes < points.size(); ++first) {
+            // A choice by time is the same in lines that double each other.
+            const auto lot = static_cast<std::uint32_t>(mix_seed(0, points[first].time));
+            if ((std::uint64_t{lot} * longest) >> 32U >= seeds_in_longest_line) continue;
+            std::array<Point, seed_notes + context_notes> kept;
+            const std::size_t count = std::min(kept.size(), points.size() - first - 1);
+            for (std::size_t i = 0; i < count; ++i)
+                kept[i] = points[first + i + (i < half ? 0 : 1)];
+            for_each_seed(Points(kept).first(count), line.kind, 0, [&](Seed seed) {
+                if (seed.offset == 0) take(Seed{seed.key, (line.first + first) | gap_flag});
+            });
+        }
+    }
+}
 
 /// The seeds of all lines. One that the piece repeats, with its context, is seldom listed again.
 std::vector<Seed> distinct_seeds(const Outline& outline) {
     std::size_t points = 0;
     for (const Line& line : outline.lines()) points += line.size;
     std::vector<Seed> seeds;
-    seeds.reserve(points);
+    seeds.reserve(2 * points);
     // Each slot holds the number of the last seed that fell into it, counted from 1.
     const int slot_bits = std::bit_width(4 * points + 1);
     std::vector<std::uint32_t> slots(std::size_t{1} << slot_bits);
-    for (const Line& line : outline.lines()) {
-        for_each_seed(outline, line, [&](Seed seed) {
-            std::uint32_t& slot = slots[(seed.key * 0x9e3779b97f4a7c15ULL) >> (64 - slot_bits)];
-            if (slot > 0 && seeds[slot - 1].key == seed.key) return;
-            seeds.push_back(seed);
-            slot = static_cast<std::uint32_t>(seeds.size());
-        });
-    }
+    const auto take = [&](Seed seed) {
+        std::uint32_t& slot = slots[(seed.key * 0x9e3779b97f4a7c15ULL) >> (64 - slot_bits)];
+        if (slot > 0 && seeds[slot - 1].key == seed.key) return;
+        seeds.push_back(seed);
+        slot = static_cast<std::uint32_t>(seeds.size());
+    };
+    for (const Line& line : outline.lines())
+        for_each_seed(outline.points(line), line.kind, line.first, take);
+    for_each_gapped_seed(outline, take);
     return seeds;
 }
 
@@ -36,9 +67,13 @@ Source::Source(const Piece& piece, std::size_t index_in_set)
 
 void Index::add(Source source) {
     const std::vector<Seed> seeds = distinct_seeds(source.outline);
-    for (const Seed& seed : seeds)
-        shards_[shard_of(seed.key)].entries.push_back(
-            {order_of(seed.key) | sources_.size(), seed.offset});
+    for (const Seed& seed : seeds) {
+        std::vector<Entry>& entries = shards_[shard_of(seed.key)].entries;
+        // Room that is never written takes no memory, but each outgrown copy does.
+        if (entries.size() == entries.capacity())
+            entries.reserve(std::max<std::size_t>(8 * entries.size(), 640));
+        entries.push_back({order_of(seed.key) | sources_.size(), seed.offset});
+    }
     bytes_ += sizeof(Source) + source.name.size() + source.outline.bytes() +
               seeds.size() * (sizeof(Entry) + 2);
     sources_.push_back(std::move(source));
@@ -59,9 +94,8 @@ void Index::Shard::sort() {
     buckets.assign((std::size_t{1} << bucket_bits) + 2, 0);
     for (const Entry& entry : entries) ++buckets[bucket_of(entry.order) + 2];
     std::partial_sum(buckets.begin(), buckets.end(), buckets.begin());
-    std::vector<Entry> sorted(entries.size());
-    for (const Entry& entry : entries) sorted[buckets[bucket_of(entry.order) + 1]++] = entry;
-    entries = std::move(sorted);
+    const std::vector<Entry> unsorted = entries;
+    for (const Entry& entry : unsorted) entries[buckets[bucket_of(entry.order) + 1]++] = entry;
     for (std::size_t bucket = 0; bucket + 2 < buckets.size(); ++bucket) {
         std::sort(entries.begin() + buckets[bucket], entries.begin() + buckets[bucket + 1],
                   [](const Entry& a, const Entry& b) {
@@ -124,10 +158,11 @@ void Index::take_hits(std::span<const Entry> near, std::uint64_t order, Hits& hi
         const std::uint64_t difference = (entry.order ^ order) >> source_bits;
         const unsigned unlike_bits = std::bit_width(difference >> Seed::rhythm_bits);
         hits.found[i] = {.source = static_cast<std::uint32_t>(entry.order % (1U << source_bits)),
-                         .offset = entry.offset,
+                         .offset = entry.offset & ~gap_flag,
                          .context = static_cast<std::uint8_t>((Seed::context_bits - unlike_bits) /
                                                               Seed::step_bits),
-                         .has_same_rhythm = difference % (1U << Seed::rhythm_bits) == 0};
+                         .has_same_rhythm = difference % (1U << Seed::rhythm_bits) == 0,
+                         .has_gap = (entry.offset & gap_flag) != 0};
     }
 }
 

@@ -27,6 +27,8 @@ struct Hit {
     /// How many of the notes after the seed agree too.
     std::uint8_t context;
     bool has_same_rhythm;
+    /// Whether the seed passes over a note in its middle.
+    bool has_gap;
 };
 
 /// The training pieces, and their seeds in order of key.

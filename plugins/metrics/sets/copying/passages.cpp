@@ -75,8 +75,8 @@ public:
 
     void add(const Line& line) {
         seeds_.clear();
-        for_each_seed(outline_, line, [&](Seed seed) { seeds_.push_back(seed); });
         const Points points = outline_.points(line);
+        for_each_seed(points, line.kind, line.first, [&](Seed seed) { seeds_.push_back(seed); });
         std::size_t batch_first = 0;
         std::size_t batch_end = 0;
         for (std::size_t i = 0; i < seeds_.size(); ++i) {
@@ -115,7 +115,8 @@ public:
 
 private:
     bool is_worth_following(const Hit& hit) const {
-        return hit.has_same_rhythm && (wants_short_ || hit.context == context_notes);
+        return hit.has_same_rhythm && !hit.has_gap &&
+               (wants_short_ || hit.context == context_notes);
     }
 
     void look_up(std::span<const Seed> seeds) {
@@ -145,7 +146,7 @@ private:
             }
             if (line.kind != Line::Kind::tune || hits.is_common) continue;
             const auto surplus = static_cast<float>(notes - seed_notes);
-            shared_.anchors.push_back({seed.offset, hit.source, hit.offset,
+            shared_.anchors.push_back({seed.offset, hit.source, hit.offset, hit.has_gap,
                                        (1 + surplus) / static_cast<float>(hits.count)});
         }
         return longest;

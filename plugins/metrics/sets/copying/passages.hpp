@@ -22,6 +22,8 @@ struct Anchor {
     std::uint32_t offset;
     std::uint32_t source;
     std::uint32_t source_offset;
+    /// Whether the source has one more note in the middle.
+    bool has_gap;
     /// Higher for a seed that few pieces have, and for one that goes on alike.
     float weight;
 };

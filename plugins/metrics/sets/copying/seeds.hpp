@@ -23,10 +23,10 @@ struct Seed {
     std::uint32_t offset;
 };
 
-/// Calls `take(Seed)` for each run of `seed_notes` notes of a line, in order.
-template <class Take> void for_each_seed(const Outline& outline, const Line& line, Take take) {
+/// Calls `take(Seed)` for each run of `seed_notes` points, in order. `offset` is that of the first.
+template <class Take>
+void for_each_seed(Points points, Line::Kind line_kind, std::uint32_t offset, Take take) {
     constexpr std::size_t steps_in_seed = seed_notes - 1;
-    const Points points = outline.points(line);
     if (points.size() < seed_notes) return;
     const auto last_bits = [](std::uint64_t bits, std::size_t count) {
         return bits & ((1ULL << count) - 1);
@@ -38,7 +38,7 @@ template <class Take> void for_each_seed(const Outline& outline, const Line& lin
         constexpr std::uint64_t line_end = 8;
         return i + 1 < points.size() ? last_bits(step_at(points, i), Seed::step_bits) : line_end;
     };
-    const std::uint64_t kind = std::uint64_t{static_cast<std::uint8_t>(line.kind)} << 56U;
+    const std::uint64_t kind = std::uint64_t{static_cast<std::uint8_t>(line_kind)} << 56U;
     std::uint64_t steps = 0;
     std::uint64_t paces = 0;
     std::uint64_t context = 0;
@@ -51,7 +51,7 @@ template <class Take> void for_each_seed(const Outline& outline, const Line& lin
         const std::uint64_t notes =
             (hash(steps | kind, Seed::hash_bits) << Seed::context_bits) | context;
         take(Seed{(notes << Seed::rhythm_bits) | hash(paces, Seed::rhythm_bits),
-                  line.first + static_cast<std::uint32_t>(i + 1 - steps_in_seed)});
+                  offset + static_cast<std::uint32_t>(i + 1 - steps_in_seed)});
     }
 }
 
