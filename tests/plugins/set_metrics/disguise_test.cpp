@@ -201,31 +201,6 @@ void expect_same_works(const Value& result) {
     }
 }
 
-TEST(Disguise, DISABLED_Tune) {
-    for (const char* glob : {"nottingham/[a-j]*", "nottingham-melody/[a-j]*", "chorales/train",
-                             "pop909/[01]*", "piano/Ba*"})
-        expect_disguises_seen(glob, scores_of(glob), glob[0] == 'p' ? 30 : 150);
-    expect_disguises_seen("band", every(2, scores_of("band")), 60);
-    expect_disguises_seen("soprano", with_tracks("0", scores_of("chorales/train")), 150);
-}
-TEST(Disguise, DISABLED_Big) {
-    Scores train = scores_of("nottingham-melody"), copies;
-    for (const Disguise& d : disguises) {
-        Random random(1);
-        for (const Score& s : every(10, train)) copies.push_back(disguised(s, d, random));
-    }
-    corpus::Corpus::open("/tmp/audit/t_/[0-4].abc").for_each([&](const Piece& p) {
-        train.emplace_back(p);
-    });
-    const Value r = audit(std::move(train), copies);
-    const std::size_t n = copies.size() / disguises.size();
-    for (std::size_t d = 0; d < disguises.size(); ++d) {
-        double s = 0;
-        for (std::size_t i = 0; i < n; ++i)
-            s += r["pieces"].items()[d * n + i]["copied_share"].number();
-        fmt::print("{} {:.2f}\n", disguises[d].name, s / n);
-    }
-}
 // The figures of docs/copy-audit.md.
 TEST(Disguise, DISABLED_Study) {
     SKIP_WITHOUT_SHARED();
