@@ -24,6 +24,7 @@ TEST(Faults, AreNamedByKind) {
         {"CDE|FGA|B", "truncated"},
         {"CDE|FGA|\"G\"", "truncated"},
         {"CDE|FGA>", "truncated"},
+        {"C3|D3|E3|F3|G3|A3", "truncated"},
         {"|:CDE|FGA|B3|", "truncated"},
         {"|:CDE|1FGA:|2", "truncated"},
         {"[r:0/2]CDE|\n[r:1/1]FGA|", "truncated"},
@@ -45,11 +46,11 @@ TEST(Faults, AreNamedByKind) {
 }
 
 TEST(Faults, WhatMusiciansWriteIsNone) {
-    for (const char* music :
-         {"G|CDE|F2:|G|CDE|F2:|", "CDE|FG||A|B3|]", "CDE|F|GA|B3|]", "CDE|FGA", "G|CDE|FG",
-          "|:CDE|1FG:|2FGA]|:B3:|", "|:C3|D3|E3|F3|", "CDE|[M:4/4]FGAB|Z2|c4|]",
-          "C 2 D | (3 E F G A |] Enjoy!", "V:1\nC3|D7|E3|]\nV:2\nC3|z7|E3|]",
-          "~C.D!trill!E|$y{g}(Fu\"^so\"G)-HA|\\\n[CE]3|] % #?"}) {
+    for (const char* music : {"G|CDE|F2:|G|CDE|F2:|", "CDE|FG||A|B3|]", "CDE|F|GA|B3|]", "CDE|FGA",
+                              "G|CDE|FG", "G|C3|D3|E3|F3|G3|A3|B3|c2", "|:CDE|1FG:|2FGA]|:B3:|",
+                              "|:C3|D3|E3|F3|", "CDE|[M:4/4]FGAB|Z2|c4|]",
+                              "C 2 D | (3 E F G A |] Enjoy!", "V:1\nC3|D7|E3|]\nV:2\nC3|z7|E3|]",
+                              "~C.D!trill!E|$y{g}(Fu\"^so\"G)-HA|\\\n[CE]3|] % #?"}) {
         EXPECT_EQ(faults_of(music), "") << music;
     }
     EXPECT_EQ(faults_of("CDEFG|A|BcBAGFE|D", "M:none\n"), "");

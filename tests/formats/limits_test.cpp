@@ -58,6 +58,8 @@ TEST(Limits, Abc) {
     expect_outcome(Format::abc, "P:A999\nK:C\nP:A\n" + repeated("C|", 2000),
                    "bars over all voices");
     expect_outcome(Format::abc, "P:A999\nK:C\nP:A\n" + repeated("C", 6000), "notes in a piece");
+    expect_outcome(Format::abc, "K:C\nZ9999999|", "bars over all voices");
+    expect_outcome(Format::abc, "K:C\n" + repeated("C!D.S.!|", 100'000), "bars over all voices");
     expect_outcome(Format::abc, "L:4\nK:C\n" + repeated("C9999999|", 9), "quarter notes");
     expect_outcome(Format::abc, repeated("X:\n", limits::tunes.most + 1), "tunes in an ABC file");
     expect_outcome(Format::abc, repeated("L:1/8\n", 1000) + "X:1\nK:C\nC", "above the first tune");
@@ -99,6 +101,11 @@ TEST(Limits, ArchiveExpansion) {
 
 TEST(Limits, ExtremesWithinThemAreQuick) {
     expect_outcome(Format::abc, "L:1\nK:C\nC1000000|", "accepted");
+    expect_outcome(Format::abc, "X:1" + repeated(" K:C C| so on |", 100'000), "accepted");
+    expect_outcome(Format::abc, "K:C\n" + repeated("C| so on |", 100'000), "accepted");
+    expect_outcome(Format::abc,
+                   "U:T=!" + repeated("t", 100'000) + "!\nK:C\n" + repeated("TC", 100'000),
+                   "accepted");
     expect_outcome(Format::abc, "K:C\n[" + repeated("cC", 100'000) + "]" + repeated("->", 100'000),
                    "accepted");
     expect_outcome(Format::abc, "K:C\n|" + repeated("C!+(", 100'000), "accepted");

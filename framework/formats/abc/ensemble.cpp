@@ -18,7 +18,7 @@ Time length_of(const Part& part) {
 
 /// Whether the nth bars of two voices are meant to sound together. They are not if one voice has a
 /// metre of its own, or lacks a barline and no time.
-bool share_barlines(const Part& a, const Part& b) {
+bool share_barlines(const Part& a, const Part& b, Time length_of_b) {
     const std::size_t common = std::min(a.bars.size(), b.bars.size());
     if (common == 0 || a.bars.size() == b.bars.size()) return true;
     std::size_t unequal = 0;
@@ -27,7 +27,7 @@ bool share_barlines(const Part& a, const Part& b) {
         const Time second = b.bars[bar].length;
         unequal += first > 0 && second > 0 && first != second ? 1 : 0;
     }
-    return 2 * unequal <= common && length_of(a) != length_of(b);
+    return 2 * unequal <= common && length_of(a) != length_of_b;
 }
 
 /// Converters close a movement with a repeat sign where the score does, so only the metre and tempo
@@ -82,14 +82,15 @@ Faults arrange_bars(std::span<Part> parts, const TuneState& tune) {
     if (parts.empty()) return faults;
     const Part& longest =
         *std::ranges::max_element(parts, {}, [](const Part& part) { return part.bars.size(); });
+    const Time length = length_of(longest);
     const auto ends_apart = [&](const Part& part) {
         return !part.bars.empty() && part.bars.size() != longest.bars.size() &&
-               length_of(part) != length_of(longest);
+               length_of(part) != length;
     };
     if (!tune.is_interleaved && std::ranges::any_of(parts, ends_apart))
         faults.add(Fault::unequal_voices);
     if (parts.size() > 1 && std::ranges::all_of(parts, [&](const Part& part) {
-            return share_barlines(part, longest);
+            return share_barlines(part, longest, length);
         })) {
         notation::align_bars(parts);
     }

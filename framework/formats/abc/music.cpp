@@ -12,6 +12,7 @@ namespace {
 /// Moves past blanks if `wanted` holds for what follows them. Models that write tokens put blanks
 /// between the parts of a note.
 template <class Predicate> bool skip_blanks_before(Scanner& in, Predicate wanted) {
+    if (!is_blank(in.peek())) return wanted(in.peek());
     std::size_t blanks = 0;
     while (is_blank(in.peek(blanks))) ++blanks;
     const bool found = wanted(in.peek(blanks));

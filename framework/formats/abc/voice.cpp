@@ -8,6 +8,13 @@ namespace rostrum::formats::abc {
 
 using notation::checked_time;
 
+Voice::Voice(std::string_view id, Style style, TuneState& tune)
+    : id_(id), style_(std::move(style)), tune_(&tune) {
+    // A folk tune fits into this room.
+    part_.notes.reserve(256);
+    part_.bars.reserve(40);
+}
+
 int Voice::alteration_of(const Spelling& spelling) {
     const AccidentalReach reach = style_.accidental_reach.value_or(
         tune_->is_converted ? AccidentalReach::own_octave : AccidentalReach::all_octaves);
@@ -75,7 +82,7 @@ void Voice::write_pending_signs() {
 }
 
 void Voice::advance(double units, double stretch) {
-    write_pending_signs();
+    if (at_barline() || style_.has_new_key || style_.tempo) write_pending_signs();
     if (tuplet_notes_ > 0) {
         --tuplet_notes_;
         stretch *= tuplet_stretch_;
@@ -221,10 +228,19 @@ bool Voice::is_cut_short() const {
         return bar_.marks.endings != notation::every_pass ||
                last_chord_symbol_ == std::pair(part_.bars.size(), cursor_);
     }
-    // The last barline may be left out if the bar is full, or is filled by the pickup.
-    const notation::Time missing = bar_.signature.bar_length() - std::max(bar_.length, cursor_);
-    if (!bar_.is_measured || part_.bars.empty()) return false;
-    return missing > 0 && missing != part_.bars.front().length;
+    // People may leave out the last barline, but only of a bar that is full or that the pickup
+    // fills, and in all but the shortest tunes only after a whole number of four-bar phrases.
+    if (!bar_.is_measured) return false;
+    const notation::Time full = bar_.signature.bar_length();
+    const notation::Time missing = full - std::max(bar_.length, cursor_);
+    if (missing > 0 && (part_.bars.empty() || missing != part_.bars.front().length)) return true;
+    std::size_t strain = 1;
+    for (const notation::WrittenBar& bar : part_.bars) {
+        const bool ends_strain =
+            bar.marks.times > 0 || bar.marks.barline != notation::BarlineStyle::single;
+        strain = ends_strain ? 1 : strain + (2 * bar.length > full ? 1 : 0);
+    }
+    return part_.bars.size() > 4 && strain % 4 != 0;
 }
 
 notation::Part Voice::finish() && {

@@ -75,8 +75,7 @@ struct Barline {
 /// Gathers one voice's symbols into a part, and knows how each bears on those that follow.
 class Voice {
 public:
-    Voice(std::string_view id, Style style, TuneState& tune)
-        : id_(id), style_(std::move(style)), tune_(&tune) {}
+    Voice(std::string_view id, Style style, TuneState& tune);
 
     [[nodiscard]] std::string_view id() const { return id_; }
     [[nodiscard]] std::size_t bar_count() const { return part_.bars.size(); }

@@ -31,7 +31,10 @@ struct NoteElement {
     explicit NoteElement(pugi::xml_node note) {
         for (pugi::xml_node child = note.first_child(); !child.empty();
              child = child.next_sibling()) {
-            const std::string_view name = child.name();
+            // Most children are about print alone, and their first letters rule them out.
+            const char* const start = child.name();
+            if (start[0] == 'v' || start[0] == 'b' || start[0] == 'l' || start[0] == 'a') continue;
+            const std::string_view name = start;
             if (name == "pitch") {
                 pitch = child;
             } else if (name == "duration") {
@@ -178,12 +181,10 @@ private:
                          .velocity = state_.velocity,
                          .tie = element.tie,
                          .continues_tie = element.continues_tie};
-        for (pugi::xml_attribute attribute = node.first_attribute(); !attribute.empty();
-             attribute = attribute.next_attribute()) {
-            const std::string_view name = attribute.name();
-            if (name == "dynamics") note.velocity = to_velocity(attribute, note.velocity);
-            if (name == "time-only") note.passes = notation::parse_passes(attribute.value());
-        }
+        if (const auto dynamics = node.attribute("dynamics"))
+            note.velocity = to_velocity(dynamics, note.velocity);
+        if (const auto passes = node.attribute("time-only"))
+            note.passes = notation::parse_passes(passes.value());
         set_pitch(element, staff, note);
         add(note, element, staff);
         if (staff.doubling != 0 && !note.is_drum) {

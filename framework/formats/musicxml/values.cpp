@@ -29,6 +29,8 @@ std::optional<double> to_number(std::string_view text) {
 }
 
 int to_integer(std::string_view text, int fallback) {
+    if (text.empty()) return fallback;
+    if (text.size() == 1 && is_digit(text.front())) return text.front() - '0';
     return static_cast<int>(std::lround(std::clamp(to_number(text).value_or(fallback), -1e7, 1e7)));
 }
 

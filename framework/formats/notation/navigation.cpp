@@ -43,6 +43,8 @@ Passes parse_passes(std::string_view list) {
 }
 
 std::optional<Mark> mark_of_words(std::string_view words) {
+    constexpr std::size_t longest_instruction = 200;
+    if (words.size() > longest_instruction) return std::nullopt;
     std::string letters;
     for (const char c : words) {
         if (is_letter(c)) letters += to_lower(c);

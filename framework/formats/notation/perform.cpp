@@ -12,8 +12,10 @@
 namespace rostrum::formats::notation {
 namespace {
 
+/// Times from the start of a piece are never negative, and divide faster without a sign.
 Tick to_tick(Time time) {
-    return (time + (time_per_tick / 2)) / time_per_tick;
+    return static_cast<Tick>(static_cast<std::uint64_t>(time + (time_per_tick / 2)) /
+                             time_per_tick);
 }
 
 using PlayedBars = std::vector<PlayedBar>;
@@ -98,8 +100,7 @@ public:
             return a.onset != b.onset ? a.onset < b.onset : a.continues_tie && !b.continues_tie;
         };
         if (!std::ranges::is_sorted(notes_, earlier)) std::ranges::stable_sort(notes_, earlier);
-        play_notes(false);
-        if (std::ranges::any_of(notes_, [](const WrittenNote& note) { return note.is_drum; })) {
+        if (play_notes(false) < notes_.size()) {
             track_ = score_.add_track(valid_utf8(first.name), first.program, true);
             play_notes(true);
         }
@@ -118,13 +119,16 @@ public:
             const auto& [start, chord] = chords_[index];
             const Tick end =
                 index + 1 < chords_.size() ? std::min(chords_[index + 1].tick, end_) : end_;
+            const auto add = [&](int pitch) {
+                score_.notes.push_back({chords_[index].tick, end, static_cast<std::uint8_t>(pitch),
+                                        default_velocity, track});
+            };
             for (auto left = chord.intervals.to_ulong(); left != 0 && start < end;
                  left &= left - 1) {
-                score_.add_note(track, start, end, low_c + chord.root + std::countr_zero(left),
-                                default_velocity);
+                add(low_c + chord.root + std::countr_zero(left));
             }
             if (chord.bass != chord.root && start < end) {
-                score_.add_note(track, start, end, low_c - 12 + chord.bass, default_velocity);
+                add(low_c - 12 + chord.bass);
             }
             limits::notes.check(score_.notes.size());
         }
@@ -163,24 +167,33 @@ private:
         }
     }
 
-    void play_notes(bool drums) {
+    /// Plays the drums or the other notes of `notes_`, and gives their number.
+    std::size_t play_notes(bool drums) {
+        std::size_t skipped = 0;
         std::array<OpenTies, 128> ties{};
         for (const WrittenNote& note : notes_) {
-            if (note.is_drum != drums) continue;
+            if (note.is_drum != drums) {
+                ++skipped;
+                continue;
+            }
             const Tick start = to_tick(note.onset);
             const Tick end = to_tick(note.onset + note.length);
             OpenTies& open = ties.at(note.pitch);
-            auto index = static_cast<std::uint32_t>(score_.notes.size());
-            if (OpenTie* const tie = find_tie(open, note, start)) {
+            const bool may_join = open[0].kind != Tie::none || open[1].kind != Tie::none;
+            OpenTie* const tie = may_join ? find_tie(open, note, start) : nullptr;
+            if (tie == nullptr)
+                score_.notes.push_back({start, end, note.pitch, note.velocity, track_});
+            if (tie == nullptr && note.tie == Tie::none) continue;
+            auto index = static_cast<std::uint32_t>(score_.notes.size() - 1);
+            if (tie != nullptr) {
                 index = std::exchange(*tie, {}).note;
                 score_.notes[index].end = std::max(score_.notes[index].end, end);
-            } else {
-                score_.add_note(track_, start, end, note.pitch, note.velocity);
             }
             if (note.tie != Tie::none) {
                 open = {OpenTie{index, note.tie}, open[0].kind != Tie::none ? open[0] : open[1]};
             }
         }
+        return notes_.size() - skipped;
     }
 
     OpenTie* find_tie(OpenTies& open, const WrittenNote& note, Tick start) const {

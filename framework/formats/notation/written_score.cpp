@@ -1,10 +1,8 @@
 #include "formats/notation/written_score.hpp"
 
-#include "formats/limits.hpp"
 #include "formats/scanner.hpp"
 
 #include <array>
-#include <cmath>
 
 namespace rostrum::formats::notation {
 namespace {
@@ -15,28 +13,6 @@ int enharmonic(int sharps) {
 }
 
 } // namespace
-
-Time checked_time(double time) {
-    if (!(std::abs(time) <= static_cast<double>(limits::quarters.most * quarter_note))) {
-        limits::quarters.refuse();
-    }
-    return static_cast<Time>(time + std::copysign(0.5, time));
-}
-
-std::uint8_t checked_pitch(int pitch) {
-    if (pitch < 0 || pitch > 127) throw FormatError("a note lies outside the 128 MIDI pitches");
-    return static_cast<std::uint8_t>(pitch);
-}
-
-int semitones_of_step(int step) {
-    static constexpr std::array semitones{0, 2, 4, 5, 7, 9, 11};
-    return semitones.at(static_cast<std::size_t>(step));
-}
-
-int step_of_letter(char letter) {
-    const int from_a = letter >= 'a' ? letter - 'a' : letter - 'A';
-    return (from_a + 5) % 7;
-}
 
 std::optional<Mode> find_mode(std::string_view word) {
     static constexpr std::array<std::pair<std::string_view, Mode>, 12> modes{{{"m", {-3, true}},

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "formats/faults.hpp"
+#include "formats/limits.hpp"
 #include "formats/notation/navigation.hpp"
 
 #include <bitset>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -34,20 +36,33 @@ constexpr bool nearly_equal(Time a, Time b) {
 inline constexpr int default_velocity = 80;
 
 /// Rounds a computed time, and refuses one past the limit on a piece's length.
-Time checked_time(double time);
+inline Time checked_time(double time) {
+    if (!(std::abs(time) <= static_cast<double>(limits::quarters.most * quarter_note))) {
+        limits::quarters.refuse();
+    }
+    return static_cast<Time>(time + std::copysign(0.5, time));
+}
 
 /// Refuses a pitch that MIDI does not have.
-std::uint8_t checked_pitch(int pitch);
+inline std::uint8_t checked_pitch(int pitch) {
+    if (pitch < 0 || pitch > 127) throw FormatError("a note lies outside the 128 MIDI pitches");
+    return static_cast<std::uint8_t>(pitch);
+}
 
 constexpr int pitch_class(int pitch) {
     return ((pitch % 12) + 12) % 12;
 }
 
 /// Semitones above C of the seven note letters, `step` 0 being C.
-int semitones_of_step(int step);
+constexpr int semitones_of_step(int step) {
+    return (2 * step) - (step > 2 ? 1 : 0);
+}
 
 /// The step of a note letter, A to G in either case.
-int step_of_letter(char letter);
+constexpr int step_of_letter(char letter) {
+    const int from_a = letter >= 'a' ? letter - 'a' : letter - 'A';
+    return from_a < 2 ? from_a + 5 : from_a - 2;
+}
 
 struct Signature {
     int beats = 4;
