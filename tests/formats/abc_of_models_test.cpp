@@ -56,6 +56,7 @@ TEST(AbcOfModels, ATuneMayStandOnOneLine) {
          }) {
         EXPECT_EQ(described(text), clean) << text;
     }
+    EXPECT_EQ(book("X:1\u00A0K:G\u00A0F|"), "F#4; ");
     EXPECT_EQ(book("X:1 K:G F| X:2 K:C F|"), "F#4; F4; ");
 }
 
@@ -64,9 +65,11 @@ TEST(AbcOfModels, ProseIsNoMusic) {
     for (const char* music :
          {"CD|E2|] A bad ending, I admit.", "CD|E2|] G4 would be higher | or not",
           "CD|E2| Add a fade-out here", "CD|E2 (hold it)", "Verse 1: CD|E2|]",
-          "Part A\nCD|\nPart B:\nE2|]", "CD|E2|]\nTHE END", "CD|E2|]\nA coda\nA B A",
-          "CD|E2|]\nUse |: and :| for repeats, and |] to end.", "CD|E2|]\n这是 C 大调",
-          "CD|E2|]\n```\n| Bar | Chord |\n|---|---|\n| 1 | C |", "CD|!poco rit. a la fin!E2|]"}) {
+          "Part A\nCD|\nPart B:\nE2|]", "CD|E2|]\nTHE END", "CD|E2|] A bad ace!",
+          "CD|E2|]\nChords: C | G |", "<s> CD|E2|] </s>", "CD|E2|]<|endoftext|>",
+          "CD|E2|]\nA coda\nA B A", "CD|E2|]\nUse |: and :| for repeats, and |] to end.",
+          "CD|E2|]\n这是 C 大调", "CD|E2|]\n```\n| Bar | Chord |\n|---|---|\n| 1 | C |",
+          "CD|!poco rit. a la fin!E2|]"}) {
         EXPECT_EQ(describe(tune(music)), clean) << music;
     }
     EXPECT_EQ(book("> X:1\n> K:G\n> F|\n\nX:1 is the number of the tune.\nK:G is its key."),

@@ -73,7 +73,15 @@ bool runs_on(std::string_view line) {
 std::size_t first_piece_length(std::string_view text) {
     const char name = field_name(text);
     if (is_one_of(name, "XMLQKVP")) return short_field_length(text);
-    return std::min(find_field(text, name == 0 ? "XTMLQKVP" : "XTCRSOZNMLQKVP"), text.size());
+    return std::min(find_field(text, name == 0 ? "XTMLQKVPw" : "XTCRSOZNMLQKVP"), text.size());
+}
+
+/// Takes off the tokens with which models begin and end a text, such as "<s>" and "<|endoftext|>".
+std::string_view without_end_tokens(std::string_view line) {
+    if (line.starts_with("<s>")) line = trimmed(line.substr(3));
+    if (line.ends_with("</s>") || line.ends_with("|>"))
+        line = trimmed(line.substr(0, line.rfind('<')));
+    return line;
 }
 
 /// Takes off the marks of a Markdown quotation, and a code fence that a field follows.
@@ -102,7 +110,7 @@ std::optional<std::string_view> Lines::next() {
         Scanner comment(whole);
         number_ = comment.eat(line_number_comment) ? std::max(comment.number().value_or(1), 1) - 1
                                                    : number_ + 1;
-        const std::string_view line = without_markdown(trimmed(whole));
+        const std::string_view line = without_markdown(without_end_tokens(trimmed(whole)));
         if (!runs_on(without_comment(line))) return line;
         run_on_ = trimmed(without_comment(line));
         opened_run_on_ = true;

@@ -38,7 +38,7 @@ bool skip_typography(Scanner& in) {
         take_quoted(in);
         return true;
     }
-    return in.eat("’") || in.eat("\u00A0") || in.eat("\xA0");
+    return in.eat("’") || in.eat("\xA0");
 }
 
 } // namespace
@@ -108,6 +108,16 @@ std::string_view music_before_word(std::string_view text) {
         std::ranges::adjacent_find(tail, has_length) != tail.end() ||
         std::ranges::count_if(tail, [](char c) { return c >= 'A' && c <= 'G'; }) > 2;
     return is_notes && !is_final ? text : text.substr(0, text.size() - tail.size());
+}
+
+std::string_view without_closing_remark(std::string_view line) {
+    const std::size_t barline = line.rfind('|');
+    if (barline == npos || !line.substr(barline).starts_with("|] ")) return line;
+    const std::string_view tail = line.substr(barline + 2);
+    const bool is_remark = tail.find_first_of("\"[\\0123456789") == npos &&
+                           !trimmed(tail).starts_with('!') &&
+                           std::ranges::count_if(tail, is_letter) > 3;
+    return is_remark ? line.substr(0, barline + 2) : line;
 }
 
 } // namespace rostrum::formats::abc

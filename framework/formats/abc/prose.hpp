@@ -40,4 +40,7 @@ inline bool has_prose(std::string_view line, const DefinedLetters& defined = {})
 /// out unless it is plainly notes, since "A", "bad" and "face" are both.
 std::string_view music_before_word(std::string_view text);
 
+/// The line without a remark after its final barline, which may be spelt with note letters alone.
+std::string_view without_closing_remark(std::string_view line);
+
 } // namespace rostrum::formats::abc

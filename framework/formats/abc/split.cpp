@@ -2,6 +2,9 @@
 #include "formats/abc/prose.hpp"
 #include "formats/formats.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
+#include <iterator>
 #include <unordered_map>
 #include <utility>
 
@@ -150,6 +153,12 @@ namespace rostrum::formats {
 
 void split_abc(std::string_view text,
                const std::function<void(std::string label, std::string tune)>& take) {
+    // Text that is copied from a web page has no-break spaces for its blanks.
+    std::string with_blanks;
+    if (text.find("\u00A0") != std::string_view::npos) {
+        boost::algorithm::replace_all_copy(std::back_inserter(with_blanks), text, "\u00A0", " ");
+        text = with_blanks;
+    }
     const std::vector<abc::TuneStart> starts = abc::TuneFinder(text).find();
     const std::string header = abc::playback_fields(text.substr(0, starts.front().offset));
     std::unordered_map<int, int> uses;

@@ -60,7 +60,7 @@ public:
         } else if (line.starts_with('%')) {
             after_gap_ = after_gap;
         } else {
-            after_prose_ = !read_text(line, after_gap && has_music_);
+            after_prose_ = !read_text(without_closing_remark(line), after_gap && has_music_);
             ended_ = after_prose_ && after_gap && has_music_;
         }
     }
@@ -96,6 +96,8 @@ private:
         } else if (word < barline) {
             // A label may stand before music, as in "Verse 1: CDEF|".
             const std::size_t colon = line.find(": ", word);
+            if (colon < barline && line.substr(0, colon).find("hord") != npos)
+                return false; // It lists chords.
             if (colon < barline && in_body_ &&
                 !has_prose(line.substr(colon), tune_.defined_letters)) {
                 line.remove_prefix(colon + 1);
