@@ -58,7 +58,7 @@ public:
           cursor_(source_.begin()) {}
 
     /// Returns how many of the notes, which lead away from the seed, belong to the alignment.
-    template <class Iterator> std::size_t walk(Iterator first, Iterator last) {
+    template <class Iterator> std::size_t walk(const Iterator& first, const Iterator& last) {
         map_.rewind();
         int score = 0;
         int best = 0;

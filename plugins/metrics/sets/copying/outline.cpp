@@ -34,7 +34,7 @@ void append_chords(Line::Kind kind, Points notes, std::vector<Point>& points, Jo
     for (std::size_t i = 0; i < notes.size();) {
         Point chord = notes[i];
         std::uint64_t drums = 1ULL << (chord.pitch % 64U);
-        while (++i < notes.size() && joins(i, chord.time)) {
+        for (++i; i < notes.size() && joins(i, chord.time); ++i) {
             chord.pitch = std::max(chord.pitch, notes[i].pitch);
             drums |= 1ULL << (notes[i].pitch % 64U);
         }
