@@ -45,11 +45,14 @@ def with_plain_repeat_signs(tune: str) -> str:
     tune = re.sub(r"\[\|\]", "", tune).replace(":|:", ":| |:").replace("||:", "|| |:")
     second_ending = r"(:\|[\s\\]*\[?2(?:(?!\|[|\]:]|:[|:]).)*\|[|\]])"
     end_with_no_start = r"(?=(?:(?!\|:).)*?:[|:])"
+    unclosed_second_ending = r"(:\|\s*\|2 [^|:]*\|)(?=[^|\]:\s])"
+    tune = re.sub(unclosed_second_ending + end_with_no_start, r"\1| |:", tune, flags=re.DOTALL)
     return re.sub(second_ending + end_with_no_start, r"\1 |:", tune, flags=re.DOTALL)
 
 
 def read_with_abc2midi(tune: str, scratch: Path) -> list[Note]:
     source, result = scratch / "tune.abc", scratch / "tune.mid"
+    tune = tune.replace("/2/2", "/4")  # abc2midi reads one divisor alone
     source.write_text(without_interpretation(tune), encoding="latin-1")
     result.unlink(missing_ok=True)
     subprocess.run(["abc2midi", source, "-o", result, *OPTIONS], check=False, capture_output=True)

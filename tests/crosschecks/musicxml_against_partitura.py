@@ -4,7 +4,8 @@
 
 partitura unfolds repeats across movements and plays cue notes. So both readers are given the score
 without its repeats, jumps and cue notes, and the notes as written are compared: pitch, onset and
-length, with ties joined. A MIDI file is compared with the whole score, by its pitches.
+length, with ties joined. Where the parts disagree on the length of a bar, partitura lets them drift
+apart, so the exit status follows the share of scores in which 98% of the notes agree. A MIDI file is compared with the whole score, by its pitches.
 """
 
 import sys
@@ -18,7 +19,8 @@ from xml.etree import ElementTree
 import partitura
 from notes import TICKS_PER_QUARTER, Note, files_in, from_first_onset, read_with_rostrum
 
-LEAST_SHARE = 0.98
+LEAST_NOTES = 0.98
+LEAST_SCORES = 0.95
 LEFT_OUT = {"repeat", "ending", "direction", "sound", "cue"}
 
 
@@ -68,21 +70,22 @@ def main() -> int:
     warnings.simplefilter("ignore")
     print_notes = Path(sys.argv[1])
     paths = files_in(Path(sys.argv[2]), ".mxl", ".musicxml")
-    total = common = identical = 0
+    close = identical = 0
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder) / "plain.musicxml"
         for path in paths:
             plain.write_bytes(as_written(path))
             ours, theirs = all_notes(print_notes, plain), read_with_partitura(plain)
             found, most = in_common(ours, theirs), max(len(ours), len(theirs))
-            total, common, identical = total + most, common + found, identical + (found == most)
+            close += found >= LEAST_NOTES * most
+            identical += found == most
             if found < most:
                 print(f"  {path.name}: {found} notes in common, of {len(ours)} against {len(theirs)}")
             if (midi := path.with_suffix(".mid")).exists():
                 written, played = (Counter(note[1] for note in all_notes(print_notes, each)) for each in (path, midi))
                 print(f"  {midi.name}: {(written & played).total()} of its {played.total()} notes, of {written.total()}")
-    print(f"{identical} of {len(paths)} scores and {common} of {total} notes agree ({common / total:.2%})")
-    return 0 if common / total >= LEAST_SHARE else 1
+    print(f"Of {len(paths)} scores, {identical} agree in all notes and {close} in {LEAST_NOTES:.0%} of them")
+    return 0 if close / len(paths) >= LEAST_SCORES else 1
 
 
 if __name__ == "__main__":

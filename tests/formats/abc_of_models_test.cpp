@@ -75,6 +75,7 @@ TEST(AbcOfModels, ProseIsNoMusic) {
     EXPECT_EQ(book("> X:1\n> K:G\n> F|\n\nX:1 is the number of the tune.\nK:G is its key."),
               "F#4; ");
     EXPECT_EQ(letters("VCD|Ief|"), "CDEF");
+    EXPECT_EQ(letters("C2|]\nuD \\\n|E2|]\nFG\n|A2|]"), "CDEFGA");
 }
 
 TEST(AbcOfModels, AnAccidentalOfAConvertedScoreKeepsToItsOctave) {

@@ -38,6 +38,9 @@ TEST(MusicXml, TiesOverGapsAndBetweenVoices) {
     EXPECT_EQ(notes_of(score_of({measure("<forward><duration>3</duration></forward>" +
                                          note("E", 1, stop) + backup(4) + note("E", 3, start))})),
               (Notes{{0, 1920, 64}}));
+    EXPECT_EQ(names_of(score_of({measure(note("E", 4, start)) + measure(note("F")) +
+                                 measure(note("E", 4, stop))})),
+              "E4 F4 E4");
     // Of two voices in unison, the tie goes to the one that says so.
     EXPECT_EQ(notes_of(score_of({measure(note("E", 4, start)) +
                                  measure(note("E", 1) + backup(1) + note("E", 4, stop))})),

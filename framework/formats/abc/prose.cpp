@@ -27,9 +27,8 @@ bool is_word(std::string_view letters) {
     const auto rises = [](char a, char b) { return !is_upper(a) && is_upper(b); };
     if (letters.size() < 2 || std::ranges::adjacent_find(letters, rises) != letters.end())
         return false;
-    const auto notes = static_cast<std::size_t>(std::ranges::count_if(letters, is_note_letter));
-    if (is_upper(letters[1]) || letters.size() == 2) return 2 * notes < letters.size();
-    return std::ranges::any_of(letters, [](char c) { return !is_upper(c) && is_prose_letter(c); });
+    if (letters.size() == 2) return std::ranges::none_of(letters, is_note_letter);
+    return std::ranges::any_of(letters.substr(is_upper(letters.front()) ? 1 : 0), is_prose_letter);
 }
 
 /// Moves past what word processors put into music. False at any other text that is not ASCII.

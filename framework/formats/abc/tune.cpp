@@ -91,7 +91,7 @@ private:
         const std::size_t barline = line.find('|');
         std::size_t word = find_word(line, tune_.defined_letters);
         if (barline == npos) {
-            const bool is_music = in_body_ && !after_gap && !after_prose_ && !after_final_barline_;
+            const bool is_music = in_body_ && !after_gap && !after_prose_;
             if (word != npos || !(is_music || at_inline_field(Scanner(line)))) return false;
         } else if (word < barline) {
             // A label may stand before music, as in "Verse 1: CDEF|".
@@ -109,7 +109,6 @@ private:
             return false;
         }
         read_around_words(line, word);
-        after_final_barline_ = line.ends_with("|]");
         return true;
     }
 
@@ -182,7 +181,7 @@ private:
     }
 
     void read_field(const Field& field) {
-        after_prose_ = after_final_barline_ = false;
+        after_prose_ = false;
         switch (field.name) {
         case 'X': ended_ = has_music_; return;
         case 'V': return enter_voice(field.value);
@@ -303,7 +302,6 @@ private:
     bool in_text_block_ = false;
     bool after_gap_ = false;
     bool after_prose_ = false;
-    bool after_final_barline_ = false;
     bool ended_ = false;
 };
 

@@ -163,6 +163,7 @@ private:
                 const Tick tick = to_tick(start + shift_ + sign.onset);
                 std::visit([&](const auto& what) { play(what, tick); }, sign.what);
             }
+            longest_bar_ = std::max(longest_bar_, bar->length);
             end_ = std::max(end_, to_tick(start + shift_ + bar->length));
         }
     }
@@ -197,13 +198,12 @@ private:
     }
 
     OpenTie* find_tie(OpenTies& open, const WrittenNote& note, Tick start) const {
-        constexpr Tick longest_gap = Tick{8} * ticks_per_quarter;
         OpenTie* over_a_gap = nullptr;
         for (OpenTie& tie : open) {
             if (tie.kind == Tie::none || (tie.kind == Tie::drawn && !note.continues_tie)) continue;
             const Note& tied = score_.notes[tie.note];
             if (tied.end == start) return &tie;
-            const bool is_near = tied.start < start && start - tied.end <= longest_gap &&
+            const bool is_near = tied.start < start && start - tied.end < to_tick(longest_bar_) &&
                                  tied.end - start < ticks_per_quarter / 16;
             if (note.continues_tie && is_near && over_a_gap == nullptr) over_a_gap = &tie;
         }
@@ -238,6 +238,7 @@ private:
 
     Score& score_;
     Time shift_;
+    Time longest_bar_ = 0; ///< A tie reaches over no gap as long as a bar.
     Tick end_ = 0;
     std::uint32_t track_ = 0;
     bool sets_key_ = false;
