@@ -33,30 +33,32 @@ void write_survey_report(const graph::Installation& installation, const char* pu
                graph::services_for("survey"));
 }
 
-survey::Plan survey_plan(const SurveyRequest& request, const graph::Installation& installation) {
+survey::SurveyOptions survey_options(const SurveyRequest& request,
+                                     const graph::Installation& installation) {
     const Value params = registry::check_params(engine::survey_params(), request.params);
     const auto measuring = graph::resolve_metrics(params, false, installation, {});
     if (!measuring.set_metrics.empty()) {
         throw UsageError(fmt::format("'{}' is a set metric, which has no value for one song",
                                      measuring.set_metrics[0].label));
     }
-    survey::Plan plan{.seed = request.seed,
-                      .title = params["title"].text(),
-                      .songs = static_cast<std::size_t>(params["songs"].integer()),
-                      .seconds = params["seconds"].is_null() ? 0 : params["seconds"].number(),
-                      .quality_alone = request.asks_quality_only,
-                      .tracks = measuring.tracks,
-                      .metrics = measuring.metrics};
+    survey::SurveyOptions options{.seed = request.seed,
+                                  .title = params["title"].text(),
+                                  .songs = static_cast<std::size_t>(params["songs"].integer()),
+                                  .seconds =
+                                      params["seconds"].is_null() ? 0 : params["seconds"].number(),
+                                  .quality_alone = request.asks_quality_only,
+                                  .tracks = measuring.tracks,
+                                  .metrics = measuring.metrics};
     const std::vector<std::string> names = engine::names_of(request.systems);
     for (std::size_t i = 0; i < names.size(); ++i)
-        plan.systems.push_back({names[i], engine::open_set(request.systems[i])});
-    return plan;
+        options.systems.push_back({names[i], engine::open_set(request.systems[i])});
+    return options;
 }
 
 } // namespace
 
 registry::ParamSpecs engine::survey_params() {
-    const survey::Plan usual;
+    const survey::SurveyOptions usual;
     registry::ParamSpecs params{
         graph::declare::integer(
             "songs", fmt::format("From each set. The default is {}.", usual.songs).c_str(),
@@ -72,7 +74,7 @@ SurveyFiles Engine::build_survey(const SurveyRequest& request) {
     if (request.out.empty()) throw UsageError("a survey needs a folder to write to");
     const graph::Installation& installation = session.installation();
     survey::Survey built =
-        survey::build(survey_plan(request, installation), graph::services_for("survey"));
+        survey::build(survey_options(request, installation), graph::services_for("survey"));
     const fs::path key = request.out / "key.json";
     store::Output output(request.out, "survey");
     if (fs::exists(key) && survey::read_key(key).survey != built.key.survey) {
@@ -86,7 +88,7 @@ SurveyFiles Engine::build_survey(const SurveyRequest& request) {
     return {key, output.publish()};
 }
 
-Value Engine::analyse_survey(const AnalysisRequest& request) {
+results::SurveyAnalysis Engine::analyse_survey(const AnalysisRequest& request) {
     engine::Session session(*state_);
     const survey::Key key = survey::read_key(request.key);
     const survey::Answers answers = survey::read_answers(key, request.answers);
@@ -94,11 +96,12 @@ Value Engine::analyse_survey(const AnalysisRequest& request) {
         log::warn(fmt::format("left out {}: {}", file, reason));
     if (answers.listeners.empty()) throw Error("no file holds complete answers to this survey");
     log::info(fmt::format("listeners counted: {}", answers.listeners.size()));
-    Value analysis = survey::analyse(key, answers);
+    results::SurveyAnalysis analysis = survey::analyse(key, answers);
     if (!request.out.empty()) {
         store::Output output(request.out, "survey-analysis");
-        write_survey_report(session.installation(), "survey_report", analysis, {}, output);
-        output.write("analysis.json", to_json(analysis, 1) + "\n");
+        const Value tree = to_value(analysis);
+        write_survey_report(session.installation(), "survey_report", tree, {}, output);
+        output.write("analysis.json", to_json(tree, 1) + "\n");
         for (const fs::path& file : output.publish())
             log::info(fmt::format("wrote {}", file.string()));
     }

@@ -1,2 +1,6 @@
+find_package(Eigen3 REQUIRED)
+
 rostrum_add_module(survey analysis.cpp answers.cpp build.cpp key.cpp ratings.cpp)
-target_link_libraries(rostrum_survey PUBLIC rostrum_results rostrum_corpus PRIVATE rostrum_stats Boost::headers)
+target_link_libraries(rostrum_survey
+    PUBLIC Eigen3::Eigen rostrum_results rostrum_corpus
+    PRIVATE rostrum_stats Boost::headers)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <ranges>
 
 #include "stats/inference.hpp"
 #include "survey/ratings.hpp"
@@ -11,7 +12,7 @@
 namespace rostrum::survey {
 namespace {
 
-using Indices = std::vector<std::size_t>;
+using Indices = std::vector<Eigen::Index>;
 
 /// Who listened to what, as rows and columns of each question's ratings.
 struct Design {
@@ -53,131 +54,113 @@ std::vector<double> metric_column(const Key& key, const std::string& metric) {
 
 Design design_of(const Key& key, const Answers& answers) {
     Design design;
-    for (std::size_t i = 0; i < answers.listeners.size(); ++i) {
+    for (Eigen::Index i = 0; i < std::ssize(answers.listeners); ++i) {
         design.everyone.push_back(i);
         (answers.listeners[i].experienced ? design.experienced : design.inexperienced).push_back(i);
     }
-    for (std::size_t i = 0; i < key.songs.size(); ++i)
+    for (Eigen::Index i = 0; i < std::ssize(key.songs); ++i)
         design.systems[key.songs[i].system].push_back(i);
     for (const std::string& metric : key.songs[0].features.keys())
         design.metrics.emplace_back(metric, metric_column(key, metric));
     return design;
 }
 
-Value with_estimate(Value record, std::string_view name, const Estimate& estimate, double least,
-                    double most) {
-    record[name] = estimate.value;
-    record["interval"] =
-        std::isnan(estimate.low)
-            ? Value()
-            : Value::list({std::max(estimate.low, least), std::min(estimate.high, most)});
-    return record;
+/// No interval may reach beyond what the figure itself can be.
+results::Interval interval_of(const Estimate& estimate, double least, double most) {
+    if (std::isnan(estimate.low)) return {};
+    return {std::max(estimate.low, least), std::min(estimate.high, most)};
 }
 
-Value with_test(Value record, std::string_view name, const Estimate& estimate) {
-    record = with_estimate(std::move(record), name, estimate, -4, 4);
-    record["p_value"] = estimate.p_value;
-    return record;
+results::RatingTest test_of(const Estimate& estimate) {
+    return {.interval = interval_of(estimate, -4, 4), .p_value = estimate.p_value};
+}
+
+results::RatingGap gap_between(const Ratings& a, const Ratings& b) {
+    const Estimate estimate = crossed_difference(a, b);
+    return {test_of(estimate), estimate.value};
 }
 
 /// Gives each of one family of tests its `p_adjusted`.
-Value corrected(std::vector<Value> tests) {
+void correct(auto&& tests) {
     std::vector<double> p_values;
-    p_values.reserve(tests.size());
-    for (const Value& test : tests)
-        p_values.push_back(test["p_value"].is_null() ? stats::undefined : test["p_value"].number());
+    for (const results::RatingTest& test : tests) p_values.push_back(test.p_value);
     const auto adjusted = stats::holm(p_values);
-    for (std::size_t i = 0; i < tests.size(); ++i) tests[i]["p_adjusted"] = adjusted[i];
-    return tests;
+    for (std::size_t i = 0; results::RatingTest& test : tests) test.p_adjusted = adjusted[i++];
 }
 
-Value group_figures(const Ratings& ratings) {
-    Value figures = with_estimate({}, "mean", crossed_mean(ratings), 1, 5);
-    const auto [lowest, highest] = std::ranges::minmax(ratings.column_means());
-    figures["range"] = ratings.rows() == 0 ? Value() : Value::list({lowest, highest});
-    return figures;
+results::MeanRating mean_rating(const Ratings& ratings) {
+    if (ratings.rows() == 0) return {};
+    const Estimate mean = crossed_mean(ratings);
+    const auto [lowest, highest] = std::ranges::minmax(column_means(ratings));
+    return {mean.value, interval_of(mean, 1, 5), {lowest, highest}};
 }
 
-std::vector<Value> system_figures(const Design& design, const Ratings& ratings) {
-    std::vector<Value> systems;
-    std::vector<Value> gaps;
+std::vector<results::SystemRatings> rank_systems(const Design& design, const Ratings& ratings) {
+    std::vector<results::SystemRatings> systems;
     for (const auto& [name, songs] : design.systems) {
-        const Ratings experienced = ratings.part(design.experienced, songs);
-        const Ratings inexperienced = ratings.part(design.inexperienced, songs);
+        const Ratings experienced = ratings(design.experienced, songs);
+        const Ratings inexperienced = ratings(design.inexperienced, songs);
         systems.push_back(
-            Value::object({{"name", name},
-                           {"songs", songs.size()},
-                           {"all", group_figures(ratings.part(design.everyone, songs))},
-                           {"experienced", group_figures(experienced)},
-                           {"inexperienced", group_figures(inexperienced)}}));
-        gaps.push_back(
-            with_test({}, "difference",
-                      crossed_difference(experienced.transposed(), inexperienced.transposed())));
+            {.name = name,
+             .songs = songs.size(),
+             .all = mean_rating(ratings(design.everyone, songs)),
+             .experienced = mean_rating(experienced),
+             .inexperienced = mean_rating(inexperienced),
+             .experience_gap = gap_between(experienced.transpose(), inexperienced.transpose())});
     }
-    const Value corrected_gaps = corrected(std::move(gaps));
-    for (std::size_t i = 0; i < systems.size(); ++i)
-        systems[i]["experience_gap"] = corrected_gaps.items()[i];
+    correct(systems | std::views::transform(&results::SystemRatings::experience_gap));
     std::ranges::stable_sort(systems, std::greater{},
-                             [](const Value& system) { return system["all"]["mean"].number(); });
+                             [](const results::SystemRatings& system) { return system.all.mean; });
     return systems;
 }
 
-Value question_figures(const Key& key, const Question& question, const Design& design,
-                       const Ratings& ratings) {
-    const auto systems = system_figures(design, ratings);
-    const auto ratings_of = [&](const Value& system) {
-        return ratings.part(design.everyone, design.systems.at(system["name"].text()));
+results::QuestionAnalysis analyse_question(const Key& key, const Question& question,
+                                           const Design& design, const Ratings& ratings) {
+    results::QuestionAnalysis analysis{question.name, question.title,
+                                       rank_systems(design, ratings)};
+    const auto ratings_of = [&](const std::string& system) -> Ratings {
+        return ratings(design.everyone, design.systems.at(system));
     };
-    std::vector<Value> differences;
-    std::vector<Value> songs;
-    for (auto a = systems.begin(); a != systems.end(); ++a) {
-        for (auto b = a + 1; b != systems.end(); ++b) {
-            differences.push_back(
-                with_test(Value::object({{"a", (*a)["name"]}, {"b", (*b)["name"]}}), "difference",
-                          crossed_difference(ratings_of(*a), ratings_of(*b))));
+    for (auto a = analysis.systems.begin(); a != analysis.systems.end(); ++a) {
+        for (auto b = a + 1; b != analysis.systems.end(); ++b) {
+            analysis.differences.push_back(
+                {gap_between(ratings_of(a->name), ratings_of(b->name)), a->name, b->name});
         }
-        for (const std::size_t song : design.systems.at((*a)["name"].text())) {
-            songs.push_back(with_estimate(
-                Value::object({{"system", (*a)["name"]}, {"name", key.songs[song].name}}), "mean",
-                mean_of(ratings.part(design.everyone, {&song, 1}).row_means()), 1, 5));
+        for (const Eigen::Index song : design.systems.at(a->name)) {
+            const Estimate mean = mean_of(row_means(ratings.col(song)));
+            analysis.songs.push_back(
+                {a->name, key.songs[song].name, mean.value, interval_of(mean, 1, 5)});
         }
     }
-    std::vector<Value> correlations;
     for (const auto& [metric, column] : design.metrics) {
-        const auto defined =
-            std::ranges::count_if(column, [](double value) { return std::isfinite(value); });
-        correlations.push_back(with_test(Value::object({{"metric", metric}, {"songs", defined}}),
-                                         "rho", rank_correlation(column, ratings.column_means())));
+        const auto defined = static_cast<std::size_t>(
+            std::ranges::count_if(column, [](double value) { return std::isfinite(value); }));
+        const Estimate rho = rank_correlation(column, column_means(ratings));
+        analysis.correlations.push_back({test_of(rho), metric, defined, rho.value});
     }
-    return Value::object({{"name", question.name},
-                          {"title", question.title},
-                          {"systems", systems},
-                          {"differences", corrected(std::move(differences))},
-                          {"songs", songs},
-                          {"correlations", corrected(std::move(correlations))}});
+    correct(analysis.differences);
+    correct(analysis.correlations);
+    return analysis;
 }
 
 } // namespace
 
-Value analyse(const Key& key, const Answers& answers) {
+results::SurveyAnalysis analyse(const Key& key, const Answers& answers) {
     const Design design = design_of(key, answers);
-    Value analysis = Value::object({{"format", format},
-                                    {"survey", key.survey},
-                                    {"title", key.title},
-                                    {"left_out", Value::list()}});
-    for (const auto& [file, reason] : answers.left_out)
-        analysis["left_out"].push_back(Value::object({{"file", file}, {"reason", reason}}));
-    analysis["listeners"] = Value::object({{"all", design.everyone.size()},
-                                           {"experienced", design.experienced.size()},
-                                           {"inexperienced", design.inexperienced.size()}});
+    results::SurveyAnalysis analysis{.format = format,
+                                     .survey = key.survey,
+                                     .title = key.title,
+                                     .left_out = answers.left_out,
+                                     .listeners = {design.everyone.size(),
+                                                   design.experienced.size(),
+                                                   design.inexperienced.size()}};
     for (std::size_t question = 0; question < key.questions.size(); ++question) {
-        Ratings ratings(answers.listeners.size(), key.songs.size());
-        for (std::size_t row = 0; row < ratings.rows(); ++row) {
-            for (std::size_t song = 0; song < ratings.columns(); ++song)
-                ratings.at(row, song) = answers.listeners[row].ratings[question][song];
-        }
-        analysis["questions"].push_back(
-            question_figures(key, key.questions[question], design, ratings));
+        Ratings ratings(std::ssize(answers.listeners), std::ssize(key.songs));
+        for (Eigen::Index row = 0; const Listener& listener : answers.listeners)
+            ratings.row(row++) =
+                Eigen::RowVectorXd::Map(listener.ratings[question].data(), ratings.cols());
+        analysis.questions.push_back(
+            analyse_question(key, key.questions[question], design, ratings));
     }
     return analysis;
 }

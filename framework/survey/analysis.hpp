@@ -4,7 +4,7 @@
 
 namespace rostrum::survey {
 
-/// The tree of analysis.json, as docs/surveys.md describes it. There must be a listener.
-Value analyse(const Key& key, const Answers& answers);
+/// The answers must have a listener.
+results::SurveyAnalysis analyse(const Key& key, const Answers& answers);
 
 } // namespace rostrum::survey

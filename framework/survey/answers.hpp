@@ -1,6 +1,8 @@
 /// Reads the files that listeners saved, and decides which count.
 #pragma once
 
+#include <rostrum/survey_analysis.hpp>
+
 #include <filesystem>
 #include <span>
 #include <string>
@@ -19,10 +21,7 @@ struct Listener {
     std::vector<std::vector<double>> ratings{};
 };
 
-struct LeftOut {
-    std::string file;
-    std::string reason;
-};
+using LeftOut = results::LeftOutFile;
 
 struct Answers {
     std::vector<Listener> listeners;

@@ -16,9 +16,9 @@ namespace {
 
 /// The songs whose names draw the lowest lots. Systems that continued the same primers, and so
 /// named their files alike, are then heard on the same ones.
-std::vector<Score> draw_songs(const evaluate::LabelledSet& system, const Plan& plan,
+std::vector<Score> draw_songs(const evaluate::LabelledSet& system, const SurveyOptions& options,
                               const registry::Services& services) {
-    const corpus::Selector selector(plan.tracks);
+    const corpus::Selector selector(options.tracks);
     std::multimap<std::uint64_t, Score> lowest;
     std::size_t silent = 0;
     const corpus::Tally tally = system.pieces.for_each([&](const Piece& piece) {
@@ -28,17 +28,17 @@ std::vector<Score> draw_songs(const evaluate::LabelledSet& system, const Plan& p
             ++silent;
             return;
         }
-        lowest.emplace(hash_bytes(piece.name(), plan.seed), std::move(score));
-        if (lowest.size() > plan.songs) lowest.erase(std::prev(lowest.end()));
+        lowest.emplace(hash_bytes(piece.name(), options.seed), std::move(score));
+        if (lowest.size() > options.songs) lowest.erase(std::prev(lowest.end()));
     });
     for (const auto& [name, reason] : tally.skipped)
         services.log(true, fmt::format("{}: skipped {}: {}", system.name, name, reason));
     if (lowest.empty()) throw Error(fmt::format("{} has no piece with notes to play", system.name));
     if (silent > 0)
         services.log(true, fmt::format("{}: passed over {} with no notes", system.name, silent));
-    if (lowest.size() < plan.songs)
+    if (lowest.size() < options.songs)
         services.log(true, fmt::format("{} has only {} of the {} songs wanted", system.name,
-                                       lowest.size(), plan.songs));
+                                       lowest.size(), options.songs));
     std::vector<Score> songs;
     for (auto& [lot, score] : lowest) songs.push_back(std::move(score));
     return songs;
@@ -55,12 +55,12 @@ Score cut(Score score, double seconds) {
     return opening;
 }
 
-Value measure_song(const Piece& piece, const Plan& plan,
+Value measure_song(const Piece& piece, const SurveyOptions& options,
                    const std::vector<registry::Metric>& metrics) {
     Value features = Value::object();
     for (std::size_t i = 0; i < metrics.size(); ++i) {
         std::vector<double> value(metrics[i].size());
-        Value& saved = features[plan.metrics[i].label];
+        Value& saved = features[options.metrics[i].label];
         if (metrics[i].measure(piece, value))
             saved = metrics[i].columns().empty() ? Value(value[0]) : Value(value);
     }
@@ -76,27 +76,27 @@ void append_music(std::string& text, const Piece& piece) {
 
 } // namespace
 
-Survey build(const Plan& plan, const registry::Services& services) {
+Survey build(const SurveyOptions& options, const registry::Services& services) {
     std::vector<registry::Metric> metrics;
-    metrics.reserve(plan.metrics.size());
-    for (const auto& metric : plan.metrics) metrics.emplace_back(metric.plugin);
+    metrics.reserve(options.metrics.size());
+    for (const auto& metric : options.metrics) metrics.emplace_back(metric.plugin);
 
-    Survey survey{.key = {.title = plan.title, .questions = questions(plan.quality_alone)}};
+    Survey survey{.key = {.title = options.title, .questions = questions(options.quality_alone)}};
     std::string content = to_json(describe(survey.key.questions));
     std::vector<std::pair<Song, Score>> drawn;
-    for (const auto& system : plan.systems) {
-        for (Score& whole : draw_songs(system, plan, services)) {
+    for (const auto& system : options.systems) {
+        for (Score& whole : draw_songs(system, options, services)) {
             Song song{.system = system.name, .name = whole.name};
-            Score heard = cut(std::move(whole), plan.seconds);
+            Score heard = cut(std::move(whole), options.seconds);
             const Piece piece = heard.view();
-            song.features = measure_song(piece, plan, metrics);
+            song.features = measure_song(piece, options, metrics);
             append_music(content, piece);
             drawn.emplace_back(std::move(song), std::move(heard));
         }
     }
     // The music seeds the order too, or every survey with the default seed would have the same one.
-    Random(hash_bytes(content, plan.seed)).shuffle(drawn);
-    survey.key.survey = digest(content + std::to_string(plan.seed)).substr(0, 12);
+    Random(hash_bytes(content, options.seed)).shuffle(drawn);
+    survey.key.survey = digest(content + std::to_string(options.seed)).substr(0, 12);
     for (auto& [song, score] : drawn) {
         score.name = song.id = fmt::format("s{:02}", survey.songs.size() + 1);
         survey.key.songs.push_back(std::move(song));

@@ -36,13 +36,13 @@ Component spread_of_mean(std::span<const double> values) {
 
 /// The share of what neither a row's nor a column's mean explains.
 Component residual_of(const Ratings& ratings) {
-    const auto rows = ratings.row_means();
-    const auto columns = ratings.column_means();
+    const auto rows = row_means(ratings);
+    const auto columns = column_means(ratings);
     const double mean = average(rows);
     double squares = 0;
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-        for (std::size_t column = 0; column < columns.size(); ++column) {
-            squares += std::pow(ratings.at(row, column) - rows[row] - columns[column] + mean, 2);
+    for (Eigen::Index row = 0; row < ratings.rows(); ++row) {
+        for (Eigen::Index column = 0; column < ratings.cols(); ++column) {
+            squares += std::pow(ratings(row, column) - rows[row] - columns[column] + mean, 2);
         }
     }
     const auto freedom = static_cast<double>((rows.size() - 1) * (columns.size() - 1));
@@ -98,29 +98,9 @@ std::vector<double> mid_ranks(std::span<const double> values) {
 
 } // namespace
 
-std::vector<double> Ratings::row_means() const {
-    std::vector<double> means(rows_);
-    for (std::size_t row = 0; row < rows_; ++row) {
-        means[row] = average(std::span(cells_).subspan(row * columns_, columns_));
-    }
-    return means;
-}
-
-Ratings Ratings::transposed() const {
-    Ratings turned(columns_, rows_);
-    for (std::size_t i = 0; i < cells_.size(); ++i) {
-        turned.at(i % columns_, i / columns_) = cells_[i];
-    }
-    return turned;
-}
-
-Ratings Ratings::part(std::span<const std::size_t> rows,
-                      std::span<const std::size_t> columns) const {
-    Ratings chosen(rows.size(), columns.size());
-    for (std::size_t i = 0; i < chosen.cells_.size(); ++i) {
-        chosen.cells_[i] = at(rows[i / columns.size()], columns[i % columns.size()]);
-    }
-    return chosen;
+std::vector<double> row_means(const Ratings& ratings) {
+    const Eigen::VectorXd means = ratings.rowwise().sum() / static_cast<double>(ratings.cols());
+    return {means.begin(), means.end()};
 }
 
 Estimate mean_of(std::span<const double> values) {
@@ -128,18 +108,18 @@ Estimate mean_of(std::span<const double> values) {
 }
 
 Estimate crossed_mean(const Ratings& ratings) {
-    const auto rows = ratings.row_means();
+    const auto rows = row_means(ratings);
     return estimate(average(rows), spread_of_mean(rows),
-                    std::array{spread_of_mean(ratings.column_means())}, residual_of(ratings));
+                    std::array{spread_of_mean(column_means(ratings))}, residual_of(ratings));
 }
 
 Estimate crossed_difference(const Ratings& a, const Ratings& b) {
     const Component of_a = residual_of(a);
     const Component of_b = residual_of(b);
-    auto differences = a.row_means();
-    std::ranges::transform(differences, b.row_means(), differences.begin(), std::minus{});
+    auto differences = row_means(a);
+    std::ranges::transform(differences, row_means(b), differences.begin(), std::minus{});
     return estimate(average(differences), spread_of_mean(differences),
-                    std::array{spread_of_mean(a.column_means()), spread_of_mean(b.column_means())},
+                    std::array{spread_of_mean(column_means(a)), spread_of_mean(column_means(b))},
                     {of_a.variance + of_b.variance, of_a.freedom + of_b.freedom});
 }
 

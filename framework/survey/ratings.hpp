@@ -3,35 +3,21 @@
 /// from a larger population.
 #pragma once
 
-#include <cstddef>
+#include <Eigen/Core>
+
 #include <limits>
 #include <span>
 #include <vector>
 
 namespace rostrum::survey {
 
-/// Every row's rating of every column.
-class Ratings {
-public:
-    Ratings(std::size_t rows, std::size_t columns)
-        : rows_(rows), columns_(columns), cells_(rows * columns) {}
+/// Holds every row's rating of every column.
+using Ratings = Eigen::MatrixXd;
 
-    double& at(std::size_t row, std::size_t column) { return cells_[(row * columns_) + column]; }
-    double at(std::size_t row, std::size_t column) const {
-        return cells_[(row * columns_) + column];
-    }
-    std::size_t rows() const { return rows_; }
-    std::size_t columns() const { return columns_; }
-    std::vector<double> row_means() const;
-    std::vector<double> column_means() const { return transposed().row_means(); }
-    Ratings transposed() const;
-    Ratings part(std::span<const std::size_t> rows, std::span<const std::size_t> columns) const;
-
-private:
-    std::size_t rows_;
-    std::size_t columns_;
-    std::vector<double> cells_;
-};
+std::vector<double> row_means(const Ratings& ratings);
+inline std::vector<double> column_means(const Ratings& ratings) {
+    return row_means(ratings.transpose());
+}
 
 /// A figure with its 95% interval and the two-sided test against 0. NaN where the data are too few
 /// to say.

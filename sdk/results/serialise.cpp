@@ -1,4 +1,5 @@
 #include "members.hpp"
+#include "survey_members.hpp"
 
 #include <boost/mp11/algorithm.hpp>
 
@@ -215,6 +216,16 @@ std::optional<CopyAudit> copy_audit(const Comparison& comparison) {
     if (const Value* record = comparison.audits.find("copying"))
         TreeReader(PieceValues::read).read(*record, audit);
     return audit;
+}
+
+Value to_value(const SurveyAnalysis& analysis) {
+    return TreeWriter().write(analysis);
+}
+
+SurveyAnalysis survey_analysis(const Value& tree) {
+    SurveyAnalysis analysis;
+    TreeReader(PieceValues::read).read(tree, analysis);
+    return analysis;
 }
 
 std::string_view name_of(Role role) {

@@ -15,7 +15,7 @@ Ratings table_of(const std::vector<std::vector<double>>& rows) {
     Ratings ratings(rows.size(), rows[0].size());
     for (std::size_t row = 0; row < rows.size(); ++row) {
         for (std::size_t column = 0; column < rows[row].size(); ++column)
-            ratings.at(row, column) = rows[row][column];
+            ratings(row, column) = rows[row][column];
     }
     return ratings;
 }
@@ -32,12 +32,12 @@ Ratings simulate(Random& random, std::span<const double> strictness, double mean
     Ratings ratings(strictness.size(), 6);
     std::array<double, 6> merits{};
     for (double& merit : merits) merit = song_spread * jitter(random);
-    for (std::size_t row = 0; row < ratings.rows(); ++row) {
+    for (Eigen::Index row = 0; row < ratings.rows(); ++row) {
         const double taste = 0.3 * jitter(random);
         for (std::size_t song = 0; song < merits.size(); ++song) {
             const double felt =
                 mean + strictness[row] + taste + merits.at(song) + (0.6 * jitter(random));
-            ratings.at(row, song) = std::clamp(std::round(felt), 1.0, 5.0);
+            ratings(row, song) = std::clamp(std::round(felt), 1.0, 5.0);
         }
     }
     return ratings;

@@ -21,25 +21,19 @@ int build_survey(const Call& call) {
     return 0;
 }
 
-Value interval_end(const Value& figures, std::size_t end) {
-    return figures["interval"].is_null() ? Value() : figures["interval"].items()[end];
-}
-
-void print_analysis(const Value& analysis, Format format) {
-    if (format == Format::json) return print_json(analysis);
+void print_analysis(const results::SurveyAnalysis& analysis, Format format) {
+    if (format == Format::json) return print_json(to_value(analysis));
     Table means{{"question", "system", "mean", "low", "high", "experienced", "inexperienced"}};
     Table tests{{"question", "a", "b", "difference", "low", "high", "p_adjusted"}};
-    for (const Value& question : analysis["questions"].items()) {
-        for (const Value& system : question["systems"].items()) {
-            const Value& all = system["all"];
-            means.rows.push_back({question["name"], system["name"], all["mean"],
-                                  interval_end(all, 0), interval_end(all, 1),
-                                  system["experienced"]["mean"], system["inexperienced"]["mean"]});
+    for (const results::QuestionAnalysis& question : analysis.questions) {
+        for (const results::SystemRatings& system : question.systems) {
+            means.rows.push_back({question.name, system.name, system.all.mean,
+                                  system.all.interval.low, system.all.interval.high,
+                                  system.experienced.mean, system.inexperienced.mean});
         }
-        for (const Value& pair : question["differences"].items()) {
-            tests.rows.push_back({question["name"], pair["a"], pair["b"], pair["difference"],
-                                  interval_end(pair, 0), interval_end(pair, 1),
-                                  pair["p_adjusted"]});
+        for (const results::SystemDifference& pair : question.differences) {
+            tests.rows.push_back({question.name, pair.a, pair.b, pair.difference, pair.interval.low,
+                                  pair.interval.high, pair.p_adjusted});
         }
     }
     means.print(format);

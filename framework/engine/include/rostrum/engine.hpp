@@ -2,6 +2,7 @@
 
 #include <rostrum/log_sink.hpp>
 #include <rostrum/requests.hpp>
+#include <rostrum/survey_analysis.hpp>
 
 namespace rostrum {
 
@@ -53,8 +54,7 @@ public:
     Outcome generate(const GenerateRequest& request);
 
     SurveyFiles build_survey(const SurveyRequest& request);
-    /// Returns what analysis.json holds.
-    Value analyse_survey(const AnalysisRequest& request);
+    results::SurveyAnalysis analyse_survey(const AnalysisRequest& request);
 
     /// A list of manifests: of all plugins, of a group, or of one. It is empty for any other name.
     Value plugins(const std::string& name = {});
