@@ -57,7 +57,7 @@ private:
     std::string data_;
 };
 
-struct Shape {
+struct SvgPath {
     std::string_view look;
     std::string colour;
     std::string path;
@@ -75,7 +75,7 @@ struct Panel {
     double width = 0;
     double height = 0;
     std::string description; ///< For screen readers and as a tooltip.
-    std::vector<Shape> shapes{};
+    std::vector<SvgPath> shapes{};
     std::vector<Label> labels{};
 
     void draw(const Path& path, std::string_view look, std::string_view colour);

@@ -18,11 +18,6 @@ std::vector<double> numbers(const Value& value) {
     return value.is_number() ? std::vector{value.number()} : std::vector<double>{};
 }
 
-Interval interval(const Value& value) {
-    const auto ends = numbers(value);
-    return ends.size() == 2 ? Interval{.low = ends[0], .high = ends[1]} : Interval{};
-}
-
 std::string text(const Value& value) {
     return value.is_text() ? text(value.text()) : "";
 }
@@ -86,10 +81,6 @@ std::string heading(std::string_view name) {
 std::string span_text(Interval ends) {
     const auto [first, last] = ends;
     return first == last ? fixed(first, 0) : fixed(first, 0) + "–" + fixed(last, 0);
-}
-
-Cell estimate_cell(const Value& value, const Value& ends, int decimals) {
-    return estimate_cell(number(value), interval(ends), decimals);
 }
 
 Cell estimate_cell(double value, Interval ends, int decimals) {

@@ -18,7 +18,6 @@ namespace rostrum::reports {
 double number(const Value& value);
 /// A list, or a number as a list of one.
 std::vector<double> numbers(const Value& value);
-Interval interval(const Value& value);
 /// Text for showing: it holds no path of this machine.
 std::string text(const Value& value);
 std::string text(const std::string& raw);
@@ -36,7 +35,6 @@ std::string heading(std::string_view name);
 /// `[3, 8]` as "3–8".
 std::string span_text(Interval ends);
 /// A figure and its interval.
-Cell estimate_cell(const Value& value, const Value& ends, int decimals = 3);
 Cell estimate_cell(double value, Interval ends, int decimals = 3);
 
 } // namespace rostrum::reports

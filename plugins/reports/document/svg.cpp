@@ -17,7 +17,7 @@ long pixels(double length) {
 
 std::string panel_svg(const Panel& panel, Point corner) {
     Value shapes = Value::list();
-    for (const Shape& shape : panel.shapes) {
+    for (const SvgPath& shape : panel.shapes) {
         Value item = Value::object({{"look", shape.look}, {"colour", shape.colour}});
         item["path_markup"] = shape.path;
         shapes.push_back(std::move(item));

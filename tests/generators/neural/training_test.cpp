@@ -255,6 +255,14 @@ TEST(Safetensors, HasThePublishedLayoutAndRefusesEveryTruncation) {
     }
 }
 
+TEST(Safetensors, AWriteThatFailsLateIsReportedAndLeavesNoFile) {
+    const test::Scratch scratch;
+    const std::string file = scratch / "a.safetensors";
+    fs::create_symlink("/dev/full", file + ".part");
+    EXPECT_THROW(write_safetensors(file, {{"a", torch::ones(2)}}), std::system_error);
+    EXPECT_FALSE(fs::exists(file));
+}
+
 TEST(Safetensors, WeightsOfAnotherNetworkAreRefused) {
     const test::Scratch scratch;
     save_weights(*torch::nn::Linear(4, 2), scratch.path());

@@ -76,7 +76,9 @@ public:
             healthy = update();
             if (healthy && validation_is_due()) healthy = validate();
             const bool cancelled = host_.cancelled();
-            if (healthy && (progress() >= 1 || cancelled || clock_seconds() > next_save)) {
+            const bool save_is_due =
+                clock_seconds() < deadline_ && (progress() >= 1 || clock_seconds() > next_save);
+            if (healthy && (cancelled || save_is_due)) {
                 const double began = clock_seconds();
                 checkpoint_->save();
                 // A large model is saved less often, so that saving takes a fiftieth of the time at
@@ -128,9 +130,9 @@ private:
         torch::manual_seed(step.seed);
         network_->train();
         double loss = 0;
-        const bool finished = run_until(deadline_, host_, [&] { loss = phase_->update(step); });
+        broken_off_ = !run_until(deadline_, host_, [&] { loss = phase_->update(step); });
         at_->seconds = clock_seconds() - started_;
-        if (!finished) return true;
+        if (broken_off_) return true;
         at_->first_loss = index == 0 ? loss : at_->first_loss;
         at_->loss_sum += loss;
         ++at_->loss_count;
@@ -163,7 +165,7 @@ private:
                 visit));
         };
         std::optional<double> loss;
-        if (phase_->validate)
+        if (phase_->validate && !broken_off_)
             run_until(deadline_, host_, [&] { loss = phase_->validate(batches); });
         return loss;
     }
@@ -213,6 +215,8 @@ private:
     std::uint64_t seed_;
     double started_;
     double deadline_;
+    bool broken_off_ =
+        false; ///< The deadline ended the latest step, and leaves no time to validate.
     std::string status_;
 };
 

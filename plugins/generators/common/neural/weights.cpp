@@ -4,11 +4,13 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstdio>
 #include <fstream>
 #include <stdexcept>
 #include <string_view>
@@ -74,17 +76,24 @@ void write_safetensors(const std::filesystem::path& file, const NamedTensors& te
     const std::uint64_t header_size = text.size();
 
     const std::filesystem::path unfinished = std::filesystem::path(file) += ".part";
-    std::ofstream out(unfinished, std::ios::binary);
-    out.write(reinterpret_cast<const char*>(&header_size), sizeof header_size) << text;
+    const auto check = [&](bool succeeded) {
+        if (!succeeded) throw fmt::system_error(errno, "cannot write {}", file.string());
+    };
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> out(std::fopen(unfinished.c_str(), "wbe"),
+                                                        std::fclose);
+    check(out != nullptr);
+    const auto write = [&](const void* bytes, std::size_t count) {
+        check(count == 0 || std::fwrite(bytes, count, 1, out.get()) == 1);
+    };
+    write(&header_size, sizeof header_size);
+    write(text.data(), text.size());
     for (const auto& [name, tensor] : tensors) {
         const torch::Tensor values = tensor.detach().cpu().contiguous();
-        out.write(static_cast<const char*>(values.data_ptr()),
-                  static_cast<std::streamsize>(values.nbytes()));
+        write(values.const_data_ptr(), values.nbytes());
     }
-    out.close();
-    if (!out) {
-        throw fmt::system_error(errno, "cannot write {}", file.string());
-    }
+    // A checkpoint has no digest, so its data must be on the disk before it has its name.
+    check(std::fflush(out.get()) == 0 && fdatasync(fileno(out.get())) == 0);
+    check(std::fclose(out.release()) == 0);
     std::filesystem::rename(unfinished, file);
 }
 
