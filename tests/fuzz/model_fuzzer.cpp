@@ -1,8 +1,7 @@
 // The libFuzzer target for a model's files. Each input is tried as model.json, as each generator's
 // state, as tokens and as safetensors. It must be refused with an exception, or be safe to use.
-#include "common/melody_io.hpp"
+#include "common/melody.hpp"
 #include "common/neural/tensor_index.hpp"
-#include "deep_composer/database.hpp"
 #include "deep_composer/stored_tunes.hpp"
 #include "markov/token_file.hpp"
 #include "musegan/ensemble.hpp"
@@ -17,29 +16,33 @@
 namespace rostrum::generators {
 namespace {
 
-void write_melodies(const Value& stored) {
-    const MelodyState state(stored, {});
-    const BarPositions places(state.styles, state.encoding);
-    for (const Style& style : state.styles) {
-        const int steps = style.bars * style.steps_per_bar(state.encoding.steps_per_quarter);
+void lay_out_styles(const StateField& state) {
+    const MelodyEncoding encoding;
+    const std::vector<Style> styles = load_grid_styles(state["styles"], encoding.steps_per_quarter);
+    const BarPositions places(styles, encoding);
+    for (const Style& style : styles) {
+        const int steps = style.bars * style.steps_per_bar(encoding.steps_per_quarter);
         if (steps < 1 || steps > 1 << 20 || places.at(style, steps) == no_token) std::abort();
-        write_melody(Tokens{2, 0, 37, 1}, {.notes = {}, .style = style}, state.encoding).view();
     }
 }
 
 /// The list `spans` stands in for the table in database.safetensors.
-void cut_tunes(const StateField& state) {
+void read_tunes(const StateField& state) {
     const std::vector<int> numbers = state["spans"].integers(INT32_MIN, INT32_MAX);
     std::vector<composer::Span> spans;
     for (std::size_t at = 0; at + 2 < numbers.size(); at += 3)
         spans.push_back({numbers[at], numbers[at + 1], numbers[at + 2]});
-    const composer::Database database(composer::load_tunes(state["tunes"], spans), {});
+    for (const composer::Tune& tune : composer::load_tunes(state["tunes"], spans)) {
+        for (const composer::Strain& strain : tune.strains) {
+            if (strain.melody.empty() || strain.denominator < 1) std::abort();
+        }
+    }
 }
 
 void read_as_every_state(const Value& stored) {
     const StateField state(stored);
-    to_status([&] { write_melodies(stored); });
-    to_status([&] { cut_tunes(state); });
+    to_status([&] { lay_out_styles(state); });
+    to_status([&] { read_tunes(state); });
     to_status([&] { musegan::load_instruments(state["instruments"], {"drums", "bass"}); });
     to_status([&] {
         const transformer::VoicesEncoding encoding;
