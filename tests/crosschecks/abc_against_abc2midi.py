@@ -30,9 +30,7 @@ def without_interpretation(tune: str) -> str:
         if line.startswith("R:"):  # R:hornpipe swings
             continue
         if not re.match(r"[A-Za-z]:|%", line):
-            line = re.sub(
-                r'("[^"]*")|!trill!|(![^! |]*!)|[~TRH.]', lambda m: m[1] or m[2] or "", line
-            )
+            line = re.sub(r'("[^"]*")|!trill!|(![^! |]*!)|[~TRH.]', lambda m: m[1] or m[2] or "", line)
         lines.append(line + "\n")
         if line.startswith("K:"):
             lines.append(AS_WRITTEN)
@@ -79,7 +77,9 @@ def difference(ours: list[Note], theirs: list[Note]) -> str | None:
 def check(print_notes: Path, folder: Path, scratch: Path) -> int:
     total, left_out, respelt, differences = 0, 0, 0, {}
     for path in files_in(folder, ".abc"):
-        pieces = zip(tunes_in(path), read_with_rostrum(print_notes, path), faults_by_rostrum(print_notes, path), strict=True)
+        pieces = zip(
+            tunes_in(path), read_with_rostrum(print_notes, path), faults_by_rostrum(print_notes, path), strict=True
+        )
         for number, (tune, ours, faults) in enumerate(pieces, start=1):
             if faults or JUMP.search(tune):
                 left_out += 1

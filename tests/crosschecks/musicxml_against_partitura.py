@@ -83,7 +83,7 @@ def main() -> int:
                 print(f"  {path.name}: {found} notes in common, of {len(ours)} against {len(theirs)}")
             if (midi := path.with_suffix(".mid")).exists():
                 written, played = (Counter(note[1] for note in all_notes(print_notes, each)) for each in (path, midi))
-                print(f"  {midi.name}: {(written & played).total()} of its {played.total()} notes, of {written.total()}")
+                print(f"  {midi.name}: {(written & played).total()} of {played.total()} against {written.total()}")
     print(f"Of {len(paths)} scores, {identical} agree in all notes and {close} in {LEAST_NOTES:.0%} of them")
     return 0 if close / len(paths) >= LEAST_SCORES else 1
 

@@ -47,9 +47,7 @@ def files_in(corpus: Path, *extensions: str) -> list[Path]:
 def from_first_onset(tracks: list[list[Note]]) -> list[list[Note]]:
     """Rostrum fills a pickup bar up with silence, and the other readers do not."""
     start = min((onset for track in tracks for onset, _, _ in track), default=0)
-    return [
-        sorted((onset - start, pitch, length) for onset, pitch, length in track) for track in tracks
-    ]
+    return [sorted((onset - start, pitch, length) for onset, pitch, length in track) for track in tracks]
 
 
 def report(corpus: str, total: int, differences: dict[str, str]) -> int:
