@@ -11,7 +11,8 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/code_digest.cpp
 rostrum_add_module(corpus
     ${CMAKE_CURRENT_BINARY_DIR}/code_digest.cpp
     corpus.cpp file_source.cpp listing.cpp memory_source.cpp pass.cpp scores.cpp
-    selector.cpp
+    given.cpp primer_alignment.cpp primer_index.cpp selector.cpp
     source.cpp subsets.cpp transforms.cpp)
 target_link_libraries(rostrum_corpus
-    PUBLIC rostrum_registry rostrum_formats rostrum_runtime)
+    PUBLIC rostrum_registry rostrum_formats rostrum_runtime
+    PRIVATE Boost::headers)

@@ -5,106 +5,85 @@
 #include <rostrum/music/top_line.hpp>
 #include <support/names.hpp>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <charconv>
 #include <set>
 
 namespace rostrum::corpus {
-namespace {
-
-bool same_letters(std::string_view a, std::string_view b) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return std::ranges::equal(a, b, {}, lower, lower);
-}
-
-/// The terms that are not taken for a track's name.
-std::vector<std::string> keywords() {
-    std::vector<std::string> words{"all", "first", "melody", "drums"};
-    words.insert(words.end(), instrument_families.begin(), instrument_families.end());
-    return words;
-}
-
-std::optional<std::string> name_in(const std::string& term) {
-    if (term.starts_with("name:")) return term.substr(5);
-    const bool is_index = term.find_first_not_of("0123456789") == std::string::npos;
-    if (is_index || term.starts_with("family:") || std::ranges::count(keywords(), term) > 0)
-        return std::nullopt;
-    return term;
-}
-
-/// Marks the tracks that one term chooses.
-void choose(std::string_view term, const Piece& piece, std::vector<bool>& chosen) {
-    const auto tracks = piece.all_tracks();
-    const auto mark = [&](auto holds) {
-        bool any = false;
-        for (std::size_t i = 0; i < tracks.size(); ++i) {
-            if (holds(tracks[i])) chosen[i] = any = true;
-        }
-        return any;
-    };
-    const auto mark_name = [&](std::string_view name) {
-        return mark([&](const Track& track) { return same_letters(track.name(), name); });
-    };
-    const auto mark_family = [&](std::string_view family) {
-        return mark([&](const Track& track) { return family_of(track) == family; });
-    };
-    std::uint32_t position = 0;
-    if (term == "all") {
-        mark([](const Track& track) { return !track.is_drums; });
-    } else if (term == "first") {
-        mark([&](const Track& track) { return &track == tracks.data() && !track.is_drums; });
-    } else if (term == "melody") {
-        mark([melody = melody_track(piece)](const Track& track) { return &track == melody; });
-    } else if (std::from_chars(term.begin(), term.end(), position).ptr == term.end()) {
-        mark([&](const Track& track) { return track.position == position; });
-    } else if (term.starts_with("name:")) {
-        mark_name(term.substr(5));
-    } else if (term.starts_with("family:")) {
-        mark_family(term.substr(7));
-    } else if (term == "drums" || std::ranges::count(instrument_families, term) > 0) {
-        mark_family(term);
-    } else {
-        mark_name(term);
-    }
-}
-
-} // namespace
 
 Selector::Selector(std::string_view text) {
     // A name may hold commas of its own.
-    terms_ = text.starts_with("name:") && text.find(",name:") == std::string_view::npos
-                 ? std::vector{std::string(text)}
-                 : split_commas(text);
+    const bool is_one_name =
+        text.starts_with("name:") && text.find(",name:") == std::string_view::npos;
+    for (const std::string& term :
+         is_one_name ? std::vector{std::string(text)} : split_commas(text))
+        terms_.push_back(parse(term));
+    if (terms_.empty()) terms_.push_back(parse("all"));
+}
+
+Selector::Term Selector::parse(std::string_view term) {
+    using enum Term::Kind;
+    if (term == "all") return {all};
+    if (term == "first") return {first};
+    if (term == "melody") return {melody};
+    if (std::uint32_t index = 0; std::from_chars(term.begin(), term.end(), index).ptr == term.end())
+        return {position, {}, index};
+    if (term.starts_with("name:")) return {name, std::string(term.substr(5))};
     std::vector<std::string> families(instrument_families.begin(), instrument_families.end());
     families.emplace_back("drums");
-    for (const std::string& term : terms_) {
-        if (term.starts_with("family:") && std::ranges::count(families, term.substr(7)) == 0) {
-            throw unknown_name("instrument family", term.substr(7), families);
-        }
+    const bool says_family = term.starts_with("family:");
+    if (says_family) term.remove_prefix(7);
+    const bool is_family = std::ranges::count(families, term) > 0;
+    if (says_family && !is_family) throw unknown_name("instrument family", term, families);
+    return {is_family ? family : name, std::string(term)};
+}
+
+std::vector<std::string> Selector::names() const {
+    std::vector<std::string> found;
+    for (const Term& term : terms_) {
+        if (term.kind == Term::Kind::name) found.push_back(term.text);
     }
-    if (terms_.size() == 1 && terms_[0] == "all") terms_.clear();
+    return found;
+}
+
+std::vector<bool> Selector::choose(const Piece& piece) const {
+    const auto tracks = piece.all_tracks();
+    std::vector<bool> chosen(tracks.size());
+    for (const Term& term : terms_) {
+        using enum Term::Kind;
+        const Track* tune = term.kind == melody ? melody_track(piece) : nullptr;
+        const auto holds = [&](const Track& track) {
+            switch (term.kind) {
+            case all: return !track.is_drums;
+            case first: return &track == tracks.data() && !track.is_drums;
+            case melody: return &track == tune;
+            case position: return track.position == term.position;
+            case family: return family_of(track) == term.text;
+            case name: break;
+            }
+            return boost::iequals(track.name(), term.text);
+        };
+        for (std::size_t i = 0; i < tracks.size(); ++i) chosen[i] = chosen[i] || holds(tracks[i]);
+    }
+    return chosen;
 }
 
 void Selector::apply(Score& score) const {
-    if (terms_.empty()) return;
-    const Piece piece = score.view();
-    std::vector<bool> chosen(score.tracks.size());
-    for (const std::string& term : terms_) choose(term, piece, chosen);
-    keep_tracks(score, chosen);
+    if (terms_.size() == 1 && terms_[0].kind == Term::Kind::all) return;
+    keep_tracks(score, choose(score.view()));
 }
 
 void Selector::check_names(std::span<const Corpus> sets) const {
     struct AllFound : std::exception {};
     constexpr std::size_t most_suggestions = 1000;
-    std::vector<std::string> missing;
-    for (const std::string& term : terms_) {
-        if (const auto name = name_in(term)) missing.push_back(*name);
-    }
+    std::vector<std::string> missing = names();
     if (missing.empty()) return;
     std::set<std::string> seen;
     const auto look = [&](const Piece& piece) {
         for (const Track& track : piece.all_tracks()) {
             std::erase_if(missing,
-                          [&](const auto& name) { return same_letters(name, track.name()); });
+                          [&](const auto& name) { return boost::iequals(name, track.name()); });
             if (seen.size() < most_suggestions && !track.name().empty()) seen.emplace(track.name());
         }
         if (missing.empty()) throw AllFound();
@@ -114,7 +93,8 @@ void Selector::check_names(std::span<const Corpus> sets) const {
     } catch (const AllFound&) {
         return;
     }
-    std::vector<std::string> valid = keywords();
+    std::vector<std::string> valid{"all", "first", "melody", "drums"};
+    valid.insert(valid.end(), instrument_families.begin(), instrument_families.end());
     valid.insert(valid.end(), seen.begin(), seen.end());
     const std::string advice = unknown_name("track", missing.front(), valid).what();
     throw UsageError("the selector '" + missing.front() + "' matches no track in any piece" +

@@ -12,6 +12,10 @@ class Selector {
 public:
     explicit Selector(std::string_view text);
 
+    /// The names of tracks that it asks for.
+    std::vector<std::string> names() const;
+    /// Says of each of `all_tracks()` whether it is chosen.
+    std::vector<bool> choose(const Piece& piece) const;
     /// Removes the other tracks. With `all` it changes nothing.
     void apply(Score& score) const;
 
@@ -20,7 +24,17 @@ public:
     void check_names(std::span<const Corpus> sets) const;
 
 private:
-    std::vector<std::string> terms_;
+    struct Term {
+        enum class Kind : std::uint8_t { all, first, melody, position, family, name };
+
+        Kind kind;
+        std::string text;
+        std::uint32_t position = 0;
+    };
+
+    static Term parse(std::string_view term);
+
+    std::vector<Term> terms_;
 };
 
 } // namespace rostrum::corpus

@@ -47,6 +47,7 @@ Outcome Engine::compare(const CompareRequest& request) {
     engine::connect(graph, "reference", {&request.reference, 1});
     engine::connect(graph, "candidates", request.candidates);
     engine::connect(graph, "train", request.train);
+    engine::connect(graph, "primers", request.primers);
     for (const std::string& report : request.reports) {
         const auto& plugin = session.installation().plugins.get(report, registry::Kind::report);
         graph.nodes.push_back({"--reports " + report, plugin.name, {{"results", {"compare"}}}});

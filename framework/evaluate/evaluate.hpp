@@ -48,6 +48,10 @@ struct Evaluation {
     results::Preparation preparation;
     /// Also compare each "track" or each "family" apart.
     std::vector<std::string> by;
+    /// The tracks that the user says play a part, each as PART=SELECTOR.
+    std::vector<std::string> match;
+    /// The digest of the primers that were looked for in the candidates, if any were.
+    std::optional<std::string> primers;
     std::size_t pair_limit = 5000;
 
     /// Without one, the candidates are only measured.

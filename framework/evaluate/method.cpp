@@ -65,6 +65,8 @@ results::Results describe_method(const Evaluation& evaluation, const Features& f
     settings.method = evaluation.method;
     settings.profile = evaluation.profile;
     settings.by = evaluation.by;
+    if (!evaluation.match.empty()) settings.match = evaluation.match;
+    settings.primers = evaluation.primers;
     settings.audit = std::ranges::any_of(evaluation.set_metrics, [](const LabelledMetric& metric) {
         return metric.plugin.manifest->needs_training_set;
     });

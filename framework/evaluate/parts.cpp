@@ -22,12 +22,7 @@ constexpr std::size_t most_counted_parts = 100'000;
 using PartId = std::pair<Part::Key, std::string>;
 
 std::string part_name(Part::Key key, const Track& track) {
-    switch (key) {
-    case Part::Key::track_name: return std::string(track.name());
-    case Part::Key::track_position: return std::to_string(track.position);
-    case Part::Key::family: break;
-    }
-    return std::string(family_of(track));
+    return std::string(key == Part::Key::family ? family_of(track) : track.name());
 }
 
 /// The share of a set's pieces that have each part.
@@ -39,8 +34,7 @@ PartShares part_shares(const corpus::Corpus& pieces, const corpus::Selector& tra
         keep_measured(score, tracks);
         std::set<PartId> found;
         for (const Track& track : score.view().all_tracks()) {
-            for (const auto key :
-                 {Part::Key::track_name, Part::Key::track_position, Part::Key::family}) {
+            for (const auto key : {Part::Key::track_name, Part::Key::family}) {
                 if (auto name = part_name(key, track); !name.empty())
                     found.emplace(key, std::move(name));
             }
@@ -53,20 +47,6 @@ PartShares part_shares(const corpus::Corpus& pieces, const corpus::Selector& tra
     });
     for (auto& [id, share] : shares) share /= static_cast<double>(tally.pieces);
     return shares;
-}
-
-Part::Key track_key(const PartShares& first, std::span<const LabelledSet* const> others,
-                    const corpus::Selector& tracks) {
-    std::vector<PartId> names;
-    for (const auto& [id, share] : first) {
-        if (id.first == Part::Key::track_name && share >= 0.5) names.push_back(id);
-    }
-    for (const LabelledSet* set : others) {
-        if (names.empty()) break;
-        PartShares shares = part_shares(set->pieces, tracks);
-        std::erase_if(names, [&](const PartId& id) { return shares[id] < 0.5; });
-    }
-    return names.empty() ? Part::Key::track_position : Part::Key::track_name;
 }
 
 } // namespace
@@ -98,8 +78,7 @@ std::vector<Part> find_parts(const Evaluation& evaluation,
     const PartShares shares = part_shares(sets.front()->pieces, tracks);
     std::vector<Part> parts;
     for (const std::string& by : evaluation.by) {
-        const auto key =
-            by == "family" ? Part::Key::family : track_key(shares, sets.subspan(1), tracks);
+        const auto key = by == "family" ? Part::Key::family : Part::Key::track_name;
         std::multimap<double, std::string, std::greater<>> commonest;
         for (const auto& [id, share] : shares) {
             if (id.first == key && share >= least_part_share) commonest.emplace(share, id.second);

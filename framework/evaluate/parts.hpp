@@ -8,7 +8,7 @@ namespace rostrum::evaluate {
 
 /// Tracks that are compared apart from the rest of each piece.
 struct Part {
-    enum class Key { track_name, track_position, family };
+    enum class Key { track_name, family };
 
     Key key;
     std::string name;
@@ -20,7 +20,7 @@ struct Part {
 };
 
 /// The parts that `evaluation.by` asks for: those that are common in the first set. Tracks go by
-/// their names if all the sets share a name, else by their places in the file.
+/// their names, which `match_tracks` has made agree.
 std::vector<Part> find_parts(const Evaluation& evaluation,
                              std::span<const LabelledSet* const> sets);
 

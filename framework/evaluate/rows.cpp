@@ -1,6 +1,6 @@
 #include "evaluate/rows.hpp"
 
-#include <rostrum/music/edit.hpp>
+#include "corpus/given.hpp"
 
 namespace rostrum::evaluate {
 
@@ -29,10 +29,8 @@ std::vector<double> Features::measure(const Piece& piece,
 
 void keep_measured(Score& score, const corpus::Selector& tracks) {
     tracks.apply(score);
-    if (score.primer_end == 0) return;
-    Score continuation;
-    slice(score.view(), score.primer_end, std::numeric_limits<Tick>::max(), continuation);
-    score = std::move(continuation);
+    corpus::drop_primer(score);
+    corpus::drop_given(score);
 }
 
 } // namespace rostrum::evaluate

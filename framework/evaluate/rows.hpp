@@ -37,7 +37,7 @@ private:
     bool count_bars_ = false;
 };
 
-/// Leaves what is to be measured: the selected tracks, without the primer.
+/// Leaves what is to be measured: the selected tracks, without the primer and the given tracks.
 void keep_measured(Score& score, const corpus::Selector& tracks);
 
 } // namespace rostrum::evaluate

@@ -112,6 +112,8 @@ registry::ParamSpecs comparing_params() {
         params.end(),
         {list_of(text("by", "Also compare each track, or each instrument family, apart.", {},
                       {"track", "family"})),
+         list_of(text("match", "Which track of the candidates plays a part of the reference: "
+                               "PART=TRACK, or SET:PART=TRACK.")),
          integer("bars", "Measure this many bars of each piece.", {}, 1, 1e5),
          number("seconds", "Measure this many seconds of each piece.", {}, 0.1, 1e6),
          text("key", "Move every piece to this key, such as C."),

@@ -14,7 +14,8 @@ BOOST_DESCRIBE_ENUM(WarningKind, length, key, tempo, tracks)
 
 BOOST_DESCRIBE_STRUCT(Preparation, (), (bars, seconds, key, transforms))
 BOOST_DESCRIBE_STRUCT(Settings, (Preparation),
-                      (seed, tracks, method, profile, by, audit, pair_limit, confidence))
+                      (seed, tracks, method, profile, by, audit, pair_limit, confidence, match,
+                       primers))
 BOOST_DESCRIBE_STRUCT(MetricDescription, (), (name, metric, version, summary, unit, groups, params))
 BOOST_DESCRIBE_STRUCT(FeatureDescription, (MetricDescription), (shape, axes))
 BOOST_DESCRIBE_STRUCT(FeatureSummary, (), (mean, sd, defined, undefined))
@@ -46,9 +47,10 @@ BOOST_DESCRIBE_STRUCT(Rank, (),
 BOOST_DESCRIBE_STRUCT(Verdict, (),
                       (a, b, difference, difference_interval, p_value, p_adjusted, ahead, text))
 BOOST_DESCRIBE_STRUCT(Part, (), (by, name, ranking, verdicts, comparisons, sets))
+BOOST_DESCRIBE_STRUCT(TrackMatch, (), (set, part, by, share, track, track_share))
 BOOST_DESCRIBE_STRUCT(Results, (),
                       (format, version, signature, settings, features, set_metrics, notes,
-                       blind_spots, ranking, verdicts, comparisons, sets, parts))
+                       blind_spots, ranking, verdicts, comparisons, sets, parts, track_matches))
 
 BOOST_DESCRIBE_STRUCT(CopiedPiece, (),
                       (name, copied_share, notes, source, bars, source_bars, ticks, source_ticks,

@@ -123,13 +123,6 @@ TEST_F(Evaluate, ComparesTracksAndFamiliesApart) {
     EXPECT_EQ(tune_scores[0], tune_scores[1]);
 }
 
-TEST_F(Evaluate, TracksGoByPlaceIfACandidateNamesNone) {
-    candidate("nameless",
-              changed(random_tunes(9, 2), [](Score& score) { score.tracks[0].name.clear(); }));
-    evaluation_.by = {"track"};
-    EXPECT_EQ(each(run()["parts"], "name"), Texts{"0"});
-}
-
 TEST_F(Evaluate, PastThePairLimitMeansStillUseEveryPiece) {
     candidate("made", random_tunes(10, 2));
     const Value whole = run()["sets"].items()[0];

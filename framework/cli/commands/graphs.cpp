@@ -40,6 +40,7 @@ int compare_corpora(const Call& call) {
     CompareRequest request{.reference = *call.set("REFERENCE"),
                            .candidates = call.sets("CANDIDATE"),
                            .train = call.set("--train"),
+                           .primers = call.set("--primers"),
                            .params = call.params(graph::comparing_params()),
                            .options = call.run_options(default_out)};
     for (const std::string& names : call.all("--reports"))
@@ -61,6 +62,7 @@ Commands graph_commands() {
           Option::one, true},
          {"CANDIDATE", "The sets to judge.", Option::many, true},
          {"--train", "What the candidates' models were trained on, for the copy audit."},
+         {"--primers", "The openings or tracks that the models were given, to be left out."},
          out,
          {"--reports", "Report plugins to run as well as the default ones.", Option::many}});
     return {{"run",

@@ -1,3 +1,4 @@
+#include "corpus/given.hpp"
 #include "corpus/subsets.hpp"
 #include "graph/catalogue.hpp"
 #include "graph/sample_store.hpp"
@@ -139,6 +140,26 @@ Artifacts extend(const Job& job) {
     return load_model(job, entry.folder, std::move(trained_on));
 }
 
+/// Makes `request.emit` record each piece's primer, where the generator does not.
+void record_primers(const Job& job, registry::SampleRequest& request) {
+    if (!job.has("primers")) return;
+    const corpus::Primers primers(job.pieces("primers"));
+    if (primers.size() == 0) return;
+    // A command only assumes that its output opens with the primer.
+    const bool is_assumed = job.vertex.generator->runs_commands;
+    const bool rewrites = request.operation == "reconstruct" || request.operation == "interpolate";
+    request.emit = [=, emit = request.emit](std::size_t index, const Piece& piece) {
+        if (!piece.origin().empty() && !(is_assumed && piece.primer_end() > 0))
+            return emit(index, piece);
+        const std::size_t expected = index % primers.size();
+        Score score(piece);
+        if (is_assumed) score.primer_end = 0;
+        if (rewrites || !primers.mark(score, expected)) score.primer_end = piece.primer_end();
+        if (score.origin.empty()) score.origin = primers.name(expected);
+        emit(index, score.view());
+    };
+}
+
 Artifacts sample(const Job& job) {
     const Manifest& generator = *job.vertex.generator;
     const auto& source = job.input<Model>("model");
@@ -163,6 +184,7 @@ Artifacts sample(const Job& job) {
             runtime::throw_if_cancelled();
             samples.add(index, piece);
         };
+        record_primers(job, request);
         restore(generator, model).sample(request, services_for(job.vertex.id));
     };
     Pieces samples{{}, source.history};

@@ -1,5 +1,6 @@
 #include "corpus/transforms.hpp"
 #include "evaluate/set_metrics.hpp"
+#include "evaluate/track_matching.hpp"
 #include "graph/catalogue.hpp"
 #include "graph/metric_list.hpp"
 #include "graph/services.hpp"
@@ -127,23 +128,25 @@ Artifacts evaluate_sets(const Job& job) {
     evaluation.preparation = preparation_of(job);
     SetNamer name(job);
     const auto results = std::make_shared<Results>();
-    const auto measured = [&](const Link& link) {
-        LabelledSet set = name(link);
+    const bool compares = job.has("reference");
+    if (compares) evaluation.reference = name(job.vertex.input("reference"));
+    std::vector<History> histories;
+    for (const Link& link : job.vertex.links(compares ? "candidates" : "corpus")) {
+        evaluation.candidates.push_back(name(link));
+        histories.push_back(job.at<Pieces>(link).history);
+    }
+    const evaluate::TrackMatching matching = evaluate::match_tracks(
+        evaluation, job.has("primers") ? std::optional(job.pieces("primers")) : std::nullopt);
+    const auto cut = [&](LabelledSet& set) {
         if (!set.whole && (job.param("bars").is_number() || job.param("seconds").is_number()))
             set.whole = set.pieces;
         set.pieces = like_for_like(set.pieces, job);
         results->sets.emplace(set.name, corpus::select(set.pieces, evaluation.tracks));
         if (set.whole)
             results->sets.emplace(audited_name(set), corpus::select(*set.whole, evaluation.tracks));
-        return set;
     };
-    const bool compares = job.has("reference");
-    if (compares) evaluation.reference = measured(job.vertex.input("reference"));
-    std::vector<History> histories;
-    for (const Link& link : job.vertex.links(compares ? "candidates" : "corpus")) {
-        evaluation.candidates.push_back(measured(link));
-        histories.push_back(job.at<Pieces>(link).history);
-    }
+    if (evaluation.reference) cut(*evaluation.reference);
+    std::ranges::for_each(evaluation.candidates, cut);
     if (compares) {
         assign_training_sets(evaluation, histories,
                              job.has("train") ? std::optional(name(job.vertex.input("train")))
@@ -153,6 +156,7 @@ Artifacts evaluate_sets(const Job& job) {
         for (const corpus::Corpus& part : set.parts) results->sets.emplace(set.name, part);
     }
     results->figures = evaluate::evaluate(evaluation, services_for(job.vertex.id));
+    matching.add_to(results->figures);
     apply_thresholds(job, results->figures);
     return {{"results", std::shared_ptr<const Results>(results)}};
 }
@@ -198,6 +202,8 @@ void check_compare(Vertex& vertex, const Installation& installation, const fs::p
     vertex.evaluation = resolve_metrics(params, knows_training_set && params["audit"].boolean(),
                                         installation, folder);
     vertex.evaluation.by = texts_of(params["by"]);
+    vertex.evaluation.match = texts_of(params["match"]);
+    evaluate::check_stated_matches(vertex.evaluation.match);
     vertex.evaluation.pair_limit = static_cast<std::size_t>(params["pair_limit"].integer());
     if (params["key"].is_text()) corpus::parse_key(params["key"].text());
     if (params["bars"].is_number() && params["seconds"].is_number())
@@ -250,6 +256,7 @@ std::vector<NodeType> result_nodes(const Installation& installation) {
                      {{"reference"},
                       {"candidates", PortType::corpus, false, true},
                       {"train", PortType::corpus, true},
+                      {"primers", PortType::corpus, true},
                       metrics_port},
                      {results_port},
                      comparing_params(),

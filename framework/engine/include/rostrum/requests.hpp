@@ -55,6 +55,9 @@ struct CompareRequest {
     std::vector<Pieces> candidates;
     /// What the candidates' models were trained on, for the copy audit.
     std::optional<Pieces> train;
+    /// The openings or tracks that the models were given, to be found in the candidates and left
+    /// out.
+    std::optional<Pieces> primers;
     /// An object with parameters of the `compare` node.
     Value params;
     /// Report plugins to run as well as the default ones. Without `options.out` none runs.

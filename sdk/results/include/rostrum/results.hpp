@@ -68,6 +68,8 @@ struct Settings : Preparation {
     bool audit = false;
     std::size_t pair_limit = 5000;
     double confidence = undefined;
+    std::optional<std::vector<std::string>> match;
+    std::optional<std::string> primers;
 };
 
 struct MetricDescription {
@@ -296,6 +298,19 @@ struct Part : Findings {
     std::string name;
 };
 
+/// Which tracks of a set play one part of the reference.
+struct TrackMatch {
+    std::string set;
+    std::string part;
+    /// "statement", "name" or "notes".
+    std::string by;
+    /// The share of the set's pieces that have the part.
+    double share = 0;
+    /// The track that most often plays it, as a selector, and the share of pieces in which it does.
+    std::string track;
+    double track_share = 0;
+};
+
 struct Results : Findings {
     int format = 1;
     std::string version;
@@ -309,6 +324,7 @@ struct Results : Findings {
     /// In JSON they are the last of `sets`.
     std::vector<SetIdentity> training_sets;
     std::vector<Part> parts;
+    std::vector<TrackMatch> track_matches;
 };
 
 /// A piece's longest passage that the training set also has.
