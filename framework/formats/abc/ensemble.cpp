@@ -62,7 +62,8 @@ void join_voices(std::string_view layout, std::span<const std::string_view> ids,
         if (id.empty()) {
             const char c = in.take();
             if (c == '(' || c == '{') ++depth;
-            if ((c == ')' || c == '}') && depth > 0 && --depth == 0) leader.reset();
+            if (c == ')' || c == '}') depth = std::max(depth - 1, 0);
+            if (depth == 0) leader.reset();
             continue;
         }
         const auto index = static_cast<std::size_t>(std::ranges::find(ids, id) - ids.begin());
