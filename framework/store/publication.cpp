@@ -31,9 +31,9 @@ Publication::Publication(const std::set<fs::path>& folders, Guard guard)
         locks_.emplace_back(folder, FileLock::Mode::exclusive);
 }
 
-Publication::Move Publication::move_for(const Output& output, fs::path staged, fs::path target) {
-    return {std::move(staged), std::move(target),
-            output.work_->path() / std::to_string(backups_++)};
+Publication::Move Publication::move_for(const Output& output, const fs::path& staged,
+                                        const fs::path& target) {
+    return {staged, target, output.work_->path() / std::to_string(backups_++)};
 }
 
 void Publication::add_files(Output& output) {
@@ -73,6 +73,7 @@ void Publication::add(Output& output) {
     if (output.keeps_music_apart_ && (changes || is_there(mark))) {
         marks_.push_back(move_for(output, output.work_->path() / "mark", mark));
         write_file(marks_.back().staged, "");
+        mark_removals_.push_back(move_for(output, {}, mark));
     }
     const bool is_guarded = guard_ && !guard_(output.ledger_path_).empty();
     if (changes || !is_guarded || !is_there(output.ledger_path_))
@@ -99,19 +100,19 @@ void Publication::make(const Move& move) {
         std::error_code no_links;
         if (!move.staged.empty()) fs::create_hard_link(move.target, move.backup, no_links);
         if (move.staged.empty() || no_links) fs::rename(move.target, move.backup);
-        undo_.emplace_back([move] { fs::rename(move.backup, move.target); });
+        undo_.emplace_back([&move] { fs::rename(move.backup, move.target); });
     }
     if (move.staged.empty()) return;
-    const fs::path folder = move.target.parent_path();
+    const fs::path folder = fs::path(move.target).parent_path();
     if (!replaces && fs::create_directories(folder))
         undo_.emplace_back([folder] { fs::remove(folder); });
     fs::rename(move.staged, move.target);
-    if (!replaces) undo_.emplace_back([target = move.target] { fs::remove(target); });
+    if (!replaces) undo_.emplace_back([&move] { fs::remove(move.target); });
 }
 
 void Publication::move_all() {
     // Old and new files are both on record while they move, so a killed run can be repeated.
-    std::vector<Move> final_ledgers;
+    std::vector<const Move*> final_ledgers;
     for (const auto& [move, text] : ledgers_) {
         if (!is_ledger_there(move.target)) {
             make(move);
@@ -121,20 +122,21 @@ void Publication::move_all() {
             fs::resize_file(path, size);
         });
         write_file(move.target, "\n" + text, WriteMode::append);
-        final_ledgers.push_back(move);
+        final_ledgers.push_back(&move);
     }
-    for (const auto* moves : {&marks_, &removals_, &arrivals_, &final_ledgers}) {
+    for (const auto* moves : {&marks_, &removals_, &arrivals_}) {
         for (const Move& move : *moves) make(move);
     }
-    for (const Move& mark : marks_) make({{}, mark.target, mark.staged});
+    for (const Move* ledger : final_ledgers) make(*ledger);
+    for (const Move& removal : mark_removals_) make(removal);
 }
 
 void Publication::commit() {
     std::vector<fs::path> staged;
     std::set<fs::path> folders;
     const auto note = [&](const Move& move) {
-        if (!move.staged.empty()) staged.push_back(move.staged);
-        folders.insert(move.target.parent_path());
+        if (!move.staged.empty()) staged.emplace_back(move.staged);
+        folders.insert(fs::path(move.target).parent_path());
     };
     for (const auto* moves : {&marks_, &removals_, &arrivals_}) std::ranges::for_each(*moves, note);
     std::ranges::for_each(ledgers_, note, &LedgerChange::move);
@@ -149,7 +151,7 @@ void Publication::commit() {
     }
     // Tools such as make go by the time at which a file was last written.
     std::error_code ignored;
-    for (const fs::path& file : unchanged_)
+    for (const std::string& file : unchanged_)
         fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
     for (const auto& [folder, kept] : emptied_) remove_empty_folders(folder, kept);
 }

@@ -31,9 +31,10 @@ public:
 private:
     /// A file that is to appear, or with no `staged` to go. What was there waits at `backup`.
     struct Move {
-        fs::path staged;
-        fs::path target;
-        fs::path backup;
+        // Text takes a fraction of the memory of paths, and a run may move a million files.
+        std::string staged;
+        std::string target;
+        std::string backup;
     };
     struct LedgerChange {
         Move move;
@@ -41,19 +42,21 @@ private:
     };
 
     void add_files(Output& output);
-    Move move_for(const Output& output, fs::path staged, fs::path target);
+    Move move_for(const Output& output, const fs::path& staged, const fs::path& target);
     void move_all();
+    /// `move` must last until the commit ends.
     void make(const Move& move);
 
     Guard guard_;
     std::deque<FileLock> locks_;
-    std::set<fs::path> claimed_;
+    std::set<std::string> claimed_;
     std::vector<Move> removals_;
     std::vector<Move> arrivals_;
     std::vector<LedgerChange> ledgers_;
     /// The marks that make readers refuse a folder of pieces while its files move.
     std::vector<Move> marks_;
-    std::vector<fs::path> unchanged_;
+    std::vector<Move> mark_removals_;
+    std::vector<std::string> unchanged_;
     /// Subfolders that removals may leave empty, each with the folder that it is below.
     std::set<std::pair<fs::path, fs::path>> emptied_;
     std::size_t backups_ = 0;
