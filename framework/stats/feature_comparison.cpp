@@ -73,7 +73,7 @@ FeatureComparison compare_samples(const Sample& reference, const Sample& candida
 
     result.overlaps = measure_overlaps(within_reference, within_candidate, between, method);
     result.score =
-        result.overlaps.reference.area.with(result.overlaps.candidate.area, std::ranges::min)
+        result.overlaps.reference.term.with(result.overlaps.candidate.term, std::ranges::min)
             .with(coverage(reference, candidate), std::multiplies{});
     if (!test_seed) {
         return result;

@@ -16,6 +16,10 @@ namespace {
 constexpr double cells_per_bandwidth = 8;
 constexpr std::size_t curve_points = 96;
 constexpr double curve_tail = 0.003;
+/// The most of its jackknife variance that one overlap can truly lack.
+constexpr double doubled_share = 2 / std::numbers::pi;
+/// Errors of the correction cancel in a mean, so there a tight floor would only add bias.
+constexpr double least_kept_in_mean = 0.2;
 
 double scott_bandwidth(Distances& distances, float cap, double repeats = 1) {
     return distances.deviation(cap, repeats) * std::pow(distances.count() * repeats, -0.2);
@@ -75,10 +79,11 @@ Overlap constant_overlap(const Distances& within, const Distances& between,
                          const Smoothing& smoothing) {
     if (smoothing.within_bandwidth > 0 || smoothing.between_bandwidth > 0) {
         // With a bandwidth each, a single point overlaps no density and has none of its own.
-        return {.area = Estimate::fixed(0), .constant = true};
+        return {.area = Estimate::fixed(0), .term = Estimate::fixed(0), .constant = true};
     }
     const bool equal = within.alike(within.least(), between.least());
     return {.area = Estimate::fixed(equal ? 1 : 0),
+            .term = Estimate::fixed(equal ? 1 : 0),
             .divergence = equal ? 0 : -std::log(divergence_epsilon),
             .constant = true};
 }
@@ -86,14 +91,14 @@ Overlap constant_overlap(const Distances& within, const Distances& between,
 /// The jackknife takes the size of a gap to vary as much as the gap. But the size of a normal gap
 /// around 0 has 2/pi less variance, so intervals would be too wide between like sets (Efron and
 /// Stein, 1981). That part is taken off, as far as noise explains the gap between the densities.
-void correct_for_degeneracy(Estimate& area, double loss_to_noise) {
-    constexpr double least_kept = 0.25;
-    if (area.value >= 1) return;
+Estimate corrected(const Estimate& area, double loss_to_noise, double least_kept) {
+    if (area.value >= 1) return area;
     const double explained = loss_to_noise / (1 - area.value);
     const double scale =
-        std::sqrt(std::max(least_kept, 1 - (explained * explained * 2 / std::numbers::pi)));
-    for (double& replicate : area.replicates)
-        replicate = area.value + (scale * (replicate - area.value));
+        std::sqrt(std::max(least_kept, 1 - (explained * explained * doubled_share)));
+    return area.with(Estimate::fixed(area.value), [scale](double replicate, double value) {
+        return value + (scale * (replicate - value));
+    });
 }
 
 /// The two smoothed samples of one overlap.
@@ -121,6 +126,7 @@ Overlap measure_side(const GroupedDistances& within, const GroupedDistances& bet
                             ? Range{std::min(own.from, other.from), std::max(own.to, other.to)}
                             : Range{};
     Overlap result{.area = Estimate::fixed(overlap(p, q, range))};
+    result.term = result.area;
     if (!within.groups) {
         return result;
     }
@@ -137,7 +143,9 @@ Overlap measure_side(const GroupedDistances& within, const GroupedDistances& bet
         q_without.leave_out(group);
         result.area.replicates[group] = noise.add(p_without, q_without, range);
     }
-    correct_for_degeneracy(result.area, noise.expected_loss());
+    const double loss = noise.expected_loss();
+    result.term = corrected(result.area, loss, least_kept_in_mean);
+    result.area = corrected(result.area, loss, 1 - doubled_share);
     return result;
 }
 

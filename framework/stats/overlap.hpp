@@ -24,6 +24,8 @@ struct GroupedDistances {
 /// Distances within one set against those between the sets.
 struct Overlap {
     Estimate area;
+    /// The same area, with the replicates that suit a term of a mean.
+    Estimate term;
     double divergence = undefined;
     /// Whether the samples were too constant to smooth.
     bool constant = false;

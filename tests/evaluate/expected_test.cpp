@@ -32,6 +32,7 @@ TEST(Expected, ComparisonsOfAnIndependentImplementation) {
     for (const std::string& sets : expected.keys()) {
         SCOPED_TRACE(sets);
         evaluate::Evaluation evaluation = nine_features();
+        evaluation.method = "yang_lerch";
         evaluation.reference = shared_set(sets.substr(0, sets.find(' ')));
         evaluation.candidates = {shared_set(sets.substr(sets.rfind(' ') + 1))};
         const Value results = to_value(evaluate::evaluate(evaluation, {}));
