@@ -230,7 +230,7 @@ Bullets departures(const Selection& shown) {
         for (const results::Departure& departure : comparison.departures) {
             sentences.push_back(text(departure.text));
         }
-        if (sentences.empty() && std::isfinite(comparison.score)) {
+        if (sentences.empty() && comparison.score_interval.is_defined()) {
             sentences.emplace_back("No feature differs from the reference beyond noise.");
         }
         for (const std::string& note : comparison.notes) {
