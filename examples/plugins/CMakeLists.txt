@@ -4,5 +4,6 @@ project(example_plugins C CXX)
 
 find_package(Rostrum REQUIRED)
 rostrum_add_plugin(syncopation syncopation.cpp)
+rostrum_add_plugin(leap_recovery leap_recovery.cpp)
 rostrum_add_plugin(arpeggios arpeggios.cpp)
 rostrum_add_plugin(mean_velocity mean_velocity.c)

@@ -6,6 +6,7 @@
 #include "runtime/cancel.hpp"
 #include "runtime/parallel.hpp"
 
+#include <registry/fitted_metric.hpp>
 #include <support/digest.hpp>
 #include <support/json_text.hpp>
 
@@ -48,6 +49,16 @@ Value values_on(const registry::Metric& metric, std::vector<Score> pieces) {
     return values;
 }
 
+Value values_on(const registry::FittedMetric& metric, std::vector<Score> pieces) {
+    Value values;
+    for (Score& piece : pieces) {
+        std::vector<std::uint16_t> cells;
+        metric.observe(piece.view(), cells);
+        values[piece.name] = std::vector<double>(cells.begin(), cells.end());
+    }
+    return values;
+}
+
 /// Compares two objects of numbers, lists of numbers or digests.
 void expect_same(const Value& first, const Value& second) {
     for (const std::string& name : first.keys()) {
@@ -71,7 +82,7 @@ std::vector<Score> ordinary_pieces(std::uint64_t first_seed, Tick resolution) {
     return pieces;
 }
 
-void verify_metric(const registry::Metric& metric, Findings& findings) {
+template <class Metric> void verify_metric(const Metric& metric, Findings& findings) {
     for (const Score& piece : odd_pieces())
         findings.check(piece.name, [&] { values_on(metric, {piece}); });
     const auto ordinary = [&](Tick resolution) {
@@ -188,7 +199,8 @@ std::vector<Finding> verify(const Manifest& plugin, const Value& params,
     if (plugin.runs_commands && !allows_commands)
         throw UsageError(fmt::format("'{}' runs a program; pass --allow-commands", plugin.name));
     if (plugin.kind == Kind::metric) {
-        verify_metric(registry::Metric({&plugin, checked}), findings);
+        plugin.is_fitted ? verify_metric(registry::FittedMetric({&plugin, checked}), findings)
+                         : verify_metric(registry::Metric({&plugin, checked}), findings);
         return findings.all;
     }
     Trial trial(plugin, params, installation, allows_commands);

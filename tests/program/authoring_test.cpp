@@ -33,7 +33,7 @@ TEST_F(Authoring, ExamplesBuildAgainstAnInstallationThatWasMoved) {
               source_dir().string() +
               "/examples/plugins' -B built -DCMAKE_PREFIX_PATH=$PWD/moved\n"
               "cmake --build built; export ROSTRUM_PLUGIN_PATH=built; PATH=$PWD/moved/bin:$PATH\n"
-              "rostrum verify syncopation mean_velocity arpeggios\n"
+              "rostrum verify syncopation leap_recovery mean_velocity arpeggios\n"
               "rostrum train arpeggios --out model; rostrum generate model --count 4 --out pieces\n"
               "rostrum features pieces/000.mid --metrics syncopation,mean_velocity --format json "
               ">features.json");

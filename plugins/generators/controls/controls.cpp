@@ -1,4 +1,4 @@
-#include "changes.hpp"
+#include "faults/faults.hpp"
 #include "kept_pieces.hpp"
 
 #include <rostrum/generator.hpp>
@@ -55,31 +55,29 @@ struct RandomNotes {
 };
 
 struct Damage {
-    static constexpr About about{.name = "damage",
-                                 .summary =
-                                     "Writes training pieces with one fault, to a chosen degree.",
-                                 .details = "Sweep it to see which metrics notice. wrong_pitches "
-                                            "moves notes by one to six semitones; timing "
-                                            "moves their starts and ends by up to a sixteenth; "
-                                            "shuffled_bars lets bars trade places; collapse "
-                                            "replaces pieces by one and the same piece.",
-                                 .role = "control"};
+    static constexpr About about{
+        .name = "damage",
+        .summary = "Writes training pieces with one fault, to a chosen degree.",
+        .details =
+            "Sweep it to see which metrics notice. The page on controls describes each fault.",
+        .role = "control"};
 
     struct Sampling {
         std::string fault = "wrong_pitches";
         double degree = 0.25;
         static constexpr std::tuple params{
             param(&Sampling::fault, "fault", "What to spoil")
-                .choices("wrong_pitches,timing,shuffled_bars,collapse"),
+                .choices("wrong_pitches,octave_jumps,timing,random_dynamics,stuck_notes,dropped_"
+                         "notes,random_drums,shuffled_bars,slipping_pulse,key_jumps,loop,backwards,"
+                         "late_track,track_in_other_key,wrong_register,noise,collapse"),
             param(&Sampling::degree, "degree", "The share of notes, bars or pieces that it touches")
                 .range(0, 1)};
     };
 
     static void sample(const Sampling& sampling, const SampleJob& job) {
+        const auto* fault = std::ranges::find(faults, sampling.fault, &Fault::name);
         const auto spoil = [&](Score& score, Random& random) {
-            if (sampling.fault == "wrong_pitches") change_pitches(score, sampling.degree, random);
-            if (sampling.fault == "timing") change_timing(score, sampling.degree, random);
-            if (sampling.fault == "shuffled_bars") shuffle_bars(score, sampling.degree, random);
+            if (fault != faults.end()) fault->spoil(score, sampling.degree, random);
         };
         emit_changed(job, spoil, sampling.fault == "collapse" ? sampling.degree : 0);
     }

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "vocabulary.hpp"
+
+namespace rostrum::judge {
+
+inline void add_intervals(std::span<const LineNote> line, Events& events) {
+    std::uint32_t before = interval_class(0);
+    for (std::size_t i = 1; i < line.size(); ++i) {
+        if (line[i].pitch == line[i - 1].pitch) continue;
+        const std::uint32_t interval = interval_class(line[i].pitch - line[i - 1].pitch);
+        events.add(std::exchange(before, interval), interval);
+    }
+}
+
+struct MelodicIntervals {
+    static constexpr About about =
+        viewpoint("judge_melodic_intervals", "melody",
+                  "Surprise at each interval of the top voice, after the one before.");
+    static constexpr Alphabet alphabet{interval_classes, interval_classes};
+
+    void operator()(const Piece& piece, Events& events) const {
+        add_intervals(piece.shared<Reduction>().skyline, events);
+    }
+};
+
+struct LeadIntervals {
+    static constexpr About about =
+        viewpoint("judge_lead_intervals", "melody",
+                  "The same surprise at intervals, for the track that has the tune.", 0.1);
+    static constexpr Alphabet alphabet{interval_classes, interval_classes};
+
+    void operator()(const Piece& piece, Events& events) const {
+        add_intervals(piece.shared<Reduction>().lead, events);
+    }
+};
+
+struct ScaleDegrees {
+    static constexpr About about =
+        viewpoint("judge_scale_degrees", "melody",
+                  "Surprise at each scale degree of the top voice, after the two before.");
+    static constexpr Alphabet alphabet{2 * 12 * 12, 12};
+
+    void operator()(const Piece& piece, Events& events) const {
+        const auto& heard = piece.shared<Reduction>();
+        const auto& line = heard.skyline;
+        for (std::size_t i = 2; i < line.size(); ++i) {
+            const LocalKey key = heard.attack_of(line[i]).key;
+            events.add((key.is_minor ? 144 : 0) + key.degree_of(line[i - 2].pitch) * 12 +
+                           key.degree_of(line[i - 1].pitch),
+                       key.degree_of(line[i].pitch));
+        }
+    }
+};
+
+struct StressedDegrees {
+    static constexpr About about =
+        viewpoint("judge_stressed_degrees", "melody",
+                  "Surprise at each scale degree of the top voice, given its length and its beat.");
+    static constexpr Alphabet alphabet{2 * HeardMetre::strengths * length_classes, 12};
+
+    void operator()(const Piece& piece, Events& events) const {
+        const auto& heard = piece.shared<Reduction>();
+        for (const LineNote& note : heard.skyline) {
+            const LocalKey key = heard.attack_of(note).key;
+            const int stress = 2 * heard.strength_of(note) + (key.is_minor ? 1 : 0);
+            events.add(stress * length_classes + length_class(note.gap), key.degree_of(note.pitch));
+        }
+    }
+};
+
+struct MelodicGestures {
+    static constexpr About about = viewpoint("judge_melodic_gestures", "melody",
+                                             "Surprise at each interval of the top voice, given "
+                                             "the lengths and beats of its two notes.");
+    static constexpr Alphabet alphabet{3 * 3 * HeardMetre::strengths, interval_classes};
+
+    void operator()(const Piece& piece, Events& events) const {
+        const auto& heard = piece.shared<Reduction>();
+        const auto& line = heard.skyline;
+        const auto compare = [](auto a, auto b) { return (a < b ? 0 : 1) + (b < a ? 1 : 0); };
+        for (std::size_t i = 1; i < line.size(); ++i) {
+            const int lengthens = compare(length_class(line[i].gap), length_class(line[i - 1].gap));
+            const int rises = compare(heard.strength_of(line[i]), heard.strength_of(line[i - 1]));
+            events.add((heard.strength_of(line[i]) * 3 + rises) * 3 + lengthens,
+                       interval_class(line[i].pitch - line[i - 1].pitch));
+        }
+    }
+};
+
+} // namespace rostrum::judge

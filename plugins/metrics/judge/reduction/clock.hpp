@@ -1,0 +1,39 @@
+#pragma once
+
+#include <rostrum/piece.hpp>
+
+namespace rostrum::judge {
+
+/// Musical time is counted in steps. Twelve to the quarter hold sixteenths and triplets alike.
+inline constexpr int quarter = 12;
+
+/// Turns ticks into steps from a piece's first onset. The file's quarter is believed only if the
+/// onsets keep to it. Otherwise a steady pulse is sought in the onsets, and in free playing a
+/// quarter is half a second.
+class Clock {
+public:
+    /// `voice` has at least one note.
+    Clock(const Piece& piece, const Track& voice);
+
+    double steps(Tick tick) const {
+        return static_cast<double>(tick - first_) * steps_per_tick_ + lead_;
+    }
+    double length(const Note& note) const {
+        return static_cast<double>(note.end - note.start) * steps_per_tick_;
+    }
+    /// The nearest step on which a sixteenth or a triplet sixteenth can fall.
+    std::int64_t snap(double steps) const;
+
+    bool has_pulse() const { return has_pulse_; }
+    double seconds_per_step() const { return seconds_per_step_; }
+
+private:
+    Tick first_;
+    double steps_per_tick_;
+    double seconds_per_step_;
+    /// A whole number of bars in any metre, so that no step is negative, less the grid's phase.
+    double lead_ = 36 * quarter;
+    bool has_pulse_ = false;
+};
+
+} // namespace rostrum::judge
