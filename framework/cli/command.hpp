@@ -76,6 +76,7 @@ struct Command {
 using Commands = std::vector<Command>;
 
 Commands graph_commands();
+Commands judge_commands();
 Commands feature_commands();
 Commands model_commands();
 Commands authoring_commands();

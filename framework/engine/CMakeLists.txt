@@ -1,5 +1,5 @@
 rostrum_add_module(engine
-    engine.cpp graphs.cpp measure.cpp models.cpp plugin_pages.cpp plugins.cpp session.cpp sets.cpp
+    engine.cpp graphs.cpp judge.cpp measure.cpp models.cpp plugin_pages.cpp plugins.cpp session.cpp sets.cpp
     surveys.cpp)
 target_link_libraries(rostrum_engine
     PUBLIC rostrum_conformance rostrum_graph rostrum_platform rostrum_survey

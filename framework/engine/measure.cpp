@@ -23,7 +23,7 @@ std::vector<SkippedPiece> Engine::measure(const MeasureRequest& request, const R
     engine::Session session(*state_);
     const auto evaluation =
         graph::resolve_metrics(registry::check_params(graph::measuring_params(), request.params),
-                               false, session.installation(), {});
+                               graph::Purpose::measuring, session.installation(), {});
     if (!evaluation.set_metrics.empty())
         throw UsageError(
             fmt::format("'{}' is a set metric; use compare", evaluation.set_metrics[0].label));

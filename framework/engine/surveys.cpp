@@ -36,7 +36,8 @@ void write_survey_report(const graph::Installation& installation, const char* pu
 survey::SurveyOptions survey_options(const SurveyRequest& request,
                                      const graph::Installation& installation) {
     const Value params = registry::check_params(engine::survey_params(), request.params);
-    const auto measuring = graph::resolve_metrics(params, false, installation, {});
+    const auto measuring =
+        graph::resolve_metrics(params, graph::Purpose::measuring, installation, {});
     if (!measuring.set_metrics.empty()) {
         throw UsageError(fmt::format("'{}' is a set metric, which has no value for one song",
                                      measuring.set_metrics[0].label));

@@ -88,8 +88,8 @@ std::optional<wording::Gap> gap_in(const results::Comparison& comparison,
                                    const results::Set& reference, std::size_t units) {
     if (reference.empty == reference.pieces) return wording::Gap::no_notes;
     if (std::isnan(comparison.score)) {
-        return comparison.features.empty() ? wording::Gap::no_metrics
-                                           : wording::Gap::reference_values;
+        return comparison.features.empty() && !comparison.aspects ? wording::Gap::no_metrics
+                                                                  : wording::Gap::reference_values;
     }
     if (units == 0) return wording::Gap::candidate_values;
     if (units == 1) return wording::Gap::one_origin;

@@ -57,14 +57,8 @@ std::vector<const LabelledSet*> inputs_of(const Evaluation& evaluation) {
     return inputs;
 }
 
-std::vector<MeasuredSet> measure_sets(const Evaluation& evaluation, const Features& features,
-                                      std::span<const Part> parts) {
-    std::vector<MeasuredSet> sets;
-    for (const LabelledSet* input : inputs_of(evaluation)) {
-        sets.push_back(measure_set(*input, evaluation, features, parts));
-        if (sets.size() == 1 || !evaluation.reference) check_has_pieces(sets.back());
-    }
-    if (!evaluation.reference) return sets;
+void check_sets(const Evaluation& evaluation, const std::vector<MeasuredSet>& sets) {
+    if (!evaluation.reference) return;
     if (evaluation.tracks != "all" && has_no_note(sets.front())) {
         throw Error(
             fmt::format("the selector '{}' matches no track in any piece of the reference '{}'",
@@ -74,8 +68,40 @@ std::vector<MeasuredSet> measure_sets(const Evaluation& evaluation, const Featur
     const auto candidates = std::span(sets).subspan(1);
     if (std::ranges::all_of(candidates, [](const auto& set) { return set.sampled.empty(); }))
         std::ranges::for_each(candidates, check_has_pieces);
-    return sets;
 }
+
+/// All the sets of an evaluation, measured and heard. It may change the evaluation to make it fair.
+struct Measuring {
+    /// A candidate keeps a sample of at most `limit` pieces.
+    Measuring(Evaluation& evaluation, std::size_t limit) : features(evaluation.metrics) {
+        measure(evaluation, limit);
+        if (evaluation.reference && !evaluation.follows_paper())
+            changes = adapt_to_sets(evaluation, sets);
+        if (!changes.empty()) measure(evaluation, limit);
+    }
+
+    Features features;
+    std::vector<Part> parts;
+    std::optional<Judges> judges;
+    std::vector<MeasuredSet> sets;
+    /// A sentence on each change.
+    std::vector<std::string> changes;
+
+private:
+    void measure(const Evaluation& evaluation, std::size_t limit) {
+        judges.emplace(evaluation);
+        parts = find_parts(evaluation, inputs_of(evaluation));
+        sets.clear();
+        for (const LabelledSet* input : inputs_of(evaluation)) {
+            const bool is_reference = evaluation.reference && sets.empty();
+            sets.push_back(measure_set(*input, evaluation, features, parts, *judges,
+                                       is_reference ? evaluation.pair_limit : limit));
+            if (is_reference || !evaluation.reference) check_has_pieces(sets.back());
+            if (is_reference) judges->fit(sets.back(), evaluation, parts);
+        }
+        check_sets(evaluation, sets);
+    }
+};
 
 /// The measured sets of one evaluation, from which each layer's findings follow. Layer 0 is the
 /// whole pieces, and each further one is a part.
@@ -84,6 +110,7 @@ struct MeasuredSets {
     const Features& features;
     std::span<const results::FeatureDescription> descriptions;
     std::span<const MeasuredSet> sets;
+    Judges& judges;
     /// What the set metrics say of each candidate.
     std::vector<SetMetricResults> set_metrics;
 
@@ -112,7 +139,29 @@ struct MeasuredSets {
         const auto method =
             evaluation.method == "mgeval" ? stats::Method::mgeval : stats::Method::standard;
         return stats::compare_sets(sets.front().layers[layer].table, candidates,
-                                   {.method = method, .seed = evaluation.seed, .origins = origins});
+                                   {.method = method,
+                                    .seed = evaluation.seed,
+                                    .ceiling = judges.empty(),
+                                    .origins = origins});
+    }
+
+    std::vector<judge::Verdict> verdicts(std::size_t layer) const {
+        if (judges.empty()) return {};
+        std::vector<std::span<const judge::HeardPiece>> heard;
+        for (const MeasuredSet& set : sets.subspan(1)) heard.emplace_back(set.layers[layer].heard);
+        return judges.of_layer(layer).compare(heard);
+    }
+
+    /// Like `names`, the scores are given only for a set that was not sampled.
+    void add_piece_scores(std::span<const judge::Verdict> judged,
+                          std::span<results::Set> described) const {
+        for (std::size_t i = 0; i < sets.size() && !judges.empty(); ++i) {
+            if (sets[i].sampled.size() < sets[i].tally.pieces) continue;
+            auto& scores = described[i].scores.emplace();
+            for (const auto& piece :
+                 i == 0 ? judges.of_layer(0).reference_scores() : judged[i - 1].piece_scores)
+                scores.push_back(piece.back());
+        }
     }
 
     /// Gives the comparison its score, less what the candidate's faults cost, and returns that.
@@ -139,7 +188,13 @@ struct MeasuredSets {
     void find(std::size_t layer, results::Findings& findings) {
         findings.sets = describe_sets(layer);
         if (!compares()) return;
-        const std::vector<stats::SetComparison> figures = statistics(layer);
+        std::vector<stats::SetComparison> figures;
+        std::vector<judge::Verdict> judged;
+        runtime::parallel_for(2, [&](std::size_t job) {
+            if (job == 0) judged = verdicts(layer);
+            if (job == 1) figures = statistics(layer);
+        });
+        if (layer == 0) add_piece_scores(judged, findings.sets);
         const SetCharacter reference = sets.front().character();
         std::vector<ScoredCandidate> scored;
         for (std::size_t i = 0; i < figures.size(); ++i) {
@@ -151,9 +206,11 @@ struct MeasuredSets {
                 comparison.audits = std::move(set_metrics[i].audits);
                 comparison.audited = std::move(set_metrics[i].audited);
             }
-            scored.push_back(
-                {settle_score(figures[i], sets[i + 1], findings.sets.front(), comparison),
-                 set_metrics[i].flag});
+            const stats::SetScore score =
+                judges.empty() ? figures[i]
+                               : describe_verdict(judged[i], judges.panel(), comparison);
+            scored.push_back({settle_score(score, sets[i + 1], findings.sets.front(), comparison),
+                              set_metrics[i].flag});
         }
         rank(findings, scored);
     }
@@ -164,22 +221,12 @@ struct MeasuredSets {
 results::Results evaluate(Evaluation evaluation, const registry::Services& services) {
     check_evaluation(evaluation);
     check_track_names(evaluation);
-    const Features features(evaluation.metrics);
-    std::vector<Part> parts;
-    std::vector<MeasuredSet> sets;
-    const auto measure = [&] {
-        parts = find_parts(evaluation, inputs_of(evaluation));
-        sets = measure_sets(evaluation, features, parts);
-    };
-    measure();
-    std::vector<std::string> changes;
-    if (evaluation.reference && !evaluation.follows_paper())
-        changes = adapt_to_sets(evaluation, sets);
-    if (!changes.empty()) measure();
+    Measuring measuring(evaluation, evaluation.pair_limit);
+    auto& [features, parts, judges, sets, changes] = measuring;
 
     results::Results results = describe_method(evaluation, features);
     results.notes = std::move(changes);
-    MeasuredSets measured{evaluation, features, results.features, sets};
+    MeasuredSets measured{evaluation, features, results.features, sets, *judges};
     if (measured.compares()) {
         measured.set_metrics = run_set_metrics(evaluation, sets, services);
         results.blind_spots = blind_spots(evaluation);
@@ -195,6 +242,33 @@ results::Results evaluate(Evaluation evaluation, const registry::Services& servi
     }
     for (std::size_t i = 0; i < sets.size(); ++i) move_values(results.sets[i], sets[i], features);
     return results;
+}
+
+JudgedPieces judge_pieces(Evaluation evaluation) {
+    check_evaluation(evaluation);
+    if (evaluation.panel.empty())
+        throw UsageError(
+            "only the judge scores single pieces, and it needs a metric and no profile");
+    evaluation.metrics.clear();
+    Measuring measuring(evaluation, SIZE_MAX);
+    JudgedPieces judged{measuring.judges->panel().aspects()};
+    for (const MeasuredSet& set : std::span(measuring.sets).subspan(1)) {
+        auto scores = measuring.judges->of_layer(0).score_pieces(set.whole().heard);
+        auto& entries = judged.sets.emplace_back();
+        for (std::size_t i = 0; i < scores.size(); ++i)
+            entries.push_back(
+                {set.sampled[i].name, std::move(scores[i]), set.sampled[i].is_malformed});
+        std::ranges::copy(set.tally.skipped, std::back_inserter(judged.skipped));
+    }
+    if (std::ranges::none_of(measuring.judges->of_layer(0).reference_scores(),
+                             [](const auto& piece) { return piece.back() > 0; }))
+        throw Error(fmt::format("the reference '{}' needs {} pieces with notes to judge by",
+                                evaluation.reference->name, stats::min_defined));
+    return judged;
+}
+
+bool is_better(const JudgedPieces::Entry& a, const JudgedPieces::Entry& b) {
+    return a.is_malformed != b.is_malformed ? b.is_malformed : a.scores.back() > b.scores.back();
 }
 
 } // namespace rostrum::evaluate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "corpus/corpus.hpp"
+#include "judge/panel.hpp"
 
 #include <registry/handles.hpp>
 #include <rostrum/results.hpp>
@@ -34,7 +35,10 @@ struct TrainingSet {
 
 struct Evaluation {
     std::uint64_t seed = 0;
+    /// These get tables of means and distances.
     std::vector<LabelledMetric> metrics;
+    /// These decide the score, unless a paper's method does.
+    std::vector<judge::PanelMember> panel;
     /// The caller has added the audits that the defaults ask for.
     std::vector<LabelledMetric> set_metrics;
     /// The metrics and groups as the user named them, for the signature.
@@ -64,5 +68,26 @@ struct Evaluation {
 };
 
 results::Results evaluate(Evaluation evaluation, const registry::Services& services);
+
+/// The judge's scores of single pieces.
+struct JudgedPieces {
+    struct Entry {
+        std::string name;
+        /// In each of `aspects`, then overall. An aspect that the reference lacks is NaN.
+        std::vector<double> scores;
+        bool is_malformed = false;
+    };
+
+    std::vector<std::string> aspects;
+    /// For each candidate set, every piece in order.
+    std::vector<std::vector<Entry>> sets;
+    std::vector<corpus::Skipped> skipped;
+};
+
+/// Scores each piece of the candidates as `evaluate` does, however many there are.
+JudgedPieces judge_pieces(Evaluation evaluation);
+
+/// Whether `a` is the better piece. A malformed piece comes after all others.
+bool is_better(const JudgedPieces::Entry& a, const JudgedPieces::Entry& b);
 
 } // namespace rostrum::evaluate

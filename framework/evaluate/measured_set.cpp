@@ -11,7 +11,7 @@ struct MeasuredPiece {
     std::string name;
     PieceCharacter character;
     std::uint64_t origin = 0;
-    bool has_enough_notes = false;
+    bool is_malformed = false;
     bool has_only_drums = false;
     bool has_chord_symbols = false;
     bool had_primer = false;
@@ -19,14 +19,23 @@ struct MeasuredPiece {
     bool no_metre = false;
     /// For each layer; empty for a part that the piece lacks.
     std::vector<std::vector<double>> rows;
+    std::vector<judge::HeardPiece> heard;
 };
 
 MeasuredPiece measure_piece(Score& score, const corpus::Selector& tracks, const Features& features,
-                            std::span<const Part> parts) {
+                            std::span<const Part> parts, const Judges& judges) {
     MeasuredPiece measured{.name = score.name, .had_primer = score.primer_end > 0};
     if (!score.origin.empty()) measured.origin = hash_bytes(score.origin) | 1U;
-    keep_measured(score, tracks);
+    Score with_given;
+    keep_measured(score, tracks, judges.empty() ? nullptr : &with_given);
     const Piece piece = score.view();
+    // A piece of hardly any notes counts against the valid share instead.
+    const auto hear = [&](const Piece& own, const Piece& whole) {
+        const bool is_enough = own.notes().size() >= corpus::Tally::fewest_notes;
+        measured.heard.push_back(is_enough ? judges.hear(measured.heard.size(), whole)
+                                           : judge::HeardPiece());
+    };
+    hear(piece, with_given.notes.empty() ? piece : with_given.view());
     measured.character = PieceCharacter(piece);
     measured.has_only_drums = piece.tracks().empty() && !piece.all_tracks().empty();
     measured.has_chord_symbols = std::ranges::any_of(
@@ -38,12 +47,14 @@ MeasuredPiece measure_piece(Score& score, const corpus::Selector& tracks, const 
     measured.rows.push_back(features.measure(piece));
     Score apart;
     for (const Part& part : parts) {
-        measured.rows.push_back(part.extract(piece, apart) ? features.measure(apart.view())
-                                                           : std::vector<double>());
+        const bool is_there = part.extract(piece, apart);
+        if (!is_there) apart.clear();
+        const Piece own = apart.view();
+        measured.rows.push_back(is_there ? features.measure(own) : std::vector<double>());
+        hear(own, own);
     }
     // The pass counts a piece as empty or too short by the notes that are left in it.
     score.notes.resize(piece.notes().size());
-    measured.has_enough_notes = score.notes.size() >= corpus::Tally::fewest_notes;
     return measured;
 }
 
@@ -108,11 +119,12 @@ stats::Origins MeasuredSet::origins() const {
 }
 
 MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
-                        const Features& features, std::span<const Part> parts) {
+                        const Features& features, std::span<const Part> parts, const Judges& judges,
+                        std::size_t limit) {
     const corpus::Selector tracks(evaluation.tracks);
     MeasuredSet result{.source = &set, .layers = {parts.size() + 1, Measurements(features)}};
     for (auto& [width, values] : result.layers.front().table)
-        values.reserve(width * std::min(set.pieces.file_count(), evaluation.pair_limit));
+        values.reserve(width * std::min(set.pieces.file_count(), limit));
     Random random(evaluation.seed);
     std::size_t seen = 0;
     const auto commit = [&](MeasuredPiece& piece) {
@@ -123,24 +135,29 @@ MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
         result.with_chord_symbols += piece.has_chord_symbols ? 1 : 0;
         // Reservoir sampling: past the limit, a piece replaces another with a falling chance.
         const std::size_t index = seen++;
-        const std::size_t drawn = index < evaluation.pair_limit ? index : random.below(seen);
-        const auto slot = drawn < evaluation.pair_limit ? std::optional(drawn) : std::nullopt;
+        const std::size_t drawn = index < limit ? index : random.below(seen);
+        const auto slot = drawn < limit ? std::optional(drawn) : std::nullopt;
         for (std::size_t layer = 0; layer < piece.rows.size(); ++layer) {
             const bool is_empty =
                 layer == 0 ? piece.character.is_empty() : piece.rows[layer].empty();
             result.layers[layer].empty += is_empty ? 1 : 0;
             record(result.layers[layer], features, piece.rows[layer], slot);
+            if (!slot || judges.empty()) continue;
+            auto& heard = result.layers[layer].heard;
+            heard.resize(std::max(heard.size(), drawn + 1));
+            heard[drawn] = std::move(piece.heard[layer]);
         }
         if (!slot) return;
         result.sampled.resize(std::max(result.sampled.size(), drawn + 1));
         result.sampled[drawn] = {index, std::move(piece.name), piece.character, piece.origin,
-                                 piece.has_enough_notes};
+                                 piece.is_malformed};
     };
-    result.tally = set.pieces.map([&](Score& score) -> corpus::Commit {
-        return [&commit, piece = measure_piece(score, tracks, features, parts)]() mutable {
-            commit(piece);
-        };
-    });
+    result.tally =
+        set.pieces.map([&](Score& score, const corpus::Faults& faults) -> corpus::Commit {
+            MeasuredPiece piece = measure_piece(score, tracks, features, parts, judges);
+            piece.is_malformed = !faults.empty();
+            return [&commit, piece = std::move(piece)]() mutable { commit(piece); };
+        });
     return result;
 }
 

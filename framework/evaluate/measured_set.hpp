@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evaluate/character.hpp"
+#include "evaluate/judging.hpp"
 #include "evaluate/parts.hpp"
 #include "evaluate/rows.hpp"
 #include "stats/units.hpp"
@@ -36,6 +37,8 @@ struct Measurements {
     std::vector<Moments> moments;
     /// The values of the sampled pieces.
     stats::Table table;
+    /// What the judge heard of them, if there is one.
+    std::vector<judge::HeardPiece> heard;
 };
 
 struct SampledPiece {
@@ -44,8 +47,7 @@ struct SampledPiece {
     PieceCharacter character;
     /// See `stats::Origins`.
     std::uint64_t origin = 0;
-    /// Whether it has enough notes to judge. The others already count against the valid share.
-    bool has_enough_notes = false;
+    bool is_malformed = false;
 };
 
 /// All that one pass over a set leaves behind. Its size does not grow past the pair limit.
@@ -67,7 +69,9 @@ struct MeasuredSet {
     stats::Origins origins() const;
 };
 
+/// It keeps a sample of at most `limit` pieces.
 MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
-                        const Features& features, std::span<const Part> parts);
+                        const Features& features, std::span<const Part> parts, const Judges& judges,
+                        std::size_t limit);
 
 } // namespace rostrum::evaluate

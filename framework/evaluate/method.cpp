@@ -44,6 +44,7 @@ std::string signature_of(const results::Results& described, const std::string& m
     };
     std::ranges::for_each(described.features, add);
     std::ranges::for_each(described.set_metrics, add);
+    if (described.judged_by) std::ranges::for_each(*described.judged_by, add);
     std::string choices;
     if (settings.method != "default") choices += fmt::format("method:{}|", settings.method);
     choices += fmt::format("tracks:{}|", settings.tracks);
@@ -76,6 +77,9 @@ results::Results describe_method(const Evaluation& evaluation, const Features& f
         described.features.push_back(describe_feature(feature));
     for (const auto& [label, plugin] : evaluation.set_metrics)
         described.set_metrics.push_back(describe_metric(label, *plugin.manifest, plugin.params));
+    if (!evaluation.panel.empty()) described.judged_by.emplace();
+    for (const auto& [label, plugin, ignores_key] : evaluation.panel)
+        described.judged_by->push_back(describe_metric(label, *plugin.manifest, plugin.params));
     described.signature = signature_of(described, evaluation.metric_names);
     return described;
 }
@@ -83,11 +87,13 @@ results::Results describe_method(const Evaluation& evaluation, const Features& f
 std::vector<std::string> blind_spots(const Evaluation& evaluation) {
     std::set<std::string> measured;
     bool all_declare = true;
-    for (const LabelledMetric& metric : evaluation.metrics) {
+    const auto add = [&](const auto& metric) {
         const auto& aspects = metric.plugin.manifest->aspects;
         measured.insert(aspects.begin(), aspects.end());
         all_declare &= !aspects.empty();
-    }
+    };
+    std::ranges::for_each(evaluation.metrics, add);
+    std::ranges::for_each(evaluation.panel, add);
     return results::wording::blind_spots(measured, all_declare, !evaluation.training_sets.empty());
 }
 

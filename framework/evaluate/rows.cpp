@@ -27,9 +27,11 @@ std::vector<double> Features::measure(const Piece& piece,
     return row;
 }
 
-void keep_measured(Score& score, const corpus::Selector& tracks) {
+void keep_measured(Score& score, const corpus::Selector& tracks, Score* with_given) {
     tracks.apply(score);
     corpus::drop_primer(score);
+    if (with_given && std::ranges::any_of(score.tracks, &Score::Part::is_given))
+        *with_given = score;
     corpus::drop_given(score);
 }
 

@@ -38,6 +38,7 @@ private:
 };
 
 /// Leaves what is to be measured: the selected tracks, without the primer and the given tracks.
-void keep_measured(Score& score, const corpus::Selector& tracks);
+/// If tracks were given, `with_given` gets a copy that still has them.
+void keep_measured(Score& score, const corpus::Selector& tracks, Score* with_given = nullptr);
 
 } // namespace rostrum::evaluate

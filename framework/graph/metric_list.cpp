@@ -98,7 +98,8 @@ void check_profile(const std::string& profile, const Installation& installation)
 registry::ParamSpecs measuring_params() {
     using namespace declare;
     return {list_of({"metrics", "Metrics and groups by name, or objects with `use`, `params` and "
-                                "`label`. The default is the nine Yang-Lerch features."}),
+                                "`label`. The default is the group `judge` for a comparison, and "
+                                "otherwise the nine Yang-Lerch features."}),
             list_of(text("set", "Parameters of those metrics, each as METRIC.PARAM=VALUE.")),
             text("tracks", "The tracks to measure: all (the pitched ones, the default), first, "
                            "melody, drums, an index, a family or a name."),
@@ -125,24 +126,38 @@ registry::ParamSpecs comparing_params() {
     return params;
 }
 
-const Value& default_metrics(const Value& params, const Installation& installation) {
+Value default_metrics(const Value& params, Purpose purpose, const Installation& installation) {
     const Value& profile = params["profile"];
     const Value& preset =
         installation.defaults["profiles"][profile.is_text() ? profile.text() : ""];
-    return (preset.contains("metrics") ? preset : installation.defaults)["metrics"];
+    if (preset.contains("metrics")) return preset["metrics"];
+    return purpose == Purpose::measuring ? installation.defaults["metrics"]
+                                         : Value::list({installation.defaults["judge"]});
 }
 
-evaluate::Evaluation resolve_metrics(const Value& params, bool audits,
+evaluate::Evaluation resolve_metrics(const Value& params, Purpose purpose,
                                      const Installation& installation, const fs::path& folder) {
     const auto& [plugins, defaults] = installation;
     const std::string profile = params["profile"].is_null() ? "" : params["profile"].text();
     if (!profile.empty()) check_profile(profile, installation);
     const Value& preset = defaults["profiles"][profile];
     std::vector<std::string> names;
-    std::vector<Wanted> list = parse_list(
-        params["metrics"].is_null() ? default_metrics(params, installation) : params["metrics"],
-        plugins, names);
-    for (const std::string& audit : texts_of(audits ? defaults["audits"] : Value()))
+    std::vector<Wanted> list =
+        parse_list(params["metrics"].is_null() ? default_metrics(params, purpose, installation)
+                                               : params["metrics"],
+                   plugins, names);
+    const bool is_judged = purpose != Purpose::measuring && !preset.contains("method");
+    const auto is_judges_own = [&](const Wanted& metric) {
+        return std::ranges::count(metric.manifest->groups, defaults["judge"].text()) > 0;
+    };
+    // The judge's own metrics have no tables, so the usual features are shown beside them.
+    const std::size_t scored = list.size();
+    if (std::vector<std::string> unnamed; is_judged && std::ranges::any_of(list, is_judges_own)) {
+        for (Wanted& shown : parse_list(defaults["metrics"], plugins, unnamed))
+            add(list, std::move(shown));
+    }
+    for (const std::string& audit :
+         texts_of(purpose == Purpose::auditing ? defaults["audits"] : Value()))
         add(list, {audit, &plugins.get(audit, Kind::set_metric), {}});
     apply_settings(params["set"], list);
 
@@ -158,8 +173,20 @@ evaluate::Evaluation resolve_metrics(const Value& params, bool audits,
             return registry::check_params(metric.manifest->params, metric.params,
                                           {profile, folder});
         });
-        (metric.manifest->kind == Kind::metric ? evaluation.metrics : evaluation.set_metrics)
-            .push_back({metric.label, {metric.manifest, std::move(checked)}});
+        const registry::Configured plugin{metric.manifest, std::move(checked)};
+        if (metric.manifest->kind == Kind::set_metric) {
+            evaluation.set_metrics.push_back({metric.label, plugin});
+            continue;
+        }
+        if (metric.manifest->is_fitted && !is_judged) {
+            throw UsageError(fmt::format("'{}' is fitted to a reference, so only compare and judge "
+                                         "can use it, and with no profile",
+                                         metric.label));
+        }
+        if (is_judged && &metric < list.data() + scored)
+            evaluation.panel.push_back({metric.label, plugin, is_judges_own(metric)});
+        if (!is_judged || !(metric.manifest->is_fitted || is_judges_own(metric)))
+            evaluation.metrics.push_back({metric.label, plugin});
     }
     return evaluation;
 }

@@ -54,7 +54,7 @@ std::vector<MetricGap> gaps_of(const Panel& panel, const Rows& reference, const 
 
 HeardPiece observe_reference(const Panel& panel, const Piece& piece) {
     HeardPiece heard{.origin = origin_of(piece)};
-    if (piece.all_notes().size() >= fewest_notes) heard.excerpts.push_back(panel.observe(piece));
+    if (!piece.all_notes().empty()) heard.excerpts.push_back(panel.observe(piece));
     return heard;
 }
 
@@ -66,17 +66,11 @@ Judge::Judge(const Panel& panel, std::vector<HeardPiece> reference, Replay repla
 
 HeardPiece Judge::hear(const Piece& piece) const {
     HeardPiece heard{.origin = origin_of(piece)};
-    if (piece.all_notes().size() < fewest_notes || whole_.rows().all.empty()) return heard;
+    if (piece.all_notes().empty() || whole_.rows().all.empty()) return heard;
     cut_candidate(piece, lengths_, [&](const Piece& excerpt) {
         models_.complete(heard.excerpts.emplace_back(panel_->observe(excerpt)));
     });
     return heard;
-}
-
-std::vector<double> Judge::reference_scores() const {
-    std::vector<double> scores;
-    for (const auto& piece : whole_.score_pieces(whole_.pieces())) scores.push_back(piece.back());
-    return scores;
 }
 
 std::vector<Judge::Option> Judge::options_for(const Lengths& lengths) {

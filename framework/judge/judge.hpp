@@ -50,9 +50,6 @@ struct Verdict {
 /// Visits the reference's pieces again, each with its number, on any threads.
 using Replay = std::function<void(const std::function<void(std::size_t index, const Piece&)>&)>;
 
-/// A piece with fewer notes is not heard: it scores 0, and is no part of its set's score.
-inline constexpr std::size_t fewest_notes = 8;
-
 /// Observes a whole piece of the reference. Many threads may call it at once.
 HeardPiece observe_reference(const Panel& panel, const Piece& piece);
 
@@ -65,7 +62,9 @@ public:
     /// Many threads may call this at once.
     HeardPiece hear(const Piece& piece) const;
     /// The reference's own pieces, each scored by models that were fitted without it.
-    std::vector<double> reference_scores() const;
+    std::vector<std::vector<double>> reference_scores() const {
+        return whole_.score_pieces(whole_.pieces());
+    }
 
     /// One verdict for each set, which does not depend on the others or on the threads.
     std::vector<Verdict> compare(std::span<const std::span<const HeardPiece>> sets);

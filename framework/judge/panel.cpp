@@ -45,6 +45,37 @@ std::uint64_t family_of(const Piece& piece) {
     return count >= 16 ? mix_seed(least, 0) : mix_seed(run, voice.onsets().size());
 }
 
+/// A piece with or without its given tracks, in its own key or in C. Each is made when first
+/// needed.
+class Versions {
+public:
+    explicit Versions(const Piece& piece)
+        : has_given_(std::ranges::any_of(
+              piece.all_tracks(), [&](const Track& track) { return piece.is_given(track); })),
+          views_{piece} {}
+
+    const Piece& get(bool in_own_key, bool with_given) {
+        const bool drops_given = has_given_ && !with_given;
+        const std::size_t index = (in_own_key ? 0 : 1) + (drops_given ? 2 : 0);
+        if (views_[index]) return *views_[index];
+        const Piece& piece = *views_[0];
+        Score& score = scores_[index];
+        score.assign(piece);
+        score.least_end = piece.end();
+        if (drops_given)
+            std::erase_if(score.notes,
+                          [&](const Note& note) { return score.tracks[note.track].is_given; });
+        if (const auto key = in_own_key ? std::nullopt : find_key(piece.notes()))
+            transpose(score, shift_between(key->relative_major(), 0));
+        return views_[index].emplace(score.view());
+    }
+
+private:
+    bool has_given_;
+    std::array<std::optional<Piece>, 4> views_;
+    std::array<Score, 4> scores_;
+};
+
 } // namespace
 
 Tick first_onset(const Piece& piece) {
@@ -58,13 +89,14 @@ Panel::Panel(std::vector<PanelMember> members)
     : members_(std::move(members)), aspects_(aspects_of(members_)) {
     for (const PanelMember& member : members_) {
         const registry::Manifest& manifest = *member.plugin.manifest;
+        const bool hears_given = aspect_of(member) == "ensemble";
         std::size_t width = 1;
         if (manifest.is_fitted) {
-            fitted_.push_back(
-                {registry::FittedMetric(member.plugin), columns_.size(), member.ignores_key});
+            fitted_.push_back({registry::FittedMetric(member.plugin), columns_.size(),
+                               member.ignores_key, hears_given});
         } else {
-            plain_.push_back(
-                {registry::Metric(member.plugin), columns_.size(), member.ignores_key});
+            plain_.push_back({registry::Metric(member.plugin), columns_.size(), member.ignores_key,
+                              hears_given});
             width = plain_.back().metric.size();
         }
         columns_.insert(columns_.end(), width,
@@ -78,24 +110,16 @@ Panel::Panel(std::vector<PanelMember> members)
     }
 }
 
-Observation Panel::observe(const Piece& piece) const {
+Observation Panel::observe(const Piece& whole) const {
+    Versions versions(whole);
+    const Piece& piece = versions.get(true, false);
     Observation seen{.quarters = piece.quarters(piece.end() - first_onset(piece)),
                      .is_free = !lies_on_grid(piece) && grid_phase(piece, 4) == 0,
                      .family = family_of(piece)};
-    Score moved;
-    std::optional<Piece> in_c;
-    const auto view_for = [&](bool ignores_key) -> const Piece& {
-        if (ignores_key) return piece;
-        if (in_c) return *in_c;
-        moved.assign(piece);
-        moved.least_end = piece.end();
-        if (const auto key = find_key(piece.notes()))
-            transpose(moved, shift_between(key->relative_major(), 0));
-        return in_c.emplace(moved.view());
-    };
     std::vector<double> values(columns_.size(), std::numeric_limits<double>::quiet_NaN());
-    for (const auto& [metric, first, ignores_key] : plain_)
-        metric.measure(view_for(ignores_key), std::span(values).subspan(first, metric.size()));
+    for (const auto& [metric, first, ignores_key, hears_given] : plain_)
+        metric.measure(versions.get(ignores_key, hears_given),
+                       std::span(values).subspan(first, metric.size()));
     seen.values.resize(values.size());
     std::ranges::transform(values, seen.values.begin(), [](double value) {
         return static_cast<float>(std::clamp(value, -1e15, 1e15));
@@ -103,8 +127,8 @@ Observation Panel::observe(const Piece& piece) const {
     thread_local std::vector<std::uint16_t> cells;
     cells.clear();
     seen.ends.reserve(fitted_.size());
-    for (const auto& [metric, first, ignores_key] : fitted_) {
-        metric.observe(view_for(ignores_key), cells);
+    for (const auto& [metric, first, ignores_key, hears_given] : fitted_) {
+        metric.observe(versions.get(ignores_key, hears_given), cells);
         seen.ends.push_back(static_cast<std::uint32_t>(cells.size()));
     }
     seen.cells = cells;

@@ -58,10 +58,12 @@ public:
         Handle metric;
         std::size_t first_column;
         bool ignores_key;
+        /// Only the metrics of the ensemble hear the tracks that a generator was given.
+        bool hears_given;
     };
     const std::vector<Seat<registry::FittedMetric>>& fitted() const { return fitted_; }
 
-    Observation observe(const Piece& piece) const;
+    Observation observe(const Piece& whole) const;
 
 private:
     std::vector<PanelMember> members_;

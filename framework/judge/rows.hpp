@@ -4,7 +4,8 @@
 
 namespace rostrum::judge {
 
-/// A piece that the judge has heard, whole or in excerpts. One with hardly a note has none.
+/// A piece that the judge has heard, whole or in excerpts. A piece that was not heard has none, and
+/// scores 0.
 struct HeardPiece {
     std::vector<Observation> excerpts;
     /// A hash of its origin, or 0 if it stands alone.

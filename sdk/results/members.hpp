@@ -35,7 +35,8 @@ BOOST_DESCRIBE_STRUCT(FeatureStatistics, (),
                        p_value, p_adjusted, note, density))
 BOOST_DESCRIBE_STRUCT(Departure, (), (feature, overlap, text))
 BOOST_DESCRIBE_STRUCT(Warning, (), (kind, text, cure))
-BOOST_DESCRIBE_STRUCT(AspectScore, (), (score, score_interval, ceiling))
+BOOST_DESCRIBE_STRUCT(MetricGap, (), (mean, reference_mean, shift))
+BOOST_DESCRIBE_STRUCT(AspectScore, (), (score, score_interval, ceiling, metrics))
 BOOST_DESCRIBE_STRUCT(Detection, (), (auc, auc_interval))
 BOOST_DESCRIBE_STRUCT(ComparisonSummary, (),
                       (reference, candidate, score, score_interval, ceiling, ceiling_sizes,
@@ -49,8 +50,9 @@ BOOST_DESCRIBE_STRUCT(Verdict, (),
 BOOST_DESCRIBE_STRUCT(Part, (), (by, name, ranking, verdicts, comparisons, sets))
 BOOST_DESCRIBE_STRUCT(TrackMatch, (), (set, part, by, share, track, track_share))
 BOOST_DESCRIBE_STRUCT(Results, (),
-                      (format, version, signature, settings, features, set_metrics, notes,
-                       blind_spots, ranking, verdicts, comparisons, sets, parts, track_matches))
+                      (format, version, signature, settings, features, set_metrics, judged_by,
+                       notes, blind_spots, ranking, verdicts, comparisons, sets, parts,
+                       track_matches))
 
 BOOST_DESCRIBE_STRUCT(CopiedPiece, (),
                       (name, copied_share, notes, source, bars, source_bars, ticks, source_ticks,

@@ -105,6 +105,49 @@ std::string lowered_score(double before, const Comparison& comparison, double re
                        percent(reference_share));
 }
 
+std::string judged_departure(std::string_view aspect, std::string_view metric,
+                             std::string_view unit, bool is_fitted, const MetricGap& gap) {
+    if (metric.starts_with("judge_")) metric.remove_prefix(6);
+    const bool is_above = gap.shift > 0;
+    return fmt::format("In {}, it is {} in {}: {}{}{} on average, against {} in the reference.",
+                       aspect,
+                       is_fitted ? (is_above ? "more surprising" : "more predictable")
+                                 : (is_above ? "higher" : "lower"),
+                       spoken(metric), figure(gap.mean), unit.empty() ? "" : " ", unit,
+                       figure(gap.reference_mean));
+}
+
+std::string little_variety() {
+    return "Its pieces are more like each other than real pieces are.";
+}
+
+std::string reference_was_cut(bool to_openings, double quarters) {
+    return fmt::format("Its pieces are shorter, so it was judged against {} of the reference's, of "
+                       "about {} quarters.",
+                       to_openings ? "the openings" : "passages", quarters);
+}
+
+std::string candidate_was_cut(std::size_t pieces) {
+    return fmt::format("{} of its pieces are much longer than the reference's, and were judged in "
+                       "passages of that length.",
+                       pieces);
+}
+
+std::string few_pieces(std::size_t pieces) {
+    return fmt::format(
+        "One side has only {} independent pieces, so only a glaring fault can be told from noise.",
+        pieces);
+}
+
+std::string tables_are_unlike(const std::vector<Warning>& warnings) {
+    std::vector<std::string_view> kinds(warnings.size());
+    std::ranges::transform(warnings, kinds.begin(),
+                           [](const Warning& warning) { return name_of(warning.kind); });
+    return fmt::format("It differs from the reference in {}. The score allows for that; the tables "
+                       "of features show the pieces as they are.",
+                       fmt::join(kinds, " and "));
+}
+
 std::string compared_as_drums() {
     return "Most pieces of the reference have only drums, so the drums are compared.";
 }

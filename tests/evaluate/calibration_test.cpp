@@ -70,7 +70,10 @@ void expect_honest_intervals(const Calibration& result) {
 Table table_of(const std::string& glob) {
     const evaluate::Evaluation evaluation = nine_features();
     const evaluate::LabelledSet set = shared_set(glob);
-    return measure_set(set, evaluation, evaluate::Features(evaluation.metrics), {}).whole().table;
+    return measure_set(set, evaluation, evaluate::Features(evaluation.metrics), {},
+                       evaluate::Judges(evaluation), evaluation.pair_limit)
+        .whole()
+        .table;
 }
 
 /// The pieces at places `first` to `first + count` of a seeded order.

@@ -111,14 +111,23 @@ TEST_F(MadeUpTunes, TheLongerSideIsCut) {
               0.6);
 }
 
+TEST_F(MadeUpTunes, OnlyTheEnsembleHearsAGivenTrack) {
+    const auto give_tune = [](Score& piece, Random&) { piece.tracks[0].is_given = true; };
+    JudgeRig accompanist(changed(made_up_tunes(0, 60), give_tune));
+    const Scores fitting = changed(held_out, give_tune);
+    const auto clashing = accompanist.verdict(changed(fitting, controls::transpose_melody));
+    EXPECT_EQ(aspect(clashing, "harmony"), aspect(accompanist.verdict(fitting), "harmony"));
+    EXPECT_LT(aspect(clashing, "ensemble"), 0.4);
+}
+
 TEST_F(MadeUpTunes, PiecesOfOneOriginCountOnce) {
     Scores related = held_out;
     for (std::size_t i = 0; i < related.size(); ++i) related[i].origin = std::to_string(i / 10);
     EXPECT_EQ(rig.verdict(related).units, 6);
 }
 
-TEST_F(MadeUpTunes, APieceOfAFewNotesScoresNothing) {
-    held_out[3] = PieceBuilder().melody({60, 62, 64}).build();
+TEST_F(MadeUpTunes, AnEmptyPieceScoresNothing) {
+    held_out[3] = Score();
     const auto verdict = rig.verdict(held_out);
     EXPECT_EQ(verdict.piece_scores[3].back(), 0);
     EXPECT_EQ(verdict.units, 59);

@@ -2,6 +2,7 @@
 #include "corpus/subsets.hpp"
 #include "corpus/transforms.hpp"
 #include "graph/catalogue.hpp"
+#include "graph/figure_filter.hpp"
 
 #include <support/json_text.hpp>
 
@@ -95,7 +96,7 @@ NodeType split_node() {
 }
 
 NodeType filter_node() {
-    return transform(
+    NodeType type = transform(
         "filter", "Keeps the pieces that meet every condition given.",
         {integer("min_notes", "The fewest pitched notes.", {}, 0, a_great_many),
          integer("max_notes", "The most pitched notes.", {}, 0, a_great_many),
@@ -106,13 +107,24 @@ NodeType filter_node() {
          list_of(text("metre", "Main metres to keep, such as 4/4.")),
          text("mode", "Of the key that the notes suggest.", {}, {"major", "minor"}),
          flag("on_grid", "Whether the onsets lie on the grid.", {}),
-         text("name", "A glob for the piece's name.")},
+         text("name", "A glob for the piece's name."),
+         text("metric", "A metric whose value is a number, to hold between `min` and `max`. A "
+                        "piece without a value is left out."),
+         number("min", "The least value of `metric`.", {}, -1e15, 1e15),
+         number("max", "The greatest value of `metric`.", {}, -1e15, 1e15),
+         number("min_score", "The least score that the judge gives a piece, by `reference`.", {}, 0,
+                1),
+         integer("best", "Of the pieces that meet the rest, so many with the highest scores.", {},
+                 1, a_great_many)},
         [](const Corpus& pieces, const Job& job) {
-            return corpus::filter(pieces, job.vertex.params);
-        },
-        [](const Vertex& vertex) {
-            std::ranges::for_each(vertex.params["metre"].items(), metre_param);
+            return filter_by_figures(corpus::filter(pieces, job.vertex.params), job);
         });
+    type.inputs.push_back({"reference", PortType::corpus, true});
+    type.check = [](Vertex& vertex, const Installation& installation, const fs::path& folder) {
+        std::ranges::for_each(vertex.params["metre"].items(), metre_param);
+        check_figure_filter(vertex, installation, folder);
+    };
+    return type;
 }
 
 NodeType excerpt_node() {

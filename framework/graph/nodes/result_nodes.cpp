@@ -170,14 +170,14 @@ bool is_trained_here(const Vertex& vertex) {
 }
 
 /// The parameters of a vertex, with the metric nodes that feed it added to its list `metrics`.
-Value with_metric_nodes(const Vertex& vertex, const Installation& installation) {
+Value with_metric_nodes(const Vertex& vertex, Purpose purpose, const Installation& installation) {
     Value params = vertex.params;
     const std::vector<Link> links = vertex.links("metrics");
     const auto is_set_metric = [](const Link& link) {
         return link.vertex->type->is_plugin(registry::Kind::set_metric);
     };
     if (params["metrics"].is_null() && std::ranges::all_of(links, is_set_metric))
-        params["metrics"] = default_metrics(params, installation);
+        params["metrics"] = default_metrics(params, purpose, installation);
     std::set<const NodeType*> seen;
     for (const Link& link : links) {
         const Vertex& metric = *link.vertex;
@@ -194,13 +194,15 @@ Value with_metric_nodes(const Vertex& vertex, const Installation& installation) 
 }
 
 void check_compare(Vertex& vertex, const Installation& installation, const fs::path& folder) {
-    const Value params = with_metric_nodes(vertex, installation);
+    const Value params = with_metric_nodes(vertex, Purpose::comparing, installation);
     const bool knows_training_set =
         vertex.has("train") ||
         std::ranges::any_of(vertex.links("candidates"),
                             [](const Link& link) { return is_trained_here(*link.vertex); });
-    vertex.evaluation = resolve_metrics(params, knows_training_set && params["audit"].boolean(),
-                                        installation, folder);
+    vertex.evaluation = resolve_metrics(
+        params,
+        knows_training_set && params["audit"].boolean() ? Purpose::auditing : Purpose::comparing,
+        installation, folder);
     vertex.evaluation.by = texts_of(params["by"]);
     vertex.evaluation.match = texts_of(params["match"]);
     evaluate::check_stated_matches(vertex.evaluation.match);
@@ -219,8 +221,8 @@ void check_compare(Vertex& vertex, const Installation& installation, const fs::p
 }
 
 void check_measure(Vertex& vertex, const Installation& installation, const fs::path& folder) {
-    vertex.evaluation =
-        resolve_metrics(with_metric_nodes(vertex, installation), false, installation, folder);
+    vertex.evaluation = resolve_metrics(with_metric_nodes(vertex, Purpose::measuring, installation),
+                                        Purpose::measuring, installation, folder);
     for (const auto& metric : vertex.evaluation.set_metrics) {
         throw UsageError(
             fmt::format("'{}' is a set metric, which only 'compare' can run", metric.label));

@@ -40,6 +40,8 @@ public:
 
     /// Ranks sets of pieces by how close they are to a reference.
     Outcome compare(const CompareRequest& request);
+    /// Scores each piece by how like the reference it is.
+    Judgement judge(const JudgeRequest& request);
     /// Measures each piece, in memory that does not grow. Returns those that could not be read.
     std::vector<SkippedPiece> measure(const MeasureRequest& request, const RowSink& sink);
 

@@ -109,6 +109,34 @@ struct SkippedPiece {
     std::string reason;
 };
 
+struct JudgeRequest {
+    Pieces reference;
+    std::vector<Pieces> sets;
+    /// An object with `metrics`, `set` and `tracks`, as the `compare` node takes them.
+    Value params;
+    /// If not 0, so many of the best pieces of all the sets are copied to `options.out`.
+    std::size_t keep_best = 0;
+    RunOptions options;
+};
+
+struct JudgedPiece {
+    std::string name;
+    /// The name of its set.
+    std::string set;
+    /// From 0 to 1. Higher is more like the reference.
+    double score = 0;
+    results::ByName<double> aspects;
+    /// Whether its reader found a fault. Such a piece is kept only for want of others.
+    bool is_malformed = false;
+};
+
+struct Judgement {
+    /// Set after set, in their order.
+    std::vector<JudgedPiece> pieces;
+    std::vector<SkippedPiece> skipped;
+    std::vector<std::filesystem::path> written;
+};
+
 // ---- Graphs ----
 
 struct GraphRequest {

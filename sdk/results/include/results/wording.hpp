@@ -18,6 +18,15 @@ std::string faults(const Set& set);
 /// How far the candidate's faults have lowered its score from `before`.
 std::string lowered_score(double before, const Comparison& comparison, double reference_share);
 
+/// Where the judge finds a candidate at fault. A fitted metric's value is a surprise.
+std::string judged_departure(std::string_view aspect, std::string_view metric,
+                             std::string_view unit, bool is_fitted, const MetricGap& gap);
+std::string little_variety();
+std::string reference_was_cut(bool to_openings, double quarters);
+std::string candidate_was_cut(std::size_t pieces);
+std::string few_pieces(std::size_t pieces);
+std::string tables_are_unlike(const std::vector<Warning>& warnings);
+
 std::string compared_as_drums();
 std::string chord_symbols_left_out(const std::vector<std::string>& sets);
 

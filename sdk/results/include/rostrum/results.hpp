@@ -200,10 +200,19 @@ struct Warning {
     std::string cure;
 };
 
+/// How a candidate differs from the reference in one of the judge's metrics.
+struct MetricGap {
+    double mean = undefined;
+    double reference_mean = undefined;
+    /// The difference, in units of the reference's spread and the metric's tolerance.
+    double shift = undefined;
+};
+
 struct AspectScore {
     double score = undefined;
     Interval score_interval;
     double ceiling = undefined;
+    ByName<MetricGap> metrics;
 };
 
 /// How well the candidate's pieces can be told from the reference's.
@@ -318,6 +327,8 @@ struct Results : Findings {
     Settings settings;
     std::vector<FeatureDescription> features;
     std::vector<MetricDescription> set_metrics;
+    /// The metrics behind the score. Absent under a paper's method, where they are the features.
+    std::optional<std::vector<MetricDescription>> judged_by;
     /// What the run did unasked to keep the comparison fair.
     std::vector<std::string> notes;
     std::vector<std::string> blind_spots;

@@ -1,0 +1,78 @@
+#include "cli/command.hpp"
+#include "cli/table.hpp"
+#include "graph/metric_list.hpp"
+
+#include <fmt/format.h>
+
+namespace rostrum::cli {
+namespace {
+
+/// A profile is a paper's method, which scores no single piece.
+registry::ParamSpecs judging_params() {
+    registry::ParamSpecs specs = graph::measuring_params();
+    std::erase_if(specs, [](const auto& spec) { return spec.name == "profile"; });
+    return specs;
+}
+
+const registry::ParamSpecs keeping_params{
+    graph::declare::integer("keep_best", "Copy so many of the best pieces to --out.", {}, 1, 1e9)};
+
+void print_pieces_as_json(const Judgement& judgement) {
+    Value tree = Value::object({{"pieces", Value::list()}, {"skipped", Value::list()}});
+    for (const auto& [name, set, score, aspects, is_malformed] : judgement.pieces) {
+        Value piece = Value::object(
+            {{"name", name}, {"set", set}, {"score", score}, {"malformed", is_malformed}});
+        for (const auto& [aspect, own] : aspects) piece["aspects"][aspect] = own;
+        tree["pieces"].push_back(std::move(piece));
+    }
+    for (const auto& [name, reason] : judgement.skipped)
+        tree["skipped"].push_back(Value::object({{"name", name}, {"reason", reason}}));
+    print_json(tree);
+}
+
+void print_pieces(const Judgement& judgement, Format format) {
+    if (format == Format::json) return print_pieces_as_json(judgement);
+    const auto figure = [&](double score) {
+        return format == Format::table ? Value(fmt::format("{:.3f}", score)) : Value(score);
+    };
+    Table table{{"set", "name", "score"}};
+    for (const auto& [name, set, score, aspects, is_malformed] : judgement.pieces) {
+        auto& row = table.rows.emplace_back(std::vector<Value>{set, name, figure(score)});
+        for (const auto& [aspect, own] : aspects) {
+            if (std::ranges::count(table.header, aspect) == 0) table.header.push_back(aspect);
+            row.resize(table.header.size());
+            row[std::ranges::find(table.header, aspect) - table.header.begin()] = figure(own);
+        }
+    }
+    for (auto& row : table.rows) row.resize(table.header.size());
+    table.print(format);
+}
+
+int judge_pieces(const Call& call) {
+    const Value keep_best =
+        registry::check_params(keeping_params, call.params(keeping_params))["keep_best"];
+    const Judgement judgement = call.engine().judge(
+        {.reference = *call.set("REFERENCE"),
+         .sets = call.sets("PATH"),
+         .params = call.params(judging_params()),
+         .keep_best = keep_best.is_null() ? 0 : static_cast<std::size_t>(keep_best.integer()),
+         .options = call.run_options()});
+    print_pieces(judgement, call.format);
+    if (call.format == Format::table && !judgement.written.empty())
+        fmt::println("\nWrote {} pieces to {}", judgement.written.size(), shown(call.one("--out")));
+    return 0;
+}
+
+} // namespace
+
+Commands judge_commands() {
+    std::vector<Option> options{
+        {"REFERENCE", "Real music: a file, folder, quoted glob or archive.", Option::one, true},
+        {"PATH", "The pieces to score.", Option::many, true},
+        options_for(keeping_params).front(),
+        {"--out", "The folder for the best pieces."}};
+    std::ranges::move(options_for(judging_params()), std::back_inserter(options));
+    return {{"judge", "Score each piece by how like a reference it is.", options, judge_pieces}};
+}
+
+} // namespace rostrum::cli

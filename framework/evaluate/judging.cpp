@@ -1,0 +1,120 @@
+#include "evaluate/judging.hpp"
+
+#include "evaluate/comparison.hpp"
+#include "evaluate/measured_set.hpp"
+
+#include <results/wording.hpp>
+
+#include <atomic>
+#include <unordered_map>
+
+namespace rostrum::evaluate {
+namespace {
+
+/// Reads the reference's sampled pieces again, as they were measured in one layer.
+judge::Replay replay_of(const MeasuredSet& reference, const Evaluation& evaluation,
+                        const Part* part) {
+    std::unordered_map<std::string, std::size_t> slots;
+    for (const SampledPiece& piece : reference.sampled)
+        slots.emplace(piece.name, &piece - reference.sampled.data());
+    return [slots = std::move(slots), count = reference.sampled.size(),
+            pieces = reference.source->pieces, tracks = corpus::Selector(evaluation.tracks),
+            part](const auto& visit) {
+        std::vector<std::atomic<bool>> is_visited(count);
+        pieces.map([&](Score& score) -> corpus::Commit {
+            const auto slot = slots.find(score.name);
+            if (slot == slots.end() || is_visited[slot->second].exchange(true)) return {};
+            Score other;
+            keep_measured(score, tracks, part ? nullptr : &other);
+            if (!part || part->extract(score.view(), other))
+                visit(slot->second, (other.notes.empty() ? score : other).view());
+            return {};
+        });
+    };
+}
+
+std::vector<results::Departure> departures_of(const judge::Verdict& verdict,
+                                              const judge::Panel& panel) {
+    constexpr std::size_t most_listed = 3;
+    // A fault that costs less is not worth a sentence.
+    constexpr double least_cost = 0.02;
+    std::vector<results::Departure> departures;
+    for (const judge::MetricGap& gap : verdict.gaps) {
+        const judge::PanelMember& member = panel.members()[gap.member];
+        const registry::Manifest& metric = *member.plugin.manifest;
+        if (gap.score > 1 - least_cost) continue;
+        departures.push_back({member.label, gap.score,
+                              results::wording::judged_departure(
+                                  panel.aspects()[gap.aspect], member.label, metric.unit,
+                                  metric.is_fitted, {gap.mean, gap.reference_mean, gap.shift})});
+    }
+    if (verdict.variety < 1 - least_cost)
+        departures.push_back({"variety", verdict.variety, results::wording::little_variety()});
+    std::ranges::stable_sort(departures, {}, &results::Departure::overlap);
+    departures.resize(std::min(departures.size(), most_listed));
+    return departures;
+}
+
+} // namespace
+
+Judges::Judges(const Evaluation& evaluation) : panel_(evaluation.panel) {}
+
+judge::HeardPiece Judges::hear(std::size_t layer, const Piece& piece) const {
+    if (empty()) return {};
+    return judges_.empty() ? judge::observe_reference(panel_, piece) : judges_[layer].hear(piece);
+}
+
+void Judges::fit(MeasuredSet& reference, const Evaluation& evaluation,
+                 std::span<const Part> parts) {
+    for (std::size_t layer = 0; layer < reference.layers.size() && !empty(); ++layer) {
+        judges_.emplace_back(
+            panel_, std::move(reference.layers[layer].heard),
+            replay_of(reference, evaluation, layer == 0 ? nullptr : &parts[layer - 1]),
+            evaluation.seed);
+    }
+}
+
+stats::SetScore describe_verdict(const judge::Verdict& verdict, const judge::Panel& panel,
+                                 results::Comparison& comparison) {
+    namespace wording = results::wording;
+    constexpr std::size_t few_units = 30;
+    const std::size_t units = std::min(verdict.units, verdict.reference_units);
+    stats::SetScore scored{verdict.overall.score,
+                           {verdict.overall.ceiling, verdict.units, verdict.reference_units},
+                           units};
+    comparison.departures = departures_of(verdict, panel);
+    // The judge allows for all that these warn of, but the tables of features do not.
+    if (!comparison.warnings.empty() && !comparison.features.empty())
+        comparison.notes.push_back(wording::tables_are_unlike(comparison.warnings));
+    comparison.warnings.clear();
+    auto& aspects = comparison.aspects.emplace();
+    for (std::size_t i = 0; i < verdict.aspects.size(); ++i) {
+        const auto& [score, ceiling] = verdict.aspects[i];
+        if (std::isnan(score.value)) continue;
+        results::AspectScore aspect{score.value, share_interval(score, units), ceiling};
+        for (const judge::MetricGap& gap : verdict.gaps) {
+            if (gap.aspect == i)
+                aspect.metrics.emplace_back(
+                    panel.members()[gap.member].label,
+                    results::MetricGap{gap.mean, gap.reference_mean, gap.shift});
+        }
+        aspects.emplace_back(panel.aspects()[i], std::move(aspect));
+    }
+    comparison.detection = {verdict.detection.value, share_interval(verdict.detection, units)};
+    if (std::isnan(scored.score.value)) {
+        // The candidate is at fault only if real music would have had a score.
+        if (verdict.reference_units >= stats::min_defined && verdict.units == 0)
+            scored.score = stats::Estimate::fixed(0);
+        scored.units = 0;
+        return scored;
+    }
+    if (verdict.cut != judge::Cut::whole)
+        comparison.notes.push_back(
+            wording::reference_was_cut(verdict.cut == judge::Cut::openings, verdict.quarters));
+    if (verdict.cut_pieces > 0)
+        comparison.notes.push_back(wording::candidate_was_cut(verdict.cut_pieces));
+    if (units < few_units) comparison.notes.push_back(wording::few_pieces(units));
+    return scored;
+}
+
+} // namespace rostrum::evaluate
