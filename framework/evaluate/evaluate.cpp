@@ -113,6 +113,8 @@ struct MeasuredSets {
     Judges& judges;
     /// What the set metrics say of each candidate.
     std::vector<SetMetricResults> set_metrics;
+    /// The ways in which the sets are unlike, which the judge needs no warning of.
+    std::vector<results::Warning> allowed_for;
 
     bool compares() const { return evaluation.reference && sets.size() > 1; }
 
@@ -201,7 +203,9 @@ struct MeasuredSets {
             results::Comparison& comparison = findings.comparisons.emplace_back(describe_comparison(
                 findings.sets.front(), findings.sets[i + 1], descriptions, figures[i], layer == 0));
             if (layer == 0) {
-                comparison.warnings = like_for_like_warnings(reference, sets[i + 1].character());
+                std::ranges::move(
+                    like_for_like_warnings(reference, sets[i + 1].character()),
+                    std::back_inserter(judges.empty() ? comparison.warnings : allowed_for));
                 comparison.set_metrics = std::move(set_metrics[i].others);
                 comparison.audits = std::move(set_metrics[i].audits);
                 comparison.audited = std::move(set_metrics[i].audited);
@@ -232,6 +236,7 @@ results::Results evaluate(Evaluation evaluation, const registry::Services& servi
         results.blind_spots = blind_spots(evaluation);
     }
     measured.find(0, results);
+    if (!judges->empty()) add_judging_notes(results, measured.allowed_for);
     results.training_sets = identify_training_sets(evaluation);
     for (std::size_t i = 0; i < parts.size(); ++i) {
         if (services.cancelled()) throw Cancelled();

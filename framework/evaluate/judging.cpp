@@ -77,16 +77,11 @@ void Judges::fit(MeasuredSet& reference, const Evaluation& evaluation,
 stats::SetScore describe_verdict(const judge::Verdict& verdict, const judge::Panel& panel,
                                  results::Comparison& comparison) {
     namespace wording = results::wording;
-    constexpr std::size_t few_units = 30;
     const std::size_t units = std::min(verdict.units, verdict.reference_units);
     stats::SetScore scored{verdict.overall.score,
                            {verdict.overall.ceiling, verdict.units, verdict.reference_units},
                            units};
     comparison.departures = departures_of(verdict, panel);
-    // The judge allows for all that these warn of, but the tables of features do not.
-    if (!comparison.warnings.empty() && !comparison.features.empty())
-        comparison.notes.push_back(wording::tables_are_unlike(comparison.warnings));
-    comparison.warnings.clear();
     auto& aspects = comparison.aspects.emplace();
     for (std::size_t i = 0; i < verdict.aspects.size(); ++i) {
         const auto& [score, ceiling] = verdict.aspects[i];
@@ -113,8 +108,19 @@ stats::SetScore describe_verdict(const judge::Verdict& verdict, const judge::Pan
             wording::reference_was_cut(verdict.cut == judge::Cut::openings, verdict.quarters));
     if (verdict.cut_pieces > 0)
         comparison.notes.push_back(wording::candidate_was_cut(verdict.cut_pieces));
-    if (units < few_units) comparison.notes.push_back(wording::few_pieces(units));
     return scored;
+}
+
+void add_judging_notes(results::Results& results, const std::vector<results::Warning>& warnings) {
+    constexpr std::size_t few_pieces = 30;
+    if (!warnings.empty() && !results.features.empty())
+        results.notes.push_back(results::wording::tables_are_unlike(warnings));
+    std::size_t fewest = few_pieces;
+    for (const results::Comparison& comparison : results.comparisons) {
+        if (comparison.score_interval.is_defined())
+            fewest = std::min(fewest, std::ranges::min(comparison.ceiling_sizes));
+    }
+    if (fewest < few_pieces) results.notes.push_back(results::wording::few_pieces(fewest));
 }
 
 } // namespace rostrum::evaluate

@@ -38,4 +38,7 @@ private:
 stats::SetScore describe_verdict(const judge::Verdict& verdict, const judge::Panel& panel,
                                  results::Comparison& comparison);
 
+/// Says once for the whole run which differences the judge allowed for, and if a set is small.
+void add_judging_notes(results::Results& results, const std::vector<results::Warning>& warnings);
+
 } // namespace rostrum::evaluate

@@ -16,6 +16,7 @@ void refuse_commands(const Vertex& vertex) {
     for (const auto* list : {&vertex.evaluation.metrics, &vertex.evaluation.set_metrics}) {
         for (const auto& metric : *list) plugins.push_back(metric.plugin.manifest);
     }
+    for (const auto& member : vertex.evaluation.panel) plugins.push_back(member.plugin.manifest);
     for (const registry::Manifest* plugin : plugins) {
         if (plugin && plugin->runs_commands) {
             throw UsageError(

@@ -192,16 +192,16 @@ Distance Norms::distance_of(const Rows& rows) const {
         gap.coverage = std::min(usual.share, moments.count(i) / count);
         if (gap.coverage == 0) continue;
         gap.shift = moments.mean(i) - usual.mean;
-        // Two standard errors are taken off in quadrature, which leaves a clear shift nearly whole.
-        const float noise = 4 * (moments.variance_of_mean(i) + usual.variance_of_mean);
-        const float clear = std::sqrt(std::max(gap.shift * gap.shift - noise, 0.0F));
         const float excess =
-            usual.gain * std::max(clear - std::max(usual.tolerance, set_allowance), 0.0F);
-        gap.penalty = gap.coverage / usual.share * (gap.shift > 0 ? above_ : below_).weights[i] *
-                      excess * excess;
-        const double weight = moments.count(i) > 1 ? gap.coverage * panel_->columns()[i].weight : 0;
-        variance += weight * moments.variance(i);
-        real_variance += weight * usual.variance;
+            std::max(std::abs(gap.shift) - std::max(usual.tolerance, set_allowance), 0.0F);
+        // Noise is taken off the square, which leaves a clear shift nearly whole.
+        const float noise = 3 * (moments.variance_of_mean(i) + usual.variance_of_mean);
+        const float weight =
+            gap.coverage / usual.share * (gap.shift > 0 ? above_ : below_).weights[i];
+        gap.penalty = weight * usual.gain * usual.gain * std::max(excess * excess - noise, 0.0F);
+        const double part = moments.count(i) > 1 ? gap.coverage * panel_->columns()[i].weight : 0;
+        variance += part * moments.variance(i);
+        real_variance += part * usual.variance;
     }
     if (real_variance > 0.1) distance.spread = std::sqrt(variance / real_variance);
     return distance;

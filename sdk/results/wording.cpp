@@ -134,18 +134,17 @@ std::string candidate_was_cut(std::size_t pieces) {
 }
 
 std::string few_pieces(std::size_t pieces) {
-    return fmt::format(
-        "One side has only {} independent pieces, so only a glaring fault can be told from noise.",
-        pieces);
+    return fmt::format("The smallest set has only {} independent pieces, so only a glaring fault "
+                       "can be told from noise.",
+                       pieces);
 }
 
 std::string tables_are_unlike(const std::vector<Warning>& warnings) {
-    std::vector<std::string_view> kinds(warnings.size());
-    std::ranges::transform(warnings, kinds.begin(),
-                           [](const Warning& warning) { return name_of(warning.kind); });
-    return fmt::format("It differs from the reference in {}. The score allows for that; the tables "
-                       "of features show the pieces as they are.",
-                       fmt::join(kinds, " and "));
+    std::set<std::string_view> kinds;
+    for (const Warning& warning : warnings) kinds.insert(name_of(warning.kind));
+    return fmt::format("The scores allow for differences between the sets ({}). The tables of "
+                       "features show the pieces as they are.",
+                       fmt::join(kinds, ", "));
 }
 
 std::string compared_as_drums() {

@@ -234,6 +234,7 @@ void try_metrics(const Job& job) {
     for (const auto* list : {&job.vertex.evaluation.metrics, &job.vertex.evaluation.set_metrics}) {
         for (const auto& metric : *list) std::ignore = registry::Handle(metric.plugin);
     }
+    std::ignore = judge::Panel(job.vertex.evaluation.panel);
 }
 
 /// A metric node has the corpus ports of the node that would report it alone.

@@ -26,8 +26,9 @@ inline void change_pitches(Score& score, double share, Random& random) {
                 [&](Note& note) { move_pitch(note, random.between(1, 6), random); });
 }
 
+/// At its worst a note is as likely in its own octave as in either neighbour.
 inline void change_octaves(Score& score, double share, Random& random) {
-    change_some(score, share, random, [&](Note& note) { move_pitch(note, 12, random); });
+    change_some(score, share * 2 / 3, random, [&](Note& note) { move_pitch(note, 12, random); });
 }
 
 /// Moves the start and the end of notes, each by up to a sixteenth.
