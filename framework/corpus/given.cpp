@@ -38,7 +38,8 @@ public:
         if (find_given_tracks()) {
             last_given_ = last_of_opening(Held::whole);
             if (count(Held::whole, 0, last_given_) < least_given_notes) last_given_ = -1;
-        } else if (!find_among_new_notes() && !alignment.is_whole && !is_opening_long()) {
+        } else if (!find_among_new_notes(alignment.is_whole) && !alignment.is_whole &&
+                   !is_opening_long()) {
             last_given_ = -1;
         }
     }
@@ -150,14 +151,16 @@ private:
 
     /// Looks for a whole track of the primer with new notes around it. It is an opening if most of
     /// the new notes come later, and otherwise a given track that was merged with them.
-    bool find_among_new_notes() {
+    bool find_among_new_notes(bool is_whole_primer) {
         Tick last = -1;
         for (const Note& note : output_.all_notes()) {
             if (held(note) == Held::whole) last = std::max(last, note.start);
         }
         const std::size_t given = count(Held::whole, 0, last);
         const std::size_t around = count(Held::nothing, 0, last) - count(Held::few_notes, 0, last);
-        if (given < 2 * least_given_notes || 20 * around < given) return false;
+        // Among so many notes, a few chords of a primer are easily found by chance.
+        if (given < (is_whole_primer ? 2 : 8) * least_given_notes || 20 * around < given)
+            return false;
         is_merged_ = around > count(Held::nothing, last + 1, no_tick);
         last_given_ = is_merged_ ? -1 : std::max(last, last_given_);
         return true;

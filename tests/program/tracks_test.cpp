@@ -45,6 +45,8 @@ Score only_tracks(Score song, const std::vector<bool>& kept) {
     return song;
 }
 
+} // namespace
+
 class Tracks : public Program {
 protected:
     Tracks() {
@@ -76,8 +78,6 @@ protected:
 
     std::string printed;
 };
-
-} // namespace
 
 TEST_F(Tracks, PartsScoreTheSameInAnyOrderUnderAnyNames) {
     save("shuffled", [](int i) { return reordered(song(i), i); });
