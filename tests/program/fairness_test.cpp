@@ -136,7 +136,8 @@ TEST_F(Program, EveryOptionThatMovesAFigureMovesTheSignature) {
         {"--by", {"family"}},           {"--bars", {"2"}},
         {"--seconds", {"3"}},           {"--key", {"D"}},
         {"--train", {"folk"}},          {"--audit", {"false", "--train", "folk", "--bars", "3"}},
-        {"--pair-limit", {"10"}},       {"--seed", {"1"}}};
+        {"--pair-limit", {"10"}},       {"--seed", {"1"}},
+        {"--match", {"Melody=1"}},      {"--primers", {"folk"}}};
     const std::set<std::string> harmless{"--help",      "--version",     "--out",   "--reports",
                                          "--min-score", "--max-copying", "--quiet", "--threads",
                                          "--format",    "--plugin-path"};
