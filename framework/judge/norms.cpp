@@ -16,8 +16,8 @@ constexpr float lesser_side_limit = 3;
 constexpr float either_side_allowance = 0.5F;
 /// Two collections of one style differ by about this many units.
 constexpr float set_allowance = 0.15F;
-/// A column that few real pieces define says little of the style.
-constexpr float least_share = 0.2F;
+/// A column that few real pieces define says little of the style, and below this share nothing.
+constexpr float least_share = 0.12F;
 
 /// Sums over the defined values of each column.
 class ColumnMoments {
@@ -101,10 +101,10 @@ std::vector<float> Norms::find_centres_and_spreads(const Rows& reference) {
         for (std::size_t i = 0; i < width(); ++i) {
             centres_[i] += moments.mean(i);
             if (round > 0) spreads[i] = std::sqrt(moments.variance(i));
-            const bool is_known =
-                moments.count(i) >= std::max<float>(stats::min_defined, least_share * rows);
+            const bool is_known = moments.count(i) >= stats::min_defined;
             const bool applies = !is_free_ || !panel_->columns()[i].counts_bars;
-            usual_[i].share = is_known && applies ? moments.count(i) / rows : 0;
+            const float share = (moments.count(i) / rows - least_share) / (1 - least_share);
+            usual_[i].share = is_known && applies ? std::max(share, 0.0F) : 0;
         }
     }
     return spreads;

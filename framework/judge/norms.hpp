@@ -48,7 +48,7 @@ public:
 private:
     /// The reference's own deviations in one column.
     struct Usual {
-        /// The share of its rows that have a value, or 0 if the column is left out.
+        /// From 0 to 1, by the share of its rows that have a value. At 0 the column is left out.
         float share = 0;
         float mean = 0;
         float variance = 0;
