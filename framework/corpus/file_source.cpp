@@ -19,7 +19,7 @@ public:
         try {
             archive_ ? append_member(entries) : append_file(name, entries);
         } catch (const Error& error) {
-            archive_.reset();
+            if (archive_ && !archive_->can_go_on()) archive_.reset();
             entries.push_back({{.name = name, .failure = error.what()}});
         }
         return true;
@@ -28,14 +28,29 @@ public:
 private:
     bool is_wanted(const std::string& name) const { return !wanted_ || wanted_(name); }
 
+    static Entry unsupported(std::string name, std::string reason) {
+        return {{.name = std::move(name), .failure = std::move(reason)}, {}, nullptr, true};
+    }
+
+    /// For a file whose name is lost.
+    static formats::Format format_by_content(std::string_view bytes) {
+        if (bytes.starts_with("MThd") || bytes.starts_with("RIFF")) return formats::Format::midi;
+        return bytes.starts_with("<") || bytes.starts_with("PK") ? formats::Format::musicxml
+                                                                 : formats::Format::abc;
+    }
+
     void append_file(const std::string& name, std::deque<Entry>& entries) {
         std::string path = listing_.folder.native() + (listing_.folder.empty() ? "" : "/") + name;
-        if (formats::is_archive(name)) {
+        if (const auto found = listing_.passed_over.find(name); found != listing_.passed_over.end())
+            return entries.push_back(unsupported(name, found->second));
+        const auto format = formats::format_of_named_file(name);
+        if (!format) {
             archive_.emplace(path);
+            prefix_ = listing_.is_one_file ? "" : name + "/";
             return;
         }
         if (!is_wanted(name)) return;
-        Document document{name, *formats::format_of(name)};
+        Document document{name, *format};
         if (document.format == formats::Format::abc) {
             read_file(path, document.bytes, formats::max_file_bytes);
             append_entries(std::move(document), entries);
@@ -45,13 +60,23 @@ private:
     }
 
     void append_member(std::deque<Entry>& entries) {
-        const std::optional<std::string> name = archive_->next();
-        if (!name) return archive_.reset();
-        const auto format = formats::format_of(*name);
-        if (!format || is_hidden(*name) || !is_wanted(*name)) return;
-        Document document{*name, *format};
+        const std::optional<std::string> member = archive_->next();
+        if (!member) return archive_.reset();
+        const auto format = formats::format_of(*member);
+        const bool is_archive = formats::is_archive(*member);
+        const bool is_other_music = is_unsupported_music(*member);
+        if (is_hidden(*member) || !(format || is_archive || is_other_music || member->empty()))
+            return;
+        Document document{names_.claim(prefix_ + (member->empty() ? "unnamed" : *member))};
+        if (!is_wanted(document.name)) return;
+        if (is_archive || is_other_music) {
+            return entries.push_back(
+                unsupported(document.name,
+                            is_archive ? "an archive inside an archive is not read" : no_reader));
+        }
         try {
             document.bytes = archive_->read();
+            document.format = format.value_or(format_by_content(document.bytes));
         } catch (const Error& error) {
             document.failure = error.what();
         }
@@ -62,6 +87,9 @@ private:
     NameFilter wanted_;
     std::size_t position_ = 0;
     std::optional<formats::Archive> archive_;
+    /// What the names of the open archive's files start with.
+    std::string prefix_;
+    UniqueNames names_;
 };
 
 class FileSource final : public Source {
@@ -76,7 +104,9 @@ public:
         const fs::path folder = fs::absolute(listing_.folder / ".").parent_path();
         std::vector<fs::path> paths;
         paths.reserve(listing_.names.size());
-        for (const std::string& name : listing_.names) paths.push_back(folder / name);
+        for (const std::string& name : listing_.names) {
+            if (!listing_.passed_over.contains(name)) paths.push_back(folder / name);
+        }
         return paths;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,14 +10,27 @@ namespace rostrum::corpus {
 /// Lies in a folder while its files are being replaced, so that a killed run's half is refused.
 inline constexpr const char* unfinished_mark = ".rostrum-unfinished";
 
+/// Lists the pieces that rostrum wrote to its folder, a digest and a name on each line.
+inline constexpr const char* pieces_ledger = ".rostrum-pieces";
+
+inline constexpr const char* no_reader =
+    "this kind of file is not read; convert it to MIDI, MusicXML or ABC";
+
 struct Listing {
     std::filesystem::path folder;
     /// Relative to `folder`, sorted.
     std::vector<std::string> names;
+    /// Those of `names` that will not be read, each with the reason.
+    std::map<std::string, std::string> passed_over;
+    bool is_one_file = false;
 };
 
-/// The music files of a folder or glob, or the one file named.
+/// The music files and archives of a folder or glob, or the one file named. Pieces that rostrum
+/// wrote to a subfolder are passed over, unless they are all there is or a glob picks that folder.
 Listing list_files(const std::filesystem::path& path);
+
+/// Whether the name is that of a music file of a kind that has no reader.
+bool is_unsupported_music(std::string_view name);
 
 /// Whether any part of a relative path is hidden or is `__MACOSX`.
 bool is_hidden(std::string_view name);

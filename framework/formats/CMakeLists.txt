@@ -5,6 +5,7 @@ rostrum_add_module(formats
     archive.cpp formats.cpp text.cpp
     abc/ensemble.cpp abc/fields.cpp abc/lines.cpp abc/music.cpp abc/prose.cpp abc/repeat_signs.cpp
     abc/split.cpp abc/tune.cpp abc/voice.cpp
+    midi/channels.cpp
     midi/chunks.cpp midi/note_pairing.cpp midi/reader.cpp midi/track_decoder.cpp midi/writer.cpp
     musicxml/directions.cpp musicxml/harmony.cpp musicxml/part.cpp musicxml/reader.cpp
     musicxml/staves.cpp musicxml/values.cpp

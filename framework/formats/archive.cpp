@@ -66,8 +66,9 @@ void Archive::open() {
     const Libarchive& library = libarchive();
     for (const auto support : {library.read_support_filter_gzip, library.read_support_filter_bzip2,
                                library.read_support_filter_xz, library.read_support_filter_zstd,
-                               library.read_support_format_zip, library.read_support_format_tar,
-                               library.read_support_format_7zip}) {
+                               ignores_index_ ? library.read_support_format_zip_streamable
+                                              : library.read_support_format_zip,
+                               library.read_support_format_tar, library.read_support_format_7zip}) {
         support(handle_.get());
     }
     if (open_source_(handle_.get()) != ARCHIVE_OK) fail();
@@ -94,15 +95,19 @@ std::optional<std::string> Archive::next() {
         const int status = libarchive().read_next_header(handle_.get(), &entry);
         at_end_ = status == ARCHIVE_EOF;
         if (at_end_) break;
-        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
+            must_reopen_ = libarchive().format(handle_.get()) == ARCHIVE_FORMAT_ZIP &&
+                           !std::exchange(ignores_index_, true);
+            fail();
+        }
         file_size_ =
             static_cast<std::uintmax_t>(std::max<la_int64_t>(libarchive().entry_size(entry), 0));
         ++headers_read_;
         const char* const path = libarchive().entry_pathname(entry);
         is_link_ = libarchive().entry_hardlink(entry) != nullptr ||
                    libarchive().entry_filetype(entry) == AE_IFLNK;
-        if (path != nullptr && (is_link_ || libarchive().entry_filetype(entry) == AE_IFREG)) {
-            const std::string_view name = path;
+        if (is_link_ || libarchive().entry_filetype(entry) == AE_IFREG) {
+            const std::string_view name = path != nullptr ? path : "";
             return valid_utf8(name.substr(name.starts_with("./") ? 2 : 0));
         }
     }

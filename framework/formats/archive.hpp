@@ -19,9 +19,10 @@ public:
     /// `bytes` must outlive the archive.
     static Archive in_memory(std::string_view bytes);
 
-    /// Moves to the next regular file and gives its path. After an error here, nothing more can be
-    /// read.
+    /// Moves to the next regular file and gives its path, which is empty if it cannot be decoded.
+    /// After an error here, more can be read only if `can_go_on`.
     std::optional<std::string> next();
+    bool can_go_on() const { return must_reopen_; }
     /// That file's content. After an error here, `next` may still succeed.
     std::string read();
 
@@ -41,6 +42,8 @@ private:
     std::size_t headers_read_ = 0;
     std::size_t damaged_files_ = 0;
     bool must_reopen_ = false;
+    /// A zip is then searched for headers, since its index leads to a damaged one.
+    bool ignores_index_ = false;
     std::uintmax_t packed_size_;
     std::uintmax_t unpacked_before_ = 0; ///< By the files before this one.
     std::uintmax_t file_size_ = 0;       ///< As declared, or as read so far if that is more.

@@ -35,6 +35,7 @@ public:
     ROSTRUM_IMPORT(read_support_format_7zip);
     ROSTRUM_IMPORT(read_support_format_tar);
     ROSTRUM_IMPORT(read_support_format_zip);
+    ROSTRUM_IMPORT(read_support_format_zip_streamable);
 #undef ROSTRUM_IMPORT
     // NOLINTEND(bugprone-macro-parentheses)
 };

@@ -5,6 +5,8 @@
 
 #include <support/files.hpp>
 
+#include <fstream>
+
 namespace rostrum::test {
 
 using corpus::Corpus;
@@ -53,6 +55,56 @@ TEST(Source, ReadsAnArchiveLikeItsFolder) {
     EXPECT_EQ(Corpus::open(scratch / "tunes.tar.gz").digest(), Corpus::open(folder).digest());
     EXPECT_EQ(names_of(Corpus::open(scratch / "tunes.tar.gz")),
               (Names{"100.mid", "101.mid", "102.mid"}));
+}
+
+TEST(Source, MatchesAGlobPartByPart) {
+    const Scratch scratch;
+    for (const char* name : {"g/latest/x.mid", "g/test/a.mid", "g/u/test/b.midi", "g/test/v/c.mid"})
+        write_piece(scratch, name, conformance::ordinary_piece(1));
+    EXPECT_EQ(names_of(Corpus::open(scratch / "g/**/test/*.mid")), Names{"test/a.mid"});
+    EXPECT_EQ(names_of(Corpus::open(scratch / "g/**/{a,b}.{mid,midi}")),
+              (Names{"test/a.mid", "u/test/b.midi"}));
+}
+
+TEST(Source, ReadsArchivesInAFolderAndNamesWhatItCannotRead) {
+    const Scratch scratch;
+    write_tunes(scratch, "tunes", 1);
+    scratch.write("tunes/fugue.KRN", "**kern");
+    ASSERT_EQ(
+        run_program(scratch, {"tar", "cf", "a.tar", "--sort=name", "-C", "tunes", "."}).status, 0);
+    fs::rename(scratch / "a.tar", scratch / "tunes/a.tar");
+    EXPECT_EQ(names_of(Corpus::open(scratch / "tunes/*.tar")), Names{"a.tar/100.mid"});
+    const corpus::Tally tally = Corpus::open(scratch / "tunes").for_each([](const Piece&) {});
+    EXPECT_EQ(tally.offered, 2);
+    ASSERT_EQ(tally.unsupported, 2);
+    EXPECT_EQ(tally.skipped[0].name, "a.tar/fugue.KRN");
+    EXPECT_EQ(names_of(Corpus::open(scratch.write("a.txt", "X:1\nK:C\nCDE|\n"))), Names{"a.txt"});
+}
+
+TEST(Source, NamesAnUnreadableSubfolder) {
+    const Scratch scratch;
+    write_tunes(scratch, "tunes", 1);
+    const fs::path locked = write_tunes(scratch, "tunes/locked", 1);
+    fs::permissions(locked, fs::perms::none);
+    const corpus::Tally tally = Corpus::open(scratch / "tunes").for_each([](const Piece&) {});
+    const bool can_read = std::ifstream(locked / "100.mid").is_open();
+    fs::permissions(locked, fs::perms::owner_all);
+    if (can_read) GTEST_SKIP() << "this user can read any folder";
+    ASSERT_EQ(tally.skipped.size(), 1);
+    EXPECT_EQ(tally.skipped[0].name, "locked/");
+}
+
+TEST(Source, KeepsSamplesOutOfTheMusicAroundThem) {
+    const Scratch scratch;
+    write_tunes(scratch, "real", 1);
+    write_tunes(scratch, "real/runs/a", 1, 200);
+    scratch.write("real/runs/a/.rostrum-pieces", "0123 200.mid\n");
+    EXPECT_EQ(names_of(Corpus::open(scratch / "real")), Names{"100.mid"});
+    EXPECT_EQ(names_of(Corpus::open(scratch / "real/**/*.mid")), Names{"100.mid"});
+    EXPECT_EQ(names_of(Corpus::open(scratch / "real/runs")), Names{"a/200.mid"});
+    EXPECT_EQ(names_of(Corpus::open(scratch / "real/{*.mid,runs/*}")).size(), 2);
+    scratch.write("real/runs/a/.rostrum-unfinished", "");
+    EXPECT_TRUE(holds(message_of([&] { Corpus::open(scratch / "real/runs"); }), {"not finish"}));
 }
 
 TEST(Source, IsKnownByContentAndNoticesAChangeMidRun) {

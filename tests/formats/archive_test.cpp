@@ -62,5 +62,16 @@ TEST(Archives, ADamagedFileOfAZipDoesNotHideTheNext) {
     EXPECT_EQ(archive.read(), "whole");
 }
 
+TEST(Archive, ReadsOnPastADamagedHeader) {
+    std::string zip = pack(".zip", {{"a.mid", "1"}, {"b.mid", "2"}, {"c.mid", "3"}});
+    zip[zip.find("PK\3\4", 1) + 2] = '?';
+    Archive archive = Archive::in_memory(zip);
+    EXPECT_EQ(archive.next(), "a.mid");
+    EXPECT_THROW(archive.next(), FormatError);
+    ASSERT_TRUE(archive.can_go_on());
+    EXPECT_EQ(archive.next(), "c.mid");
+    EXPECT_EQ(archive.read(), "3");
+}
+
 } // namespace
 } // namespace rostrum::formats::test

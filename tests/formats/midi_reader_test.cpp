@@ -78,6 +78,81 @@ TEST(MidiReader, ProgramAndPedalMayLieInATrackOfTheirOwn) {
     EXPECT_EQ(score.pedal[0].tick, 7);
 }
 
+/// Each track as its program, or -1 for drums, and its number of notes.
+using Sounds = std::vector<std::pair<int, std::size_t>>;
+
+Sounds sounds_of(const std::vector<std::string>& tracks) {
+    const Score score = read_tracks(tracks);
+    Sounds sounds;
+    for (const Score::Part& track : score.tracks) {
+        sounds.emplace_back(track.is_drums ? -1 : track.program,
+                            notes_of(score, sounds.size()).size());
+    }
+    return sounds;
+}
+
+std::string note_on(int channel) {
+    return bytes({0, 0x90 + channel, 60, 9, 5, 60, 0});
+}
+
+TEST(MidiReader, ProgramAndPedalBelongToAPortsChannel) {
+    const std::string harp = bytes({0, 0xC0, 46, 0, 0xB0, 64, 127}) + note_on(0);
+    const std::string elsewhere = bytes({0, 0xFF, 0x21, 1, 1}) + note_on(0);
+    EXPECT_EQ(sounds_of({note_on(0), harp, elsewhere}), (Sounds{{46, 1}, {46, 1}, {0, 1}}));
+    EXPECT_EQ(read_tracks({note_on(0), harp, elsewhere}).pedal.size(), 2);
+    EXPECT_EQ(sounds_of({bytes({0, 0xC0, 7}) + note_on(0), harp}), (Sounds{{7, 1}, {46, 1}}));
+}
+
+TEST(MidiReader, EachProgramOfATrackIsATrack) {
+    const std::string note = note_on(0);
+    EXPECT_EQ(sounds_of({note + bytes({0, 0xC0, 33}) + note + bytes({0, 0xC0, 0}) + note}),
+              (Sounds{{0, 2}, {33, 1}}));
+    EXPECT_EQ(sounds_of({note_on(9) + bytes({0, 0xC9, 25}) + note_on(9)}), (Sounds{{-1, 2}}));
+}
+
+TEST(MidiReader, KnowsTheDrumsOfGsXgAndGm2) {
+    const auto gs = [](int part, int map) {
+        return bytes({0, 0xF0, 10, 0x41, 0x10, 0x42, 0x12, 0x40, 0x10 + part, 0x15, map, 0, 0xF7});
+    };
+    const auto bank = [](int channel, int number) {
+        return bytes({0, 0xB0 + channel, 0, number, 0, 0xC0 + channel, 8}) + note_on(channel);
+    };
+    const std::string xg = bytes({0, 0xF0, 8, 0x43, 0x10, 0x4C, 8, 4, 7, 1, 0xF7});
+    EXPECT_EQ(sounds_of({gs(3, 1) + gs(0, 0), bank(1, 127), note_on(2), note_on(9)}),
+              (Sounds{{8, 1}, {0, 1}, {-1, 1}}));
+    EXPECT_EQ(sounds_of({xg, note_on(4), bank(1, 127)}), (Sounds{{-1, 1}, {-1, 1}}));
+    EXPECT_EQ(sounds_of({bank(9, 121), bank(10, 120)}), (Sounds{{8, 1}, {-1, 1}}));
+    EXPECT_EQ(sounds_of({bank(9, 0)}), (Sounds{{-1, 1}}));
+}
+
+TEST(MidiReader, AControllerOrAnotherTrackEndsANote) {
+    EXPECT_EQ(notes_in({0, 0x90, 60, 9, 4, 0xB0, 120, 0, 16, 0x90, 60, 9, 4, 60, 0}),
+              (Notes{{0, 4, 60}, {20, 24, 60}}));
+    EXPECT_EQ(notes_of(read_tracks(
+                  {bytes({0, 0x90, 60, 9, 10, 60, 9}), bytes({3, 0x80, 60, 0, 12, 60, 0})})),
+              (Notes{{0, 3, 60}, {10, 15, 60}}));
+}
+
+TEST(MidiReader, AResetLiftsThePedal) {
+    const Score score = read_tracks({bytes({0, 0xB0, 64, 99, 7, 121, 0, 1, 121, 0}) + note_on(0)});
+    ASSERT_EQ(score.pedal.size(), 2);
+    EXPECT_EQ(score.pedal[1].tick, 7);
+    EXPECT_EQ(score.pedal[1].value, 0);
+}
+
+TEST(MidiReader, AnOffJustBeforeAnOnEndsItOnlyIfNothingElseDoes) {
+    EXPECT_EQ(notes_in({0, 0x90, 60, 0, 0, 60, 9, 20, 60, 9, 5, 60, 0}),
+              (Notes{{0, 0, 60}, {20, 25, 60}}));
+    EXPECT_EQ(notes_in({0, 0x90, 60, 0, 0, 60, 9, 5, 60, 0, 0, 60, 9, 5, 0xFF, 0x2F, 0}),
+              (Notes{{0, 5, 60}, {5, 10, 60}}));
+}
+
+TEST(MidiReader, ReadsAFileThatLacksItsLastByte) {
+    const std::string file = midi_file({one_note()});
+    EXPECT_EQ(notes_of(read_piece(Format::midi, file.substr(0, file.size() - 1))),
+              (Notes{{0, 96, 60}}));
+}
+
 TEST(MidiReader, LastTempoOfATickWinsAndImpossibleSignaturesAreIgnored) {
     const Score score =
         read_tracks({bytes({0, 0xFF, 0x51, 3, 1, 0,    0,    0, 0xFF, 0x58, 4,
@@ -124,7 +199,7 @@ TEST(MidiReader, PassesOverWrappersForeignChunksAndPadding) {
 
 TEST(MidiReader, RefusesAFileCutAnywhere) {
     const std::string file = midi_file({one_note()});
-    for (std::size_t size = 6; size < file.size(); ++size) {
+    for (std::size_t size = 6; size < file.size() - 1; ++size) {
         EXPECT_REFUSED(Format::midi, file.substr(0, size), "truncated");
     }
     EXPECT_REFUSED(Format::midi, midi_file({bytes({0, 0x90, 60})}), "ends inside an event");

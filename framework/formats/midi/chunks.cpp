@@ -52,9 +52,11 @@ std::optional<std::string_view> Chunks::next_track() {
         const std::size_t length = big_endian(rest_.substr(4, 4));
         const bool fits = length <= rest_.size() - chunk_head;
         if (id == track_id) {
-            if (!fits) break;
+            // Some writers leave out the last byte of the last end-of-track event.
+            if (!fits && !(length == rest_.size() - chunk_head + 1 && rest_.ends_with("\xFF\x2F")))
+                break;
             const std::string_view events = rest_.substr(chunk_head, length);
-            rest_.remove_prefix(chunk_head + length);
+            rest_.remove_prefix(chunk_head + events.size());
             ++tracks_;
             return events;
         }

@@ -7,6 +7,8 @@ namespace rostrum::formats::midi {
 void NotePairing::pair(std::span<ChannelEvent> ons, std::span<const ChannelEvent> offs,
                        Tick track_end, const std::array<std::uint32_t, 16>& track_of_channel,
                        std::vector<Note>& notes) {
+    unreleased_.clear();
+    stray_offs_.clear();
     notes.resize(notes.size() + ons.size());
     const std::span<Note> added = std::span(notes).last(ons.size());
     for (std::size_t index = ons.size(); index-- > 0;) {
@@ -19,16 +21,16 @@ void NotePairing::pair(std::span<ChannelEvent> ons, std::span<const ChannelEvent
         note.track = track_of_channel[on.channel()];
     }
 
-    std::size_t ended = 0;
     for (const ChannelEvent& off : offs) {
         std::uint32_t& oldest = oldest_[off.key()];
         if (oldest < off.link) {
             added[oldest].end = off.tick;
             oldest = ons[oldest].link;
-            ++ended;
+        } else {
+            stray_offs_.push_back(off);
         }
     }
-    if (ended < ons.size()) pair_again(ons, offs, track_end, added);
+    if (offs.size() - stray_offs_.size() < ons.size()) pair_again(ons, offs, track_end, added);
 }
 
 void NotePairing::pair_again(std::span<const ChannelEvent> ons, std::span<const ChannelEvent> offs,
@@ -39,13 +41,27 @@ void NotePairing::pair_again(std::span<const ChannelEvent> ons, std::span<const 
             notes[index].end = track_end;
         }
     }
+    std::vector<bool> follows_its_off(ons.size());
     for (const ChannelEvent& off : offs) {
         // It ends all notes from earlier ticks or, if there is none, those of its own.
         std::uint32_t& oldest = oldest_[off.key()];
+        if (oldest != none && oldest >= off.link && ons[oldest].tick == off.tick)
+            follows_its_off[oldest] = true;
         const bool any_earlier = oldest < off.link && ons[oldest].tick < off.tick;
         while (oldest < off.link && (!any_earlier || ons[oldest].tick < off.tick)) {
             notes[oldest].end = off.tick;
             oldest = ons[oldest].link;
+        }
+    }
+    for (std::uint32_t index = 0; index < ons.size(); ++index) {
+        const ChannelEvent& on = ons[index];
+        const bool is_unreleased = index >= oldest_[on.key()];
+        // A writer that sorts offs first turns a note of no length round.
+        if (follows_its_off[index] &&
+            (is_unreleased || (on.link != none && ons[on.link].tick < notes[index].end))) {
+            notes[index].end = on.tick;
+        } else if (is_unreleased) {
+            unreleased_.push_back(index);
         }
     }
     for (const ChannelEvent& on : ons) {

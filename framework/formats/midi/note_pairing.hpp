@@ -9,7 +9,7 @@
 
 namespace rostrum::formats::midi {
 
-/// A note-on, note-off or move of the pedal in one file track.
+/// A note-on, note-off or control change in one file track.
 struct ChannelEvent {
     Tick tick;
     /// For an off, how many ons came before it. For an on, the next on of its key.
@@ -37,6 +37,11 @@ public:
     void pair(std::span<ChannelEvent> ons, std::span<const ChannelEvent> offs, Tick track_end,
               const std::array<std::uint32_t, 16>& track_of_channel, std::vector<Note>& notes);
 
+    /// The ons of the last call that no off ended. Their notes last to the end of the track.
+    std::span<const std::uint32_t> unreleased() const { return unreleased_; }
+    /// The offs of the last call that ended nothing. They may be for another track's notes.
+    std::span<const ChannelEvent> stray_offs() const { return stray_offs_; }
+
 private:
     static constexpr std::uint32_t none = UINT32_MAX;
 
@@ -45,6 +50,8 @@ private:
 
     /// For each key, its first on without an off. All `none` between calls.
     std::array<std::uint32_t, 16UL * 128> oldest_{};
+    std::vector<std::uint32_t> unreleased_;
+    std::vector<ChannelEvent> stray_offs_;
 };
 
 } // namespace rostrum::formats::midi

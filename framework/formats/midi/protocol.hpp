@@ -8,7 +8,12 @@ namespace rostrum::formats::midi {
 
 inline constexpr unsigned channels = 16;
 inline constexpr unsigned drum_channel = 9;
-inline constexpr unsigned sustain_controller = 64;
+
+namespace control {
+inline constexpr unsigned bank = 0, sustain = 64, all_sound_off = 120, reset = 121, local = 122;
+/// These are not controllers. They borrow the numbers of two that the reader does not keep.
+inline constexpr unsigned program = 1, drum_mode = 2;
+} // namespace control
 
 namespace status {
 inline constexpr unsigned note_off = 0x80, note_on = 0x90, key_pressure = 0xA0, controller = 0xB0,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/midi/track_decoder.hpp"
+#include "formats/midi/channels.hpp"
 
 namespace rostrum::formats::midi {
 
@@ -11,20 +11,11 @@ public:
     void read(std::string_view file, Score& score);
 
 private:
-    struct Origin {
-        unsigned channel = 0;
-        bool has_program = false;
-    };
-
     void add_track(const FileTrack& track, Score& score);
-    void share_channel_events(Score& score) const;
 
     TrackDecoder decoder_;
     NotePairing pairing_;
-    std::vector<Origin> origins_; ///< Of each track of the score.
-    // From file tracks with no notes on the channel that these are for.
-    std::array<std::uint8_t, 16> loose_programs_{};
-    std::vector<ChannelEvent> loose_pedal_;
+    Channels channels_;
 };
 
 } // namespace rostrum::formats::midi

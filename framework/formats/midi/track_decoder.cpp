@@ -23,9 +23,17 @@ unsigned starts_note(unsigned status, unsigned velocity) {
     return (status >> 4U) & static_cast<unsigned>(velocity != 0);
 }
 
-unsigned moves_pedal(unsigned status, unsigned number) {
-    return static_cast<unsigned>(((status & 0xF0U) << 8U | number) ==
-                                 (status::controller << 8U | sustain_controller));
+/// 1 for the controllers that change what a channel plays, and 0 for the rest.
+constexpr auto kept_controllers = [] {
+    std::array<std::uint8_t, 128> kept{};
+    std::fill(kept.begin() + control::all_sound_off, kept.end(), 1);
+    kept[control::bank] = kept[control::sustain] = 1;
+    kept[control::local] = 0;
+    return kept;
+}();
+
+unsigned is_kept_control(unsigned status, unsigned number) {
+    return kept_controllers[number] & static_cast<unsigned>((status & 0xF0U) == status::controller);
 }
 
 } // namespace
@@ -34,24 +42,24 @@ const FileTrack& TrackDecoder::decode(std::string_view events, Tick start, const
                                       Score& score) {
     rest_ = events;
     running_status_ = 0;
-    ons_.count = offs_.count = pedal_.count = 0;
+    ons_.count = offs_.count = controls_.count = 0;
     track_ = {};
     track_.end = start;
     const Tick last_tick =
         static_cast<Tick>(limits::quarters.most) * header.ticks_per_quarter / header.tick_scale;
     while (!rest_.empty()) {
-        for (Events* kind : {&ons_, &offs_, &pedal_}) {
+        for (Events* kind : {&ons_, &offs_, &controls_}) {
             kind->reserve_more((std::min(rest_.size(), stride) / shortest_event) + 2);
         }
         decode_common_events();
         decode_any_event(header, score);
         limits::notes.check(std::max(ons_.count, offs_.count / 2));
-        limits::other_events.check(pedal_.count);
+        limits::other_events.check(controls_.count);
         if (track_.end > last_tick) limits::quarters.refuse();
     }
     track_.ons = ons_.filled();
     track_.offs = offs_.filled();
-    track_.pedal = pedal_.filled();
+    track_.controls = controls_.filled();
     return track_;
 }
 
@@ -70,7 +78,7 @@ void TrackDecoder::decode_common_events() {
     ChannelEvent* const ons = ons_.room.data();
     std::size_t on_count = ons_.count;
     ChannelEvent* off = &offs_.room[offs_.count];
-    ChannelEvent* pedal = &pedal_.room[pedal_.count];
+    ChannelEvent* kept = &controls_.room[controls_.count];
     unsigned running = running_status_;
     unsigned sounded = track_.channels_with_notes;
     Tick tick = track_.end;
@@ -98,8 +106,8 @@ void TrackDecoder::decode_common_events() {
             sounded |= is_on << (status % channels);
         } else if (status - status::key_pressure < 2 * channels ||
                    status - status::pitch_bend < channels) {
-            store(*pedal, tick + delta, 0, message);
-            pedal += moves_pedal(status, number);
+            store(*kept, tick + delta, 0, message);
+            kept += is_kept_control(status, number);
         } else {
             break;
         }
@@ -110,7 +118,7 @@ void TrackDecoder::decode_common_events() {
     rest_.remove_prefix(static_cast<std::size_t>(at - first));
     ons_.count = on_count;
     offs_.count = static_cast<std::size_t>(off - offs_.room.data());
-    pedal_.count = static_cast<std::size_t>(pedal - pedal_.room.data());
+    controls_.count = static_cast<std::size_t>(kept - controls_.room.data());
     running_status_ = running;
     track_.channels_with_notes = sounded;
     track_.end = tick;
@@ -130,7 +138,9 @@ void TrackDecoder::decode_any_event(const Header& header, Score& score) {
         decode_channel_event();
     } else if (status == status::meta) {
         decode_meta_event(header, score);
-    } else if (status == status::sysex || status == status::escape) {
+    } else if (status == status::sysex) {
+        decode_system_exclusive(take(take_quantity()));
+    } else if (status == status::escape) {
         take(take_quantity());
     } else if (status <= status::song_select) {
         take(status == status::song_position ? 2 : 1);
@@ -142,28 +152,49 @@ void TrackDecoder::decode_channel_event() {
     const unsigned channel = status % channels;
     const unsigned number = take_data_byte();
     if (status >= status::program && status < status::pitch_bend) {
-        const bool has_sounded = ((track_.channels_with_notes >> channel) & 1U) != 0;
-        if (status - channel == status::program && !(has_sounded && track_.programs[channel])) {
-            track_.programs[channel] = static_cast<std::uint8_t>(number);
-        }
+        if (status - channel == status::program)
+            add_event(controls_, channel, control::program, number);
         return;
     }
     const unsigned value = take_data_byte();
-    const auto add_to = [&](Events& events) {
-        store(events.room[events.count], track_.end, ons_.count,
-              ChannelEvent::pack(channel, number, value));
-        ++events.count;
-    };
-    if (moves_pedal(status, number) != 0) {
-        add_to(pedal_);
+    if (is_kept_control(status, number) != 0) {
+        add_event(controls_, channel, number, value);
     } else if (status < status::key_pressure) {
         track_.channels_with_notes |= starts_note(status, value) << channel;
-        add_to(starts_note(status, value) != 0 ? ons_ : offs_);
+        add_event(starts_note(status, value) != 0 ? ons_ : offs_, channel, number, value);
+    }
+}
+
+void TrackDecoder::add_event(Events& events, unsigned channel, unsigned number,
+                             unsigned value) const {
+    store(events.room[events.count++], track_.end, ons_.count,
+          ChannelEvent::pack(channel, number, value));
+}
+
+/// GS and XG each have a message that turns a channel to drums or back.
+void TrackDecoder::decode_system_exclusive(std::string_view data) {
+    const auto byte = [&](std::size_t index) { return big_endian(data.substr(index, 1)); };
+    if (data.size() < 7) return;
+    if (byte(0) == 0x41 && byte(2) == 0x42 && byte(3) == 0x12) {
+        track_.is_gs = true;
+        if (data.size() < 8 || byte(4) != 0x40 || byte(5) / 16 != 1 || byte(6) != 0x15) return;
+        // GS counts its parts from channel 10, and then from channel 1.
+        const unsigned part = byte(5) % 16;
+        const unsigned channel = part == 0 ? drum_channel : part - (part <= drum_channel ? 1 : 0);
+        add_event(controls_, channel, control::drum_mode, byte(7));
+    } else if (byte(0) == 0x43 && byte(1) / 16 == 1 && byte(2) == 0x4C) {
+        track_.is_xg = true;
+        if (byte(3) == 0x08 && byte(4) < channels && byte(5) == 0x07)
+            add_event(controls_, byte(4), control::drum_mode, byte(6));
     }
 }
 
 void TrackDecoder::decode_meta_event(const Header& header, Score& score) {
     const unsigned type = big_endian(take(1));
+    if (type == meta::end_of_track) {
+        rest_ = {};
+        return;
+    }
     const std::string_view data = take(take_quantity());
     const auto byte = [&](std::size_t index) {
         return static_cast<int>(big_endian(data.substr(index, 1)));
@@ -192,8 +223,8 @@ void TrackDecoder::decode_meta_event(const Header& header, Score& score) {
         track_.continues_track |= data == tag::continues_track;
         track_.is_given |= data == tag::given;
         track_.is_chord_symbols |= data == tag::chord_symbols;
-    } else if (type == meta::end_of_track) {
-        rest_ = {};
+    } else if (type == meta::port && data.size() == 1) {
+        track_.port = big_endian(data);
     }
     limits::other_events.check(score.tempos.size() + score.metres.size() + score.keys.size() +
                                score.markers.size());

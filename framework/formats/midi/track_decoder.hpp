@@ -11,10 +11,13 @@ namespace rostrum::formats::midi {
 struct FileTrack {
     std::span<ChannelEvent> ons;
     std::span<const ChannelEvent> offs;
-    std::span<const ChannelEvent> pedal;
+    /// The controllers that matter, with program changes and changes of drum mode.
+    std::span<const ChannelEvent> controls;
     std::string_view name;
-    /// The program in force at each channel's first note, or else its first.
-    std::array<std::optional<std::uint8_t>, 16> programs;
+    unsigned port = 0;
+    /// Whether it holds a message for a Roland GS or a Yamaha XG synthesiser.
+    bool is_gs = false;
+    bool is_xg = false;
     unsigned channels_with_notes = 0; ///< A bit for each.
     bool continues_track = false;
     bool is_given = false;
@@ -43,6 +46,8 @@ private:
     void decode_common_events();
     void decode_any_event(const Header& header, Score& score);
     void decode_channel_event();
+    void decode_system_exclusive(std::string_view data);
+    void add_event(Events& events, unsigned channel, unsigned number, unsigned value) const;
     void decode_meta_event(const Header& header, Score& score);
     std::string_view take(std::size_t count);
     unsigned take_data_byte();
@@ -51,7 +56,7 @@ private:
     std::string_view rest_;
     unsigned running_status_ = 0;
     FileTrack track_;
-    Events ons_, offs_, pedal_;
+    Events ons_, offs_, controls_;
 };
 
 } // namespace rostrum::formats::midi

@@ -231,7 +231,7 @@ std::string write_midi(const Piece& piece) {
     std::vector<std::vector<Message>> pedal(tracks.size());
     for (const Pedal& event : piece.pedal()) {
         pedal.at(event.track)
-            .push_back({event.tick, Message::Kind::pedal, sustain_controller, event.value});
+            .push_back({event.tick, Message::Kind::pedal, control::sustain, event.value});
     }
     std::vector<std::size_t> order(tracks.size());
     std::iota(order.begin(), order.end(), 0);
@@ -240,9 +240,12 @@ std::string write_midi(const Piece& piece) {
     ChunkWriter out(piece.ticks_per_quarter());
     write_conductor(out, piece);
     unsigned pitched = 0;
+    unsigned drums = 0;
     for (const std::size_t index : order) {
-        Address address{.port = 0, .channel = drum_channel};
-        if (tracks[index].is_drums == 0) {
+        Address address{.channel = drum_channel};
+        if (tracks[index].is_drums != 0) {
+            address.port = drums++;
+        } else {
             const unsigned slot = pitched % (channels - 1);
             address = {.port = pitched++ / (channels - 1),
                        .channel = slot < drum_channel ? slot : slot + 1};
