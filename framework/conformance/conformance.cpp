@@ -106,7 +106,7 @@ template <class Metric> void verify_metric(const Metric& metric, Findings& findi
                    [&] { expect_same(ordinary(usual_resolution), ordinary(other_resolution)); });
 }
 
-/// Runs a set metric, generator or report in a small graph, in a folder of its own.
+/// Runs a set metric, generator, transform or report in a small graph, in a folder of its own.
 class Trial {
 public:
     Trial(const Manifest& plugin, Value params, const graph::Installation& installation,
@@ -125,7 +125,7 @@ public:
     Trial(const Trial&) = delete;
     Trial& operator=(const Trial&) = delete;
 
-    /// The set metric's figures, or a digest of the samples or of the report.
+    /// The set metric's figures, or a digest of the samples or of the files written.
     Value answer(Tick resolution, bool with_odd_pieces) {
         std::vector<Score> pieces = ordinary_pieces(0, resolution);
         if (with_odd_pieces) std::ranges::move(odd_pieces(resolution), std::back_inserter(pieces));
@@ -137,6 +137,9 @@ public:
         if (plugin_.kind == Kind::set_metric) {
             tried.inputs = sets;
             tried.inputs["train"] = {"reference"};
+        } else if (plugin_.kind == Kind::transform) {
+            tried.inputs = {{"corpus", {"pieces"}}};
+            graph.nodes.push_back({"saved", "write_midi", {{"corpus", {"tried"}}}});
         } else if (plugin_.kind == Kind::report) {
             graph.nodes.push_back({"scores", "compare", sets});
             tried.inputs = {{"results", {"scores"}}};
@@ -165,7 +168,7 @@ private:
         store::Cache cache(folder_ / "cache");
         const auto outcome =
             graph::execute(plan, cache, {folder_ / "out", {}, false, allows_commands_});
-        if (plugin_.kind == Kind::report)
+        if (plugin_.kind == Kind::report || plugin_.kind == Kind::transform)
             return Value::object({{"files", digest_of_path(folder_ / "out")}});
         if (plugin_.kind == Kind::generator) {
             const auto samples =

@@ -6,6 +6,7 @@ namespace rostrum::graph {
 
 std::vector<NodeType> catalogue(const Installation& installation) {
     std::vector<NodeType> types = corpus_nodes();
+    std::ranges::move(transform_nodes(installation), std::back_inserter(types));
     std::ranges::move(model_nodes(installation), std::back_inserter(types));
     std::ranges::move(result_nodes(installation), std::back_inserter(types));
     std::ranges::move(writer_nodes(installation), std::back_inserter(types));

@@ -8,6 +8,7 @@ namespace rostrum::graph {
 std::vector<NodeType> catalogue(const Installation& installation);
 
 std::vector<NodeType> corpus_nodes();
+std::vector<NodeType> transform_nodes(const Installation& installation);
 std::vector<NodeType> model_nodes(const Installation& installation);
 std::vector<NodeType> result_nodes(const Installation& installation);
 std::vector<NodeType> writer_nodes(const Installation& installation);

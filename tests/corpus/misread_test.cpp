@@ -9,12 +9,17 @@
 namespace rostrum::test {
 namespace {
 
-/// The figures that a case can state, for the pitched notes of the first piece.
+/// The figures that a case can state, for the pitched notes of the first piece. Several pieces each
+/// have a count.
 Value figures_of(std::vector<Score> scores) {
     const Piece piece = scores.at(0).view();
     std::vector<Note> notes(piece.notes().begin(), piece.notes().end());
     std::ranges::stable_sort(notes, {}, [](const Note& n) { return std::pair(n.start, n.pitch); });
     Value figures = Value::object({{"pieces", scores.size()}, {"note_count", notes.size()}});
+    if (scores.size() > 1) {
+        figures["note_count"] = Value();
+        for (const Score& score : scores) figures["note_count"].push_back(score.notes.size());
+    }
     for (const Note& note : notes) {
         figures["pitches"].push_back(int{note.pitch});
         figures["lengths_in_quarters"].push_back(static_cast<double>(note.end - note.start) /

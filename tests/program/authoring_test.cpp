@@ -25,6 +25,23 @@ TEST_F(Authoring, NewPluginsOfTheOtherKindsBuildAndPassTheirTests) {
     EXPECT_TRUE(holds(fails(2, {"new", "metric", "pitch_count"}), {"taken"}));
 }
 
+TEST_F(Authoring, ANewTransformPassesItsTestsAndIsAGraphNode) {
+    here.write("thin.json", R"({"format": 1, "nodes": {
+        "folk": {"use": "corpus", "params": {"path": "folk"}},
+        "half": {"use": "thin", "in": {"corpus": "folk"}, "params": {"share": 0.5}},
+        "midi": {"use": "write_midi", "in": {"corpus": "half"}}}})");
+    const Outcome built =
+        shell("rostrum new transform thin; cmake -S thin -B built; cmake --build built\n"
+              "ctest --test-dir built; rostrum run thin.json --plugin-path built --out out");
+    ASSERT_TRUE(holds(built.out, {"0 tests failed out of 2"})) << built.err;
+    const auto notes_in = [&](const char* file) {
+        Score score;
+        formats::decode(read_file(here / file), formats::Format::midi, score);
+        return static_cast<double>(score.notes.size());
+    };
+    EXPECT_NEAR(notes_in("out/midi/100.mid") / notes_in("folk/100.mid"), 0.5, 0.1);
+}
+
 TEST_F(Authoring, ExamplesBuildAgainstAnInstallationThatWasMoved) {
     const Outcome built =
         shell(std::string(CMAKE_PROGRAM) + " --install '" + build_dir().string() +

@@ -63,7 +63,7 @@ Commands authoring_commands() {
              list_plugins},
             {"new",
              "Start a plugin of your own.",
-             {{"KIND", "metric, set-metric, generator or report.", Option::one, true},
+             {{"KIND", "metric, set-metric, generator, transform or report.", Option::one, true},
               {"NAME", "Of the plugin and its folder.", Option::one, true}},
              new_plugin},
             {"verify",

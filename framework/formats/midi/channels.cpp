@@ -27,25 +27,33 @@ void Channels::clear() {
     controls_.clear();
     sounds_.clear();
     silences_.clear();
+    resets_.clear();
     stray_offs_.clear();
     unreleased_.clear();
     offshoots_.clear();
 }
 
-void Channels::add(const FileTrack& track, const NotePairing& pairing, const Score& score) {
+void Channels::add(const FileTrack& track, const NotePairing& pairing, Score& score) {
     const unsigned base = track.port * channels;
     const std::size_t first = score.notes.size() - track.ons.size();
-    limits::other_events.check(controls_.size() + track.controls.size());
+    limits::other_events.check(controls_.size() + score.pedal.size() + track.controls.size());
     for (const ChannelEvent& event : track.controls) {
-        controls_.push_back(
-            {event.tick, base + event.channel(), file_tracks_, event.number(), event.value()});
+        if (event.number() == control::sustain) [[likely]] {
+            // Until `share_pedal`, a pedal event holds its address in place of its track.
+            Pedal& added = score.pedal.emplace_back();
+            added.tick = event.tick;
+            added.track = base + event.channel();
+            added.value = event.value();
+        } else {
+            controls_.push_back(
+                {event.tick, base + event.channel(), file_tracks_, event.number(), event.value()});
+        }
     }
     for (const ChannelEvent& off : pairing.stray_offs())
         stray_offs_.emplace_back((base * 128) + off.key(), off.tick);
     for (const std::uint32_t index : pairing.unreleased()) unreleased_.push_back(first + index);
     if (!track.ons.empty())
-        ranges_.push_back({first, score.notes.size(), file_tracks_,
-                           std::has_single_bit(track.channels_with_notes)});
+        ranges_.push_back({first, score.notes.size(), file_tracks_, track.channels_with_notes});
     is_gs_ |= track.is_gs;
     is_xg_ |= track.is_xg;
     if (file_tracks_ < UINT16_MAX) ++file_tracks_;
@@ -63,26 +71,18 @@ void Channels::apply(Score& score) {
     share_pedal(score);
 }
 
-/// Finds the sounds and silences, and leaves only the pedal in `controls_`.
+/// Finds the sounds, silences and resets.
 void Channels::follow_controls() {
     constexpr unsigned no_bank = 128;
     Sound sound{.address = UINT32_MAX};
     unsigned bank = no_bank;
-    unsigned pedal = 0;
-    auto kept = controls_.begin();
-    for (Control event : controls_) {
+    for (const Control& event : controls_) {
         if (event.address != sound.address) {
             sound = {.address = event.address,
                      .is_drums = event.address % channels == drum_channel};
             bank = no_bank;
-            pedal = 0;
         }
-        if (event.number == control::reset && pedal > 0)
-            event = {event.tick, event.address, 0, control::sustain, 0};
-        if (event.number == control::sustain) {
-            pedal = event.value;
-            *kept++ = event;
-        } else if (event.number == control::bank) {
+        if (event.number == control::bank) {
             bank = event.value;
         } else if (event.number == control::program || event.number == control::drum_mode) {
             sound.tick = event.tick;
@@ -101,11 +101,11 @@ void Channels::follow_controls() {
                 }
             }
             sounds_.push_back(sound);
-        } else if (event.number != control::reset && event.tick > 0) {
-            silences_.emplace_back(event.address, event.tick);
+        } else if (event.tick > 0) {
+            (event.number == control::reset ? resets_ : silences_)
+                .emplace_back(event.address, event.tick);
         }
     }
-    controls_.erase(kept, controls_.end());
 }
 
 void Channels::end_notes(Score& score) {
@@ -119,7 +119,7 @@ void Channels::end_notes(Score& score) {
         if (end != never) note.end = end;
     }
     if (silences_.empty()) return;
-    for (const auto& [first, end, file_track, has_one_channel] : ranges_) {
+    for (const auto& [first, end, file_track, channels_used] : ranges_) {
         // The notes of a range are in order, so each channel's next silence is seldom looked up.
         std::array<Tick, channels> silence{};
         for (Note& note : std::span(score.notes).subspan(first, end - first)) {
@@ -155,8 +155,9 @@ std::pair<Channels::Sound, Tick> Channels::sound_at(std::uint32_t address, Tick 
 
 void Channels::assign_sounds(Score& score) {
     has_sound_.assign(score.tracks.size(), false);
-    for (const auto& [first, end, file_track, has_one_channel] : ranges_) {
+    for (const auto& [first, end, file_track, channels_used] : ranges_) {
         const std::span<Note> notes = std::span(score.notes).subspan(first, end - first);
+        unsigned unsettled = channels_used;
         std::array<Tick, channels> until{};
         std::array<std::uint32_t, channels> track{};
         for (Note& note : notes) {
@@ -166,7 +167,9 @@ void Channels::assign_sounds(Score& score) {
                 const auto [sound, next] = sound_at(address, note.start, file_track);
                 until[channel] = next;
                 track[channel] = track_for(note.track, sound, score);
-                if (next == never && track[channel] == note.track && has_one_channel) break;
+                if (next > notes.back().start && track[channel] == note.track)
+                    unsettled &= ~(1U << channel);
+                if (unsettled == 0) break;
             }
             note.track = track[channel];
         }
@@ -199,15 +202,33 @@ std::uint32_t Channels::track_for(std::uint32_t first_track, const Sound& sound,
 }
 
 void Channels::share_pedal(Score& score) const {
+    if (score.pedal.empty()) return;
+    // Pedal can be half of a piano file, and there one track has all of it.
+    const std::uint32_t only = score.pedal.front().track;
+    if (resets_.empty() && std::ranges::count(addresses_, only) == 1 &&
+        std::ranges::all_of(score.pedal, [&](const Pedal& move) { return move.track == only; })) {
+        const auto track =
+            static_cast<std::uint32_t>(std::ranges::find(addresses_, only) - addresses_.begin());
+        for (Pedal& move : score.pedal) move.track = track;
+        return;
+    }
+    std::vector<Pedal> moves;
+    moves.reserve(resets_.size() + score.pedal.size());
+    constexpr std::uint8_t reset = 255;
+    for (const auto& [address, tick] : resets_) moves.push_back({tick, address, reset});
+    moves.insert(moves.end(), score.pedal.begin(), score.pedal.end());
+    const auto place = [](const Pedal& move) { return Moment(move.track, move.tick); };
+    if (!std::ranges::is_sorted(moves, {}, place)) std::ranges::stable_sort(moves, {}, place);
+    score.pedal.clear();
+    std::size_t handled = 0;
     for (std::uint32_t track = 0; track < addresses_.size(); ++track) {
-        const auto moves =
-            std::ranges::equal_range(controls_, addresses_[track], {}, &Control::address);
-        limits::other_events.check(score.pedal.size() + moves.size());
-        for (const Control& move : moves) {
-            Pedal& added = score.pedal.emplace_back();
-            added.tick = move.tick;
-            added.track = track;
-            added.value = move.value;
+        const auto own = std::ranges::equal_range(moves, addresses_[track], {}, &Pedal::track);
+        limits::other_events.check(handled += own.size());
+        std::uint8_t depth = 0;
+        for (const Pedal& move : own) {
+            if (move.value == reset && depth == 0) continue;
+            depth = move.value == reset ? 0 : move.value;
+            score.pedal.push_back({move.tick, track, depth});
         }
     }
 }

@@ -12,7 +12,7 @@ class Channels {
 public:
     void clear();
     /// Takes a file track whose notes are the last of `score`.
-    void add(const FileTrack& track, const NotePairing& pairing, const Score& score);
+    void add(const FileTrack& track, const NotePairing& pairing, Score& score);
     /// Declares the channel of the score's next track.
     void add_track(unsigned port, unsigned channel) { addresses_.push_back((port * 16) + channel); }
     /// Whether the score's last track plays on this channel.
@@ -42,7 +42,7 @@ private:
         std::size_t first;
         std::size_t end;
         std::uint16_t file_track;
-        bool has_one_channel;
+        unsigned channels_used; ///< A bit for each.
     };
     /// An address, or an address and a pitch, with a tick.
     using Moment = std::pair<std::uint32_t, Tick>;
@@ -64,6 +64,7 @@ private:
     std::vector<Control> controls_;
     std::vector<Sound> sounds_;
     std::vector<Moment> silences_;
+    std::vector<Moment> resets_;
     std::vector<Moment> stray_offs_;
     std::vector<std::size_t> unreleased_;
     std::vector<bool> has_sound_;

@@ -163,7 +163,7 @@ Artifacts evaluate_sets(const Job& job) {
 
 /// Whether pieces come from a model that this graph trains.
 bool is_trained_here(const Vertex& vertex) {
-    if (vertex.type->plugin) return vertex.type->plugin->trains;
+    if (vertex.type->is_plugin(registry::Kind::generator)) return vertex.type->plugin->trains;
     if (vertex.type->name == "extend") return true;
     const auto from = vertex.links(vertex.has("model") ? "model" : "corpus");
     return !from.empty() && is_trained_here(*from.front().vertex);
