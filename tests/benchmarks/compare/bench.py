@@ -17,7 +17,8 @@ import numpy as np
 HERE = Path(__file__).parent
 REPEATS = 15
 LOAD_ONLY = """import glob, json, sys, time, symusic
-paths, start = glob.glob(sys.argv[1]), time.perf_counter()
+paths = [path for pattern in sys.argv[1:] for path in glob.glob(pattern)]
+start = time.perf_counter()
 for path in paths: symusic.Score(path)
 print(json.dumps({"seconds": time.perf_counter() - start}))"""
 
@@ -71,7 +72,7 @@ def time_commands(build: Path, data: Path, out: Path) -> dict[str, Any]:
     ours = best_seconds(REPEATS, *compare, *halves, fresh=out)
     results = json.loads((out / "results.json").read_text())
     agree("compare", results["comparisons"][0]["score"], run(*peer, *halves)["score"])
-    work = "compare, POP909 odd against even"
+    work = "yang_lerch, POP909 odd against even"
     show(work, ours, "do-it-yourself Python", best_seconds(REPEATS, *peer, *halves))
     load = (sys.executable, "-c", LOAD_ONLY, data / "pop909/*.mid")
     show(work, ours, "symusic's loading loop", min(run(*load)["seconds"] for _ in range(REPEATS)))
@@ -80,11 +81,28 @@ def time_commands(build: Path, data: Path, out: Path) -> dict[str, Any]:
     show("the same, replacing earlier results", best_seconds(REPEATS, *compare, *halves))
     twenties = (data / "pop909/0[12]?.mid", data / "pop909/0[34]?.mid")
     ours = best_seconds(REPEATS, *compare, *twenties, fresh=out)
-    show("compare, 20 against 20", ours, "do-it-yourself Python", best_seconds(REPEATS, *peer, *twenties))
+    show("yang_lerch, 20 against 20", ours, "do-it-yourself Python", best_seconds(REPEATS, *peer, *twenties))
     for name, corpus in (("1,034 folk tunes", "nottingham"), ("909 copied songs", "pop909")):
         audited = best_seconds(2, *compare, data / "band", data / corpus, "--train", data / "pop909")
-        show(f"compare with copy audit, {name}", audited)
+        show(f"yang_lerch with copy audit, {name}", audited)
     return results
+
+
+def time_judge(build: Path, data: Path, out: Path) -> None:
+    """The default verdict on every corpus, beside the time that symusic takes only to load the same files."""
+    for name, corpus, first, second in (
+        ("POP909's halves", "pop909", "*[13579].mid", "*[02468].mid"),
+        ("Nottingham's halves", "nottingham", "*[13579].mid", "*[02468].mid"),
+        ("its melodies' halves", "nottingham-melody", "*[13579].mid", "*[02468].mid"),
+        ("the chorales' halves", "chorales", "*/*[13579].mid", "*/*[02468].mid"),
+        ("piano's halves", "piano", "[A-B]*.mid", "[C-Z]*.mid"),
+        ("band's halves", "band", "*[13579].mid", "*[!13579].mid"),
+        ("20 songs against 20", "pop909", "0[12]?.mid", "0[34]?.mid"),
+    ):
+        sides = (data / corpus / first, data / corpus / second)
+        ours = best_seconds(REPEATS, build / "bin/rostrum", "compare", *sides, "--out", out, fresh=out)
+        loading = min(run(sys.executable, "-c", LOAD_ONLY, *sides)["seconds"] for _ in range(5))
+        show(f"judge, {name}", ours, "symusic's loading loop", loading)
 
 
 def time_statistics(build: Path, table: Path) -> None:
@@ -102,6 +120,7 @@ def main() -> None:
     build, data = Path(sys.argv[1]), Path(sys.argv[2])
     print(f"{'Work':<44}{'Rostrum':>10}   {'Peer':<28}{'Its time':>12}{'Ratio':>9}")
     with tempfile.TemporaryDirectory() as folder:
+        time_judge(build, data, Path(folder) / "out")
         results = time_commands(build, data, Path(folder) / "out")
         table = Path(folder) / "features"
         table.write_bytes(blended_features(results, 10_000))
