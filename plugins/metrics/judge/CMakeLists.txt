@@ -3,3 +3,5 @@ rostrum_add_builtin(judge_metrics
     reduction/sweep.cpp judge.cpp)
 target_include_directories(judge_metrics PRIVATE .)
 add_dependencies(piece_metrics judge_metrics)
+# Rounding and square roots are inlined, and loops vectorised, only if they need not set errno.
+target_compile_options(judge_metrics PRIVATE -O3 -fno-math-errno -fno-trapping-math)
