@@ -59,7 +59,7 @@ Value Call::assignments(const std::string& option) const {
 
 RunOptions Call::run_options(const std::string& default_out) const {
     const std::string out = one("--out", default_out);
-    if (out.empty()) throw UsageError("--out is empty");
+    if (has("--out") && out.empty()) throw UsageError("--out is empty");
     return {.out = out,
             .seed = seed,
             .uses_cache = !has(no_cache_option.name),
