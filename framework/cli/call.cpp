@@ -1,29 +1,17 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "corpus/listing.hpp"
-#include "graph/description.hpp"
 #include "platform/process.hpp"
 
+#include <support/json_text.hpp>
 #include <support/names.hpp>
 
 namespace rostrum::cli {
 namespace {
 
-std::string option_name(const registry::ParamSpec& spec) {
-    std::string name = "--" + spec.name;
+std::string option_name(const Parameter& parameter) {
+    std::string name = "--" + parameter.name;
     std::ranges::replace(name, '_', '-');
     return name;
-}
-
-/// Folders such as `lr=0.1` are common, so an argument that names something is taken whole.
-Pieces parse_set(const std::string& argument) {
-    const std::size_t equals = argument.find('=');
-    const bool is_labelled =
-        equals != std::string::npos && equals > 0 && argument.find('/') > equals &&
-        !fs::exists(argument) &&
-        to_status([&] { corpus::list_files(argument); }).code == ROSTRUM_BAD_PARAMETER;
-    return is_labelled ? Pieces{argument.substr(equals + 1), argument.substr(0, equals)}
-                       : Pieces{argument};
 }
 
 } // namespace
@@ -40,18 +28,18 @@ std::string Call::one(const std::string& option, const std::string& fallback) co
 
 std::vector<Pieces> Call::sets(const std::string& option) const {
     std::vector<Pieces> sets;
-    std::ranges::transform(all(option), std::back_inserter(sets), parse_set);
+    std::ranges::transform(all(option), std::back_inserter(sets), Pieces::parse);
     return sets;
 }
 
 std::optional<Pieces> Call::set(const std::string& option) const {
-    return has(option) ? std::optional(parse_set(one(option))) : std::nullopt;
+    return has(option) ? std::optional(Pieces::parse(one(option))) : std::nullopt;
 }
 
 Value Call::assignments(const std::string& option) const {
     Value params = Value::object();
     for (const std::string& assignment : all(option)) {
-        const auto [name, value] = graph::parse_assignment(assignment);
+        const auto [name, value] = parse_assignment(assignment);
         params[name] = value;
     }
     return params;
@@ -79,29 +67,26 @@ Engine& Call::engine() const {
                                          .prepare_thread = platform::reserve_signal_stack});
 }
 
-Value parse_value(const std::string& text) {
-    return graph::parse_assignment("=" + text).second;
-}
-
-std::vector<Option> options_for(const registry::ParamSpecs& specs) {
+std::vector<Option> options_for(const std::vector<Parameter>& parameters) {
     std::vector<Option> options;
-    for (const auto& spec : specs)
-        options.push_back(
-            {option_name(spec), spec.help, spec.is_list ? Option::many : Option::one});
+    for (const Parameter& parameter : parameters)
+        options.push_back({option_name(parameter), parameter.help,
+                           parameter.is_list ? Option::many : Option::one});
     return options;
 }
 
-Value Call::params(const registry::ParamSpecs& specs) const {
+Value Call::params(const std::vector<Parameter>& parameters) const {
     Value params = Value::object();
-    for (const auto& spec : specs) {
-        for (const std::string& text : all(option_name(spec))) {
-            if (!spec.is_list) {
-                params[spec.name] = spec.type == Value::Type::text ? text : parse_value(text);
+    for (const Parameter& parameter : parameters) {
+        for (const std::string& text : all(option_name(parameter))) {
+            if (!parameter.is_list) {
+                params[parameter.name] =
+                    parameter.type == Value::Type::text ? text : parse_value(text);
                 continue;
             }
             for (const std::string& item :
-                 spec.choices.empty() ? std::vector{text} : split_commas(text))
-                params[spec.name].push_back(item);
+                 parameter.choices.empty() ? std::vector{text} : split_commas(text))
+                params[parameter.name].push_back(item);
         }
     }
     return params;

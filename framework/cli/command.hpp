@@ -1,9 +1,11 @@
 #pragma once
 
-#include <registry/params.hpp>
 #include <rostrum/engine.hpp>
 #include <support/files.hpp>
 
+#include <fmt/format.h>
+
+#include <charconv>
 #include <map>
 
 namespace rostrum::cli {
@@ -13,7 +15,7 @@ enum class Format { table, json, csv };
 /// The arguments that a command was given, and what it may need to act on them.
 class Call {
 public:
-    /// By option, such as "--out" or "GRAPH".
+    /// The keys are options, such as "--out" or "GRAPH".
     std::map<std::string, std::vector<std::string>> arguments;
     std::optional<std::uint64_t> seed;
     int threads = 0;
@@ -24,12 +26,26 @@ public:
     bool has(const std::string& option) const { return !all(option).empty(); }
     std::string one(const std::string& option, const std::string& fallback = {}) const;
     const std::vector<std::string>& all(const std::string& option) const;
+    /// Throws `UsageError` unless the option is absent or a number of that type within the limits.
+    template <class Number>
+    Number number(const std::string& option, Number fallback, Number min, Number max) const {
+        if (!has(option)) return fallback;
+        const std::string text = one(option);
+        Number value{};
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error == std::errc() && end == text.data() + text.size() && value >= min &&
+            value <= max)
+            return value;
+        throw UsageError(fmt::format("{} must be {} from {} to {}, not '{}'", option,
+                                     std::integral<Number> ? "an integer" : "a number", min, max,
+                                     text));
+    }
 
     /// The sets that an option names, each as `PATH` or `NAME=PATH`.
     std::vector<Pieces> sets(const std::string& option) const;
     std::optional<Pieces> set(const std::string& option) const;
-    /// The parameters that were given through `options_for(specs)`.
-    Value params(const registry::ParamSpecs& specs) const;
+    /// The parameters that were given through `options_for(parameters)`.
+    Value params(const std::vector<Parameter>& parameters) const;
     /// The parameters that an option gave, each as `PARAM=VALUE`.
     Value assignments(const std::string& option) const;
     RunOptions run_options(const std::string& default_out = {}) const;
@@ -37,14 +53,12 @@ public:
     /// Both are made at the first need, from the common options.
     const LogSink& console() const;
     Engine& engine() const;
+    void inform(std::string_view message) const { console().message(LogLevel::info, message); }
 
 private:
     mutable LogSink console_;
     mutable std::optional<Engine> engine_;
 };
-
-/// JSON if the text parses as that, and otherwise the text.
-Value parse_value(const std::string& text);
 
 struct Option {
     enum Kind { flag, one, many };
@@ -57,7 +71,7 @@ struct Option {
 };
 
 /// An option for each parameter.
-std::vector<Option> options_for(const registry::ParamSpecs& specs);
+std::vector<Option> options_for(const std::vector<Parameter>& parameters);
 
 inline const Option no_cache_option{"--no-cache", "Make models and samples anew, and keep none.",
                                     Option::flag};

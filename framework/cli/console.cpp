@@ -1,7 +1,5 @@
 #include "cli/console.hpp"
 
-#include "runtime/log.hpp"
-
 #include <indicators/progress_bar.hpp>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -11,8 +9,6 @@
 
 namespace rostrum::cli {
 namespace {
-
-using log::printable;
 
 class Console {
 public:
@@ -63,6 +59,20 @@ LogSink console_sink(bool is_quiet) {
     const auto console = std::make_shared<Console>(is_quiet);
     return {std::bind_front(&Console::message, console),
             std::bind_front(&Console::progress, console)};
+}
+
+std::string printable(std::string_view text, bool keep_lines) {
+    std::string safe(text);
+    for (std::size_t at = 0; at < safe.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(safe[at]);
+        // Terminals obey U+0080 to U+009F too.
+        if (byte == 0xc2 && (static_cast<unsigned char>(safe[at + 1]) & 0xe0U) == 0x80) {
+            safe[at] = safe[at + 1] = '?';
+        } else if ((byte < ' ' || byte == 0x7f) && !(keep_lines && byte == '\n')) {
+            safe[at] = byte == '\t' ? ' ' : '?';
+        }
+    }
+    return safe;
 }
 
 } // namespace rostrum::cli

@@ -1,6 +1,5 @@
 #include "cli/command.hpp"
 #include "platform/process.hpp"
-#include "runtime/context.hpp"
 
 #include <atomic>
 #include <cstdio>
@@ -22,8 +21,6 @@ int dispatch(std::span<char*> arguments, Call& call) {
     }
     const Command* command = parse_arguments(commands, arguments, call);
     if (!command) return 0;
-    const runtime::Context console{.log = call.console()};
-    const runtime::Scope scope(console);
     engine_at_work = &call.engine();
     const int status = command->run(call);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

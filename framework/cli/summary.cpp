@@ -1,7 +1,7 @@
 #include "cli/summary.hpp"
 
+#include "cli/console.hpp"
 #include "cli/table.hpp"
-#include "runtime/log.hpp"
 
 #include <results/wording.hpp>
 #include <support/json_text.hpp>
@@ -199,9 +199,9 @@ void add_csv_rows(const std::string& node, const Results& all, Table& table) {
     for (auto& row : table.rows) row.resize(table.header.size());
 }
 
-void print_paths(const std::vector<fs::path>& written, Format format) {
+void print_paths(const std::vector<fs::path>& written, Format format, const Call& call) {
     const auto say = [&](const std::string& line) {
-        format == Format::table ? fmt::println("{}", log::printable(line)) : log::info(line);
+        format == Format::table ? fmt::println("{}", printable(line)) : call.inform(line);
     };
     std::map<fs::path, std::vector<fs::path>> by_folder;
     for (const fs::path& path : written) by_folder[path.parent_path()].push_back(path);
@@ -216,14 +216,14 @@ void print_paths(const std::vector<fs::path>& written, Format format) {
 
 } // namespace
 
-int summarise(const Outcome& outcome, Format format) {
+int summarise(const Outcome& outcome, Format format, const Call& call) {
     Table csv = csv_table();
     for (const auto& [node, found] : outcome.results) {
         const Results& all = *found;
         if (format == Format::json) fmt::println("{}", to_json(borrow_as_value(all)));
         if (format == Format::csv) add_csv_rows(node, all, csv);
         if (format != Format::table) continue;
-        if (outcome.results.size() > 1) fmt::println("== {} ==", log::printable(node));
+        if (outcome.results.size() > 1) fmt::println("== {} ==", printable(node));
         print_results(all);
         fmt::println("");
     }
@@ -232,8 +232,9 @@ int summarise(const Outcome& outcome, Format format) {
         print_json(Value::object({{"written", std::vector<std::string>(outcome.written.begin(),
                                                                        outcome.written.end())}}));
     }
-    print_paths(outcome.written, format);
-    for (const std::string& breach : outcome.breaches) log::error(breach);
+    print_paths(outcome.written, format, call);
+    for (const std::string& breach : outcome.breaches)
+        call.console().message(LogLevel::error, breach);
     return outcome.breaches.empty() ? 0 : 1;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/table.hpp"
 
-#include "runtime/log.hpp"
+#include "cli/console.hpp"
 
 #include <rostrum/csv.hpp>
 #include <support/json_text.hpp>
@@ -41,7 +41,7 @@ void print_aligned(const Lines& lines) {
 
 std::string shown(const Value& cell) {
     if (cell.is_null()) return "-";
-    if (cell.type() != Value::Type::number) return log::printable(to_text(cell));
+    if (cell.type() != Value::Type::number) return printable(to_text(cell));
     return std::abs(cell.number()) >= 1000 ? fmt::format("{:.0f}", cell.number())
                                            : fmt::format("{:.4g}", cell.number());
 }
@@ -49,7 +49,7 @@ std::string shown(const Value& cell) {
 std::string csv_cell(const Value& cell) {
     if (cell.is_null()) return "";
     return cell.is_number() ? fmt::to_string(cell.number())
-                            : csv_field(log::printable(to_text(cell), /*keep_lines=*/true));
+                            : csv_field(printable(to_text(cell), /*keep_lines=*/true));
 }
 
 void Table::print(Format format) const {

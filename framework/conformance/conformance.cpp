@@ -174,7 +174,7 @@ private:
             const auto samples =
                 std::ranges::find(plan.vertices(), "samples", &graph::Vertex::node);
             return Value::object(
-                {{"samples", outcome.output<graph::Pieces>(*samples).corpus.digest()}});
+                {{"samples", outcome.output<graph::PieceSet>(*samples).corpus.digest()}});
         }
         const auto& comparison = outcome.results.front().results->figures.comparisons.front();
         const Value& own = (plugin_.needs_training_set ? comparison.audits : comparison.set_metrics)

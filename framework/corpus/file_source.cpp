@@ -32,7 +32,7 @@ private:
         return {{.name = std::move(name), .failure = std::move(reason)}, {}, nullptr, true};
     }
 
-    /// For a file whose name is lost.
+    /// Tells the format of a file whose name is lost.
     static formats::Format format_by_content(std::string_view bytes) {
         if (bytes.starts_with("MThd") || bytes.starts_with("RIFF")) return formats::Format::midi;
         return bytes.starts_with("<") || bytes.starts_with("PK") ? formats::Format::musicxml

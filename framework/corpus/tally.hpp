@@ -21,7 +21,7 @@ struct Tally {
     /// The calls of the work.
     std::size_t pieces = 0;
     std::vector<Skipped> skipped;
-    /// For each of `skipped`, how many of `pieces` came before it.
+    /// It says for each of `skipped` how many of `pieces` came before it.
     std::vector<std::size_t> skipped_at;
     /// How many of `skipped` are music of a kind that has no reader. These are not offered, since
     /// they are no fault of their author's.

@@ -7,7 +7,7 @@
 /// Corpora whose pieces are changed on their way through.
 namespace rostrum::corpus {
 
-/// From text such as "6/8". Throws `UsageError`.
+/// Reads text such as "6/8". Throws `UsageError`.
 Metre parse_metre(std::string_view text);
 /// From text such as "F#", "Bb" or "Am", as the pitch class of the major key with that signature.
 int parse_key(std::string_view text);
@@ -21,7 +21,7 @@ Corpus sustain(const Corpus& corpus);
 
 struct Excerpts {
     bool in_bars = true;
-    /// In bars or seconds, from the first note after any primer.
+    /// Times are in bars or seconds, and count from the first note after any primer.
     double start = 0;
     double length = 0;
     /// The most from one piece, end to end.

@@ -31,8 +31,8 @@ Value fit_and_save(graph::Description& graph, const RunOptions& options, engine:
     if (options.out.empty()) throw UsageError("a model needs a folder to be saved in");
     graph.nodes.push_back(writer("write_model", "model", graph, options.out));
     const graph::Plan plan(graph, session.installation());
-    const graph::Outcome outcome = session.execute(plan, for_one_writer(options));
-    return outcome.output<graph::Model>(first_node(graph, plan)).history.provenance["figures"];
+    const graph::Execution outcome = session.execute(plan, for_one_writer(options));
+    return outcome.output<graph::Model>(first_node(graph, plan)).history.provenance.figures;
 }
 
 } // namespace
@@ -69,12 +69,11 @@ Outcome Engine::generate(const GenerateRequest& request) {
     if (!out.empty()) graph.nodes.push_back(writer("write_midi", "corpus", graph, out));
     engine::connect(graph, "primers", request.primers);
     const graph::Plan plan(graph, session.installation());
-    const graph::Outcome outcome = session.execute(plan, for_one_writer(request.options));
+    const graph::Execution outcome = session.execute(plan, for_one_writer(request.options));
     Outcome made = engine::outcome_of(outcome);
     if (!out.empty()) return made;
-    outcome.output<graph::Pieces>(first_node(graph, plan)).corpus.for_each([&](const Piece& piece) {
-        made.pieces.emplace_back(piece);
-    });
+    outcome.output<graph::PieceSet>(first_node(graph, plan))
+        .corpus.for_each([&](const Piece& piece) { made.pieces.emplace_back(piece); });
     return made;
 }
 

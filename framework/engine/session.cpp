@@ -59,14 +59,14 @@ const graph::Installation& Session::installation() {
         read_json(state_.options.prefix / ROSTRUM_DATA_DIR / "defaults.json"));
 }
 
-graph::Outcome Session::execute(const graph::Plan& plan, const RunOptions& options,
-                                const std::vector<std::string>& only) {
+graph::Execution Session::execute(const graph::Plan& plan, const RunOptions& options,
+                                  const std::vector<std::string>& only) {
     return graph::execute(
         plan, cache_,
         {options.out, only, options.uses_cache, options.allows_commands, options.allows_overwrite});
 }
 
-Outcome outcome_of(const graph::Outcome& outcome) {
+Outcome outcome_of(const graph::Execution& outcome) {
     Outcome made{.written = outcome.written, .breaches = outcome.breaches};
     for (const auto& [node, results] : outcome.results)
         made.results.push_back({node, {results, &results->figures}});

@@ -14,7 +14,7 @@ namespace rostrum::engine {
 struct State {
     explicit State(EngineOptions given);
 
-    /// With the defaults filled in.
+    /// The defaults are filled in.
     EngineOptions options;
     std::shared_ptr<runtime::ThreadPool> pool;
     /// A call is cancelled once this differs from what it was at the start of the call.
@@ -34,8 +34,8 @@ public:
     const graph::Installation& installation();
 
     /// Samples that the cache does not keep can be read until the session ends.
-    graph::Outcome execute(const graph::Plan& plan, const RunOptions& options,
-                           const std::vector<std::string>& only = {});
+    graph::Execution execute(const graph::Plan& plan, const RunOptions& options,
+                             const std::vector<std::string>& only = {});
 
 private:
     State& state_;
@@ -44,6 +44,6 @@ private:
     store::Cache cache_;
 };
 
-Outcome outcome_of(const graph::Outcome& outcome);
+Outcome outcome_of(const graph::Execution& outcome);
 
 } // namespace rostrum::engine

@@ -1,5 +1,7 @@
 #include "engine/sets.hpp"
 
+#include "corpus/listing.hpp"
+
 #include <fmt/ranges.h>
 
 namespace rostrum::engine {
@@ -146,3 +148,15 @@ void connect(graph::Description& graph, const std::string& port, const std::opti
 }
 
 } // namespace rostrum::engine
+
+namespace rostrum {
+
+Pieces Pieces::parse(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const bool is_labelled =
+        equals != std::string::npos && equals > 0 && text.find('/') > equals && !fs::exists(text) &&
+        to_status([&] { corpus::list_files(text); }).code == ROSTRUM_BAD_PARAMETER;
+    return is_labelled ? Pieces{text.substr(equals + 1), text.substr(0, equals)} : Pieces{text};
+}
+
+} // namespace rostrum

@@ -5,7 +5,7 @@
 
 #include <rostrum/requests.hpp>
 
-/// From the sets of a request to corpora and nodes.
+/// Turns the sets of a request into corpora and nodes.
 namespace rostrum::engine {
 
 corpus::Corpus open_set(const Pieces& set);

@@ -1,5 +1,4 @@
-#include "engine/surveys.hpp"
-
+#include "engine/parameters.hpp"
 #include "engine/session.hpp"
 #include "engine/sets.hpp"
 #include "graph/metric_list.hpp"
@@ -57,18 +56,6 @@ survey::SurveyOptions survey_options(const SurveyRequest& request,
 }
 
 } // namespace
-
-registry::ParamSpecs engine::survey_params() {
-    const survey::SurveyOptions usual;
-    registry::ParamSpecs params{
-        graph::declare::integer(
-            "songs", fmt::format("From each set. The default is {}.", usual.songs).c_str(),
-            usual.songs, 1, 100),
-        graph::declare::number("seconds", "Cut each song after this long.", {}, 1, 3600),
-        graph::declare::text("title", "The heading that listeners see.", usual.title)};
-    std::ranges::move(graph::measuring_params(), std::back_inserter(params));
-    return params;
-}
 
 SurveyFiles Engine::build_survey(const SurveyRequest& request) {
     engine::Session session(*state_);

@@ -18,7 +18,7 @@ struct LabelledSet {
     std::string name;
     corpus::Corpus pieces;
     Value labels = Value::object();
-    Value provenance = Value::object();
+    results::Provenance provenance;
     /// Which of `Evaluation::training_sets` a candidate is audited against.
     std::size_t training_set = 0;
     /// The pieces before they were cut to excerpts. Audits read these.
@@ -30,7 +30,7 @@ struct TrainingSet {
     /// Several if a model was extended, for example.
     std::vector<corpus::Corpus> parts;
     Value labels = Value::object();
-    Value provenance = Value::object();
+    results::Provenance provenance;
 };
 
 struct Evaluation {

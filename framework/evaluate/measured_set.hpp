@@ -18,7 +18,7 @@ public:
     std::size_t count() const { return count_; }
     /// NaN without a value.
     std::vector<double> mean() const;
-    /// With n - 1; NaN without two values.
+    /// The variance is divided by n - 1, so fewer than two values give NaN.
     std::vector<double> deviation() const;
 
 private:
@@ -33,7 +33,7 @@ struct Measurements {
 
     /// Pieces with no note to measure.
     std::size_t empty = 0;
-    /// For each feature, over every piece.
+    /// Each feature's moments are taken over every piece.
     std::vector<Moments> moments;
     /// The values of the sampled pieces.
     stats::Table table;

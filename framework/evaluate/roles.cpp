@@ -107,8 +107,8 @@ bool Roles::learn_from_names(std::span<const Ensemble> reference) {
     // A rarer name is a role only beside the common ones. In their place it is a synonym.
     counts.clear();
     for (const Ensemble& ensemble : reference) {
-        const Casting casting = by_name(ensemble);
-        if (std::ranges::count_if(casting, [](auto role) { return role.has_value(); }) >=
+        const RoleAssignment assignment = by_name(ensemble);
+        if (std::ranges::count_if(assignment, [](auto role) { return role.has_value(); }) >=
             std::ssize(roles_))
             count_names(ensemble, counts);
     }
@@ -121,17 +121,17 @@ bool Roles::learn_from_names(std::span<const Ensemble> reference) {
             reference.size())
         roles_.push_back({"drums", true});
 
-    std::vector<Casting> castings;
-    for (const Ensemble& ensemble : reference) castings.push_back(by_name(ensemble));
-    fit(reference, castings);
+    std::vector<RoleAssignment> assignments;
+    for (const Ensemble& ensemble : reference) assignments.push_back(by_name(ensemble));
+    fit(reference, assignments);
     std::erase_if(roles_, [](const Role& role) { return role.share == 0; });
 
     // Names such as "Track 2" in no fixed order are not roles, and nor is a title on one track.
     std::size_t tracks = 0;
     std::size_t agreeing = 0;
     for (const Ensemble& ensemble : reference) {
-        const Casting named = by_name(ensemble);
-        const Casting heard = by_notes(ensemble);
+        const RoleAssignment named = by_name(ensemble);
+        const RoleAssignment heard = by_notes(ensemble);
         for (std::size_t i = 0; i < ensemble.size(); ++i) {
             tracks += ensemble[i].is_drums ? 0 : 1;
             agreeing += !ensemble[i].is_drums && named[i] && named[i] == heard[i] ? 1 : 0;
@@ -145,39 +145,39 @@ void Roles::learn_from_notes(std::span<const Ensemble> reference) {
     roles_ = {{"drums", true}, {"melody"}, {"bass"}};
     while (roles_.size() < most_roles)
         roles_.push_back({fmt::format("voice {}", roles_.size() - 1)});
-    std::vector<Casting> castings;
+    std::vector<RoleAssignment> assignments;
     for (const Ensemble& ensemble : reference) {
-        Casting& casting = castings.emplace_back(ensemble.size());
+        RoleAssignment& assignment = assignments.emplace_back(ensemble.size());
         std::vector<std::size_t> others;
         for (std::size_t i = 0; i < ensemble.size(); ++i) {
             if (ensemble[i].is_drums) {
-                casting[i] = drums;
+                assignment[i] = drums;
             } else if (ensemble[i].cues[cue::is_tune] > 0) {
-                casting[i] = melody;
+                assignment[i] = melody;
             } else {
                 others.push_back(i);
             }
         }
         std::ranges::sort(others, std::greater(), [&](std::size_t i) { return ensemble[i].cues; });
         for (std::size_t rank = 0; rank < std::min(others.size(), most_roles - first_voice); ++rank)
-            casting[others[rank]] = first_voice + rank;
-        if (!others.empty()) casting[others.back()] = lowest;
+            assignment[others[rank]] = first_voice + rank;
+        if (!others.empty()) assignment[others.back()] = lowest;
     }
-    fit(reference, castings);
+    fit(reference, assignments);
     if (plays_chords(roles_[lowest].mean)) roles_[lowest].name = "chords";
     std::erase_if(roles_, [](const Role& role) { return role.share < 0.05; });
 
     // The order of heights is only a start: a few rounds gather the tracks that play alike.
     constexpr int rounds = 3;
     for (int round = 0; round < rounds; ++round) {
-        std::ranges::transform(reference, castings.begin(),
+        std::ranges::transform(reference, assignments.begin(),
                                [&](const Ensemble& ensemble) { return by_notes(ensemble); });
-        fit(reference, castings);
+        fit(reference, assignments);
         std::erase_if(roles_, [](const Role& role) { return role.share == 0; });
     }
 }
 
-void Roles::fit(std::span<const Ensemble> reference, std::span<const Casting> castings) {
+void Roles::fit(std::span<const Ensemble> reference, std::span<const RoleAssignment> assignments) {
     for (Role& role : roles_) role = {role.name, role.is_drums};
     std::vector<double> tracks(roles_.size());
     std::vector<std::size_t> last_piece(roles_.size(), SIZE_MAX);
@@ -185,16 +185,16 @@ void Roles::fit(std::span<const Ensemble> reference, std::span<const Casting> ca
     double pitched = 0;
     for (std::size_t piece = 0; piece < reference.size(); ++piece) {
         for (std::size_t track = 0; track < reference[piece].size(); ++track) {
-            const auto cast = castings[piece][track];
-            if (!cast) continue;
-            Role& role = roles_[*cast];
-            role.share += std::exchange(last_piece[*cast], piece) == piece ? 0 : 1;
+            const auto assigned = assignments[piece][track];
+            if (!assigned) continue;
+            Role& role = roles_[*assigned];
+            role.share += std::exchange(last_piece[*assigned], piece) == piece ? 0 : 1;
             pitched += role.is_drums ? 0 : 1;
-            ++tracks[*cast];
+            ++tracks[*assigned];
             for (std::size_t i = 0; i < cue::count; ++i) {
                 const double value = reference[piece][track].cues[i];
                 const double step = value - role.mean[i];
-                role.mean[i] += step / tracks[*cast];
+                role.mean[i] += step / tracks[*assigned];
                 scatter[i] += step * (value - role.mean[i]);
             }
         }
@@ -218,20 +218,20 @@ std::optional<std::size_t> Roles::find(std::string_view name) const {
     return role == roles_.end() ? std::nullopt : std::optional<std::size_t>(role - roles_.begin());
 }
 
-Casting Roles::by_name(const Ensemble& ensemble) const {
-    Casting casting;
+RoleAssignment Roles::by_name(const Ensemble& ensemble) const {
+    RoleAssignment assignment;
     for (const TrackProfile& track : ensemble) {
         auto role = find(track.name);
         if (role && roles_[*role].is_drums != track.is_drums) role.reset();
         const auto drums = std::ranges::find_if(roles_, &Role::is_drums);
         if (!role && track.is_drums && drums != roles_.end()) role = drums - roles_.begin();
-        casting.push_back(role);
+        assignment.push_back(role);
     }
-    return casting;
+    return assignment;
 }
 
-Casting Roles::by_notes(const Ensemble& ensemble) const {
-    return complete(ensemble, Casting(ensemble.size()));
+RoleAssignment Roles::by_notes(const Ensemble& ensemble) const {
+    return complete(ensemble, RoleAssignment(ensemble.size()));
 }
 
 double Roles::distance(const TrackProfile& track, const Role& role) const {
@@ -241,10 +241,10 @@ double Roles::distance(const TrackProfile& track, const Role& role) const {
     return sum;
 }
 
-Casting Roles::complete(const Ensemble& ensemble, Casting casting) const {
+RoleAssignment Roles::complete(const Ensemble& ensemble, RoleAssignment assignment) const {
     std::vector<std::size_t> free_roles;
     for (std::size_t role = 0; role < roles_.size(); ++role) {
-        if (!roles_[role].is_drums && std::ranges::count(casting, role) == 0)
+        if (!roles_[role].is_drums && std::ranges::count(assignment, role) == 0)
             free_roles.push_back(role);
     }
     const auto cost = [&](std::size_t track, const Role& role) {
@@ -253,11 +253,11 @@ Casting Roles::complete(const Ensemble& ensemble, Casting casting) const {
     std::vector<std::size_t> free_tracks;
     const auto drums = std::ranges::find_if(roles_, &Role::is_drums);
     for (std::size_t track = 0; track < ensemble.size(); ++track) {
-        if (casting[track]) continue;
+        if (assignment[track]) continue;
         if (!ensemble[track].is_drums) {
             free_tracks.push_back(track);
         } else if (drums != roles_.end()) {
-            casting[track] = drums - roles_.begin();
+            assignment[track] = drums - roles_.begin();
         }
     }
     // Equal costs must not be settled by the order of the file.
@@ -271,16 +271,16 @@ Casting Roles::complete(const Ensemble& ensemble, Casting casting) const {
     for (std::size_t row = 0; row < free_tracks.size(); ++row) {
         const std::size_t track = free_tracks[row];
         if (const auto column = columns[row]) {
-            casting[track] = free_roles[*column];
+            assignment[track] = free_roles[*column];
             continue;
         }
         const auto nearest = std::ranges::min_element(roles_, {}, [&](const Role& role) {
             return std::pair(role.is_drums, cost(track, role));
         });
         if (nearest != roles_.end() && plays_chords(nearest->mean))
-            casting[track] = nearest - roles_.begin();
+            assignment[track] = nearest - roles_.begin();
     }
-    return casting;
+    return assignment;
 }
 
 bool Roles::trusts_names(std::span<const Ensemble> set) const {
@@ -288,8 +288,8 @@ bool Roles::trusts_names(std::span<const Ensemble> set) const {
     double tracks = 0;
     double contradicted = 0;
     for (const Ensemble& ensemble : set) {
-        const Casting named = by_name(ensemble);
-        const Casting heard = by_notes(ensemble);
+        const RoleAssignment named = by_name(ensemble);
+        const RoleAssignment heard = by_notes(ensemble);
         for (std::size_t i = 0; i < ensemble.size(); ++i) {
             const auto role = heard[i];
             if (ensemble[i].is_drums || !named[i]) continue;

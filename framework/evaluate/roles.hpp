@@ -29,7 +29,7 @@ using Ensemble = std::vector<TrackProfile>;
 Ensemble ensemble_of(const Piece& piece);
 
 /// The role of each track of a piece, if it has one.
-using Casting = std::vector<std::optional<std::size_t>>;
+using RoleAssignment = std::vector<std::optional<std::size_t>>;
 
 /// The parts that the pieces of a reference are made of, and how each is played.
 class Roles {
@@ -42,14 +42,14 @@ public:
     /// The commonest role comes first.
     const std::string& name(std::size_t role) const { return roles_[role].name; }
     std::vector<std::string> names() const;
-    /// In any letter case.
+    /// Letter case does not matter.
     std::optional<std::size_t> find(std::string_view name) const;
 
-    /// Casts the tracks that are named after a role.
-    Casting by_name(const Ensemble& ensemble) const;
-    /// Casts the remaining tracks in the remaining roles, so that all fit best together. A track
+    /// Assigns the tracks that are named after a role.
+    RoleAssignment by_name(const Ensemble& ensemble) const;
+    /// Assigns the remaining tracks to the remaining roles, so that all fit best together. A track
     /// that is left over joins the role most like it if that plays chords, as a piano's staves do.
-    Casting complete(const Ensemble& ensemble, Casting casting) const;
+    RoleAssignment complete(const Ensemble& ensemble, RoleAssignment assignment) const;
 
     /// False if a set's tracks play the reference's roles, but often under another role's name.
     bool trusts_names(std::span<const Ensemble> set) const;
@@ -66,13 +66,13 @@ private:
     bool learn_from_names(std::span<const Ensemble> reference);
     void learn_from_notes(std::span<const Ensemble> reference);
     /// Sets the roles' shares and means, and the variances.
-    void fit(std::span<const Ensemble> reference, std::span<const Casting> castings);
-    Casting by_notes(const Ensemble& ensemble) const;
+    void fit(std::span<const Ensemble> reference, std::span<const RoleAssignment> assignments);
+    RoleAssignment by_notes(const Ensemble& ensemble) const;
     /// The squared distance in standard deviations.
     double distance(const TrackProfile& track, const Role& role) const;
 
     std::vector<Role> roles_;
-    /// Of each cue within a role, pooled over the roles.
+    /// Each cue's variance within a role is pooled over the roles.
     Cues variance_{};
     bool has_names_ = false;
 };

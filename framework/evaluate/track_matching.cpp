@@ -4,6 +4,7 @@
 #include "corpus/selector.hpp"
 #include "evaluate/roles.hpp"
 
+#include <results/wording.hpp>
 #include <rostrum/random.hpp>
 #include <support/names.hpp>
 
@@ -37,34 +38,36 @@ template <class Names> bool holds_name(const Names& names, std::string_view name
     return std::ranges::any_of(names, [&](const auto& each) { return boost::iequals(each, name); });
 }
 
-/// Casts the tracks of one set's pieces: as stated, then by trusted names, then by their notes.
-struct Caster {
+/// Assigns roles to the tracks of one set's pieces: as stated, then by trusted names, then by their
+/// notes.
+struct RoleAssigner {
     std::shared_ptr<const Roles> roles;
     std::vector<std::pair<std::size_t, corpus::Selector>> stated;
     bool trusts_names = false;
 
-    Casting as_stated(const Piece& piece) const {
-        Casting casting(piece.all_tracks().size());
+    RoleAssignment as_stated(const Piece& piece) const {
+        RoleAssignment assignment(piece.all_tracks().size());
         for (const auto& [role, tracks] : stated) {
             const std::vector<bool> chosen = tracks.choose(piece);
             for (std::size_t i = 0; i < chosen.size(); ++i) {
-                if (chosen[i]) casting[i] = role;
+                if (chosen[i]) assignment[i] = role;
             }
         }
-        return casting;
+        return assignment;
     }
 
     /// Adds the tracks that their names settle.
-    Casting with_names(const Ensemble& ensemble, const Casting& as_stated) const {
-        Casting casting = trusts_names ? roles->by_name(ensemble) : Casting(ensemble.size());
-        for (std::size_t i = 0; i < casting.size(); ++i) {
-            if (as_stated[i] || std::ranges::count(as_stated, casting[i]) > 0)
-                casting[i] = as_stated[i];
+    RoleAssignment with_names(const Ensemble& ensemble, const RoleAssignment& as_stated) const {
+        RoleAssignment assignment =
+            trusts_names ? roles->by_name(ensemble) : RoleAssignment(ensemble.size());
+        for (std::size_t i = 0; i < assignment.size(); ++i) {
+            if (as_stated[i] || std::ranges::count(as_stated, assignment[i]) > 0)
+                assignment[i] = as_stated[i];
         }
-        return casting;
+        return assignment;
     }
 
-    Casting operator()(const Ensemble& ensemble, const Casting& as_stated) const {
+    RoleAssignment operator()(const Ensemble& ensemble, const RoleAssignment& as_stated) const {
         return roles->complete(ensemble, with_names(ensemble, as_stated));
     }
 };
@@ -72,22 +75,23 @@ struct Caster {
 /// The tracks of a set's pieces, or past a limit those of a random sample. Empty pieces are absent.
 struct TrackSurvey {
     std::vector<Ensemble> ensembles;
-    std::vector<Casting> stated;
+    std::vector<RoleAssignment> stated;
 
-    TrackSurvey(const corpus::Corpus& pieces, const Caster& caster, std::uint64_t seed) {
+    TrackSurvey(const corpus::Corpus& pieces, const RoleAssigner& assigner, std::uint64_t seed) {
         constexpr std::size_t limit = 2000;
         Random random(seed);
         std::size_t seen = 0;
         pieces.map([&](Score& score) -> corpus::Commit {
             if (score.notes.empty()) return {};
             const Piece piece = score.view();
-            return [&, ensemble = ensemble_of(piece), casting = caster.as_stated(piece)]() mutable {
+            return [&, ensemble = ensemble_of(piece),
+                    assignment = assigner.as_stated(piece)]() mutable {
                 const std::size_t slot = ++seen <= limit ? seen - 1 : random.below(seen);
                 ensembles.resize(std::min(seen, limit));
                 stated.resize(ensembles.size());
                 if (slot >= limit) return;
                 ensembles[slot] = std::move(ensemble);
-                stated[slot] = std::move(casting);
+                stated[slot] = std::move(assignment);
             };
         });
     }
@@ -100,28 +104,29 @@ std::string track_label(const Ensemble& ensemble, const TrackProfile& track) {
     return has_own_name ? "name:" + track.name : std::to_string(track.position);
 }
 
-results::TrackMatch describe_match(const TrackSurvey& survey, std::span<const Casting> castings,
-                                   const Caster& caster, std::size_t role) {
+results::TrackMatch describe_match(const TrackSurvey& survey,
+                                   std::span<const RoleAssignment> assignments,
+                                   const RoleAssigner& assigner, std::size_t role) {
     std::map<std::string, std::size_t> tracks;
     std::map<std::string, std::size_t> grounds;
     std::size_t pieces = 0;
-    for (std::size_t piece = 0; piece < castings.size(); ++piece) {
+    for (std::size_t piece = 0; piece < assignments.size(); ++piece) {
         const Ensemble& ensemble = survey.ensembles[piece];
-        const auto cast = std::ranges::find(castings[piece], role);
-        if (cast == castings[piece].end()) continue;
-        const auto track = static_cast<std::size_t>(cast - castings[piece].begin());
+        const auto assigned = std::ranges::find(assignments[piece], role);
+        if (assigned == assignments[piece].end()) continue;
+        const auto track = static_cast<std::size_t>(assigned - assignments[piece].begin());
         ++pieces;
         ++tracks[track_label(ensemble, ensemble[track])];
         const bool is_named =
-            caster.trusts_names && caster.roles->find(ensemble[track].name) == role;
+            assigner.trusts_names && assigner.roles->find(ensemble[track].name) == role;
         ++grounds[survey.stated[piece][track] ? "statement" : is_named ? "name" : "notes"];
     }
     const auto share = [&](std::size_t count) {
         return static_cast<double>(count) /
-               static_cast<double>(std::max<std::size_t>(castings.size(), 1));
+               static_cast<double>(std::max<std::size_t>(assignments.size(), 1));
     };
     results::TrackMatch match{
-        .part = caster.roles->name(role), .by = "notes", .share = share(pieces)};
+        .part = assigner.roles->name(role), .by = "notes", .share = share(pieces)};
     if (pieces == 0) return match;
     const auto commonest = [](const auto& counts) {
         return *std::ranges::max_element(counts, {},
@@ -133,37 +138,15 @@ results::TrackMatch describe_match(const TrackSurvey& survey, std::span<const Ca
     return match;
 }
 
-/// One line for a set, such as "MELODY is track 1 (97%), PIANO is track "Keys" (100%)".
-std::string matching_note(std::span<const results::TrackMatch> matches) {
-    std::vector<std::string> clauses;
-    std::set<std::string> grounds;
-    for (const results::TrackMatch& match : matches) {
-        if (match.track.empty()) {
-            clauses.push_back(match.part + " is missing");
-            continue;
-        }
-        grounds.insert(match.by);
-        const bool is_name = match.track.starts_with("name:");
-        clauses.push_back(2 * match.track_share <= match.share
-                              ? fmt::format("{} is in varying tracks", match.part)
-                              : fmt::format("{} is {} ({:.0f}%)", match.part,
-                                            is_name ? fmt::format("{:?}", match.track.substr(5))
-                                                    : "track " + match.track,
-                                            100 * match.track_share));
-    }
-    return fmt::format("Tracks of '{}', matched by {}: {}.", matches.front().set,
-                       grounds.empty() ? "notes" : fmt::to_string(fmt::join(grounds, " and ")),
-                       fmt::join(clauses, ", "));
-}
-
 /// The roles of the tracks that most of a set's pieces were given.
-std::set<std::size_t> given_roles(const TrackSurvey& survey, std::span<const Casting> castings) {
+std::set<std::size_t> given_roles(const TrackSurvey& survey,
+                                  std::span<const RoleAssignment> assignments) {
     std::map<std::size_t, std::size_t> pieces_with;
     std::vector<std::size_t> counts;
-    for (std::size_t piece = 0; piece < castings.size(); ++piece) {
+    for (std::size_t piece = 0; piece < assignments.size(); ++piece) {
         std::set<std::size_t> roles;
-        for (std::size_t track = 0; track < castings[piece].size(); ++track) {
-            const auto role = castings[piece][track];
+        for (std::size_t track = 0; track < assignments[piece].size(); ++track) {
+            const auto role = assignments[piece][track];
             if (role && survey.ensembles[piece][track].is_given) roles.insert(*role);
         }
         for (const std::size_t role : roles) ++pieces_with[role];
@@ -180,9 +163,9 @@ std::set<std::size_t> given_roles(const TrackSurvey& survey, std::span<const Cas
     return given;
 }
 
-/// The stage that writes a casting into each piece.
-struct Recasting {
-    Caster caster;
+/// The stage that writes an assignment into each piece.
+struct Relabelling {
+    RoleAssigner assigner;
     /// The names that the selector asks for. Tracks that bear one keep it.
     std::vector<std::string> wanted;
     bool renames_all = false;
@@ -190,16 +173,16 @@ struct Recasting {
 
     void operator()(Score& score, const corpus::Emit& emit) const {
         const Piece piece = score.view();
-        const Casting casting = caster(ensemble_of(piece), caster.as_stated(piece));
+        const RoleAssignment assignment = assigner(ensemble_of(piece), assigner.as_stated(piece));
         const bool knows_given =
             std::ranges::count(score.tracks, true, &Score::Part::is_given) >= std::ssize(given);
-        for (std::size_t i = 0; i < casting.size(); ++i) {
+        for (std::size_t i = 0; i < assignment.size(); ++i) {
             Score::Part& track = score.tracks[i];
-            const auto role = casting[i];
+            const auto role = assignment[i];
             if (role && !knows_given && given.contains(*role)) track.is_given = true;
-            const std::string name = role ? caster.roles->name(*role) : "";
+            const std::string name = role ? assigner.roles->name(*role) : "";
             const bool is_wanted = holds_name(wanted, track.name);
-            if (is_wanted && !caster.roles->find(track.name)) continue;
+            if (is_wanted && !assigner.roles->find(track.name)) continue;
             if (renames_all || is_wanted || holds_name(wanted, name)) track.name = name;
         }
         emit(score);
@@ -236,10 +219,10 @@ bool needs_matching(const LabelledSet& set, std::span<const std::string> wanted)
     return false;
 }
 
-/// Gives each caster the statements that are about its set. The reference comes first.
+/// Gives each assigner the statements that are about its set. The reference comes first.
 void hand_out(std::span<const std::string> statements, std::span<LabelledSet* const> sets,
-              std::span<Caster> casters) {
-    const Roles& roles = *casters.front().roles;
+              std::span<RoleAssigner> assigners) {
+    const Roles& roles = *assigners.front().roles;
     for (const std::string& text : statements) {
         const Statement statement = parse_statement(text);
         bool is_known = false;
@@ -247,7 +230,7 @@ void hand_out(std::span<const std::string> statements, std::span<LabelledSet* co
             std::string_view part = statement.subject;
             if (part.starts_with(sets[i]->name + ":")) part.remove_prefix(sets[i]->name.size() + 1);
             const auto role = roles.find(part);
-            if (role) casters[i].stated.emplace_back(*role, statement.tracks);
+            if (role) assigners[i].stated.emplace_back(*role, statement.tracks);
             is_known = is_known || role;
         }
         if (!is_known)
@@ -255,17 +238,17 @@ void hand_out(std::span<const std::string> statements, std::span<LabelledSet* co
     }
 }
 
-void check_stated_tracks_exist(const LabelledSet& set, const Caster& caster,
+void check_stated_tracks_exist(const LabelledSet& set, const RoleAssigner& assigner,
                                const TrackSurvey& survey) {
-    for (const auto& statement : caster.stated) {
-        const auto has_role = [&](const Casting& casting) {
-            return std::ranges::count(casting, statement.first) > 0;
+    for (const auto& statement : assigner.stated) {
+        const auto has_role = [&](const RoleAssignment& assignment) {
+            return std::ranges::count(assignment, statement.first) > 0;
         };
         if (survey.stated.empty() || std::ranges::any_of(survey.stated, has_role)) continue;
         throw UsageError(fmt::format(
             "no piece of '{}' has the track that 'match' states for {}. To state it for one set "
             "alone, write SET:PART=TRACK",
-            set.name, caster.roles->name(statement.first)));
+            set.name, assigner.roles->name(statement.first)));
     }
 }
 
@@ -273,80 +256,77 @@ void check_stated_tracks_exist(const LabelledSet& set, const Caster& caster,
 std::string mark_primers(Evaluation& evaluation, const corpus::Corpus& primers) {
     const corpus::Primers library(primers);
     evaluation.primers = primers.content_digest();
-    std::vector<std::string> counts;
+    std::vector<results::wording::PrimerCount> counts;
     for (LabelledSet& set : evaluation.candidates) {
         std::size_t matched = 0;
         const corpus::Tally tally = set.pieces.map([&](Score& score) -> corpus::Commit {
             return [&matched, holds = library.mark(score)] { matched += holds ? 1 : 0; };
         });
         change_set(set, [&](const corpus::Corpus& pieces) { return library.mark(pieces); });
-        counts.push_back(fmt::format("{} of {} outputs of '{}'", matched, tally.pieces, set.name));
+        counts.push_back({set.name, matched, tally.pieces});
     }
-    return fmt::format("A primer was found, and left out, in {}.", fmt::join(counts, ", "));
+    return results::wording::primers_found(counts);
 }
 
 TrackMatching match_parts(Evaluation& evaluation) {
     if (!evaluation.reference) return {};
     std::vector<LabelledSet*> sets{&*evaluation.reference};
     for (LabelledSet& candidate : evaluation.candidates) sets.push_back(&candidate);
-    Recasting recasting{.wanted = corpus::Selector(evaluation.tracks).names(),
-                        .renames_all = std::ranges::count(evaluation.by, "track") > 0 ||
-                                       !evaluation.match.empty()};
-    if (!recasting.renames_all && std::ranges::none_of(evaluation.candidates, [&](const auto& set) {
-            return needs_matching(set, recasting.wanted);
+    Relabelling relabelling{.wanted = corpus::Selector(evaluation.tracks).names(),
+                            .renames_all = std::ranges::count(evaluation.by, "track") > 0 ||
+                                           !evaluation.match.empty()};
+    if (!relabelling.renames_all &&
+        std::ranges::none_of(evaluation.candidates, [&](const auto& set) {
+            return needs_matching(set, relabelling.wanted);
         }))
         return {};
 
     const TrackSurvey reference(sets.front()->pieces, {}, evaluation.seed);
     const auto roles = std::make_shared<const Roles>(reference.ensembles);
-    std::vector<Caster> casters(sets.size(), {roles});
-    hand_out(evaluation.match, sets, casters);
+    std::vector<RoleAssigner> assigners(sets.size(), {roles});
+    hand_out(evaluation.match, sets, assigners);
     TrackMatching matching;
     std::vector<std::string> matched_by_name;
     for (std::size_t i = 0; i < sets.size(); ++i) {
         const TrackSurvey survey =
-            i == 0 ? reference : TrackSurvey(sets[i]->pieces, casters[i], evaluation.seed);
-        check_stated_tracks_exist(*sets[i], casters[i], survey);
-        casters[i].trusts_names = roles->trusts_names(survey.ensembles);
-        std::vector<Casting> castings(survey.ensembles.size());
-        std::ranges::transform(survey.ensembles, survey.stated, castings.begin(), casters[i]);
-        if (i > 0) recasting.given.merge(given_roles(survey, castings));
+            i == 0 ? reference : TrackSurvey(sets[i]->pieces, assigners[i], evaluation.seed);
+        check_stated_tracks_exist(*sets[i], assigners[i], survey);
+        assigners[i].trusts_names = roles->trusts_names(survey.ensembles);
+        std::vector<RoleAssignment> assignments(survey.ensembles.size());
+        std::ranges::transform(survey.ensembles, survey.stated, assignments.begin(), assigners[i]);
+        if (i > 0) relabelling.given.merge(given_roles(survey, assignments));
 
         std::vector<results::TrackMatch> matches;
         for (std::size_t role = 0; role < roles->size(); ++role) {
-            if (!recasting.renames_all && !holds_name(recasting.wanted, roles->name(role)))
+            if (!relabelling.renames_all && !holds_name(relabelling.wanted, roles->name(role)))
                 continue;
-            matches.push_back(describe_match(survey, castings, casters[i], role));
+            matches.push_back(describe_match(survey, assignments, assigners[i], role));
             matches.back().set = sets[i]->name;
         }
         if (matches.empty()) continue;
         if (std::ranges::all_of(matches, [](const auto& match) { return match.by == "name"; })) {
             matched_by_name.push_back(sets[i]->name);
         } else {
-            matching.notes.push_back(matching_note(matches));
+            matching.notes.push_back(results::wording::track_matches(matches));
         }
         std::ranges::move(matches, std::back_inserter(matching.matches));
     }
     if (!matched_by_name.empty()) {
-        matching.notes.insert(
-            matching.notes.begin(),
-            fmt::format("Tracks of '{}' go by their names.", fmt::join(matched_by_name, "', '")));
+        matching.notes.insert(matching.notes.begin(),
+                              results::wording::matched_by_name(matched_by_name));
     }
 
     // A reference that has nothing but those parts would be left with nothing to compare.
-    if (recasting.given.size() == roles->size()) recasting.given.clear();
+    if (relabelling.given.size() == roles->size()) relabelling.given.clear();
     std::vector<std::string> given;
-    for (const std::size_t role : recasting.given) given.push_back(roles->name(role));
-    if (!given.empty()) {
-        matching.notes.push_back(fmt::format(
-            "Given to a candidate, and so left out of every set: {}.", fmt::join(given, ", ")));
-    }
-    const std::string recipe = fmt::format("match {} {} {} {}", recasting.renames_all,
-                                           recasting.wanted, evaluation.match, given);
+    for (const std::size_t role : relabelling.given) given.push_back(roles->name(role));
+    if (!given.empty()) matching.notes.push_back(results::wording::given_parts(given));
+    const std::string recipe = fmt::format("match {} {} {} {}", relabelling.renames_all,
+                                           relabelling.wanted, evaluation.match, given);
     for (std::size_t i = 0; i < sets.size() && !matching.notes.empty(); ++i) {
-        recasting.caster = casters[i];
+        relabelling.assigner = assigners[i];
         change_set(*sets[i],
-                   [&](const corpus::Corpus& pieces) { return pieces.then(recipe, recasting); });
+                   [&](const corpus::Corpus& pieces) { return pieces.then(recipe, relabelling); });
     }
     return matching;
 }

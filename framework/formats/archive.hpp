@@ -23,7 +23,7 @@ public:
     /// After an error here, more can be read only if `can_go_on`.
     std::optional<std::string> next();
     bool can_go_on() const { return must_reopen_; }
-    /// That file's content. After an error here, `next` may still succeed.
+    /// Returns the current file's content. After an error here, `next` may still succeed.
     std::string read();
 
 private:

@@ -17,7 +17,7 @@ inline constexpr std::size_t max_file_bytes = limits::file_bytes.most;
 
 enum class Format { midi, abc, musicxml };
 
-/// By the name's extension, in any letter case.
+/// Goes by the name's extension, in any letter case.
 std::optional<Format> format_of(std::string_view file_name);
 /// As `format_of`, for a file that the user names directly. Such a `.txt` is ABC, as models save
 /// it.

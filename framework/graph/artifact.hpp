@@ -3,6 +3,8 @@
 #include "corpus/corpus.hpp"
 #include "store/model.hpp"
 
+#include <rostrum/results.hpp>
+
 #include <map>
 #include <optional>
 #include <variant>
@@ -12,12 +14,12 @@ namespace rostrum::graph {
 /// How a model or its samples came to be.
 struct History {
     /// The generator, its parameters and its figures, as results show them.
-    Value provenance = Value::object();
+    results::Provenance provenance;
     /// What this graph trained the model on, followed by what each `extend` added.
     std::vector<corpus::Corpus> trained_on;
 };
 
-struct Pieces {
+struct PieceSet {
     corpus::Corpus corpus;
     History history;
     /// If `corpus` holds the openings of some pieces, those pieces uncut, for the copy audit.
@@ -40,7 +42,7 @@ struct Results {
 };
 
 /// What travels along an edge.
-using Artifact = std::variant<Pieces, Model, std::shared_ptr<const Results>>;
+using Artifact = std::variant<PieceSet, Model, std::shared_ptr<const Results>>;
 
 /// What a vertex gives, by output port.
 using Artifacts = std::map<std::string, Artifact>;

@@ -18,7 +18,7 @@ public:
     Vertex& add(Vertex vertex, const std::vector<Input>& inputs);
     void connect(const Vertex& vertex, const Input& input);
 
-    /// In the order added, which `Vertex::index` counts.
+    /// They are in the order added, which `Vertex::index` counts.
     const std::deque<Vertex>& vertices() const { return vertices_; }
     Vertex& edit(const Vertex& vertex) { return vertices_[vertex.index]; }
 

@@ -75,20 +75,6 @@ void expect_keys(const Value& value, const std::vector<std::string>& keys) {
     }
 }
 
-std::pair<std::string, Value> parse_assignment(std::string_view assignment) {
-    const std::size_t equals = assignment.find('=');
-    if (equals == std::string_view::npos)
-        throw UsageError(fmt::format("--set {}: expected NAME=VALUE", assignment));
-    const std::string_view text = assignment.substr(equals + 1);
-    Value value = text;
-    // Comments are allowed in JSON, so `2020/*.mid` is kept from it.
-    if (text.starts_with('[') || text.starts_with('{') ||
-        text.find('/') == std::string_view::npos) {
-        to_status([&] { value = parse_json(text); });
-    }
-    return {std::string(assignment.substr(0, equals)), value};
-}
-
 void Node::set(std::string_view assignment) {
     const auto [param, value] = parse_assignment(assignment);
     overridden.insert(param);

@@ -35,7 +35,7 @@ struct Description {
     /// Where relative paths start.
     fs::path folder;
     std::vector<Node> nodes;
-    /// Without them, no report is written unasked.
+    /// If this is false, no report is written unasked.
     bool adds_default_reports = true;
 
     /// Takes `NODE.PARAM=VALUE`.
@@ -45,9 +45,6 @@ struct Description {
 
 /// Throws `UsageError` if the file is not a graph in form.
 Description read_description(const fs::path& file);
-
-/// Splits `NAME=VALUE`. The value is JSON if it parses as that, and otherwise text.
-std::pair<std::string, Value> parse_assignment(std::string_view assignment);
 
 /// Throws `UsageError` unless `value` is an object with no key but these.
 void expect_keys(const Value& value, const std::vector<std::string>& keys);

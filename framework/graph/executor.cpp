@@ -56,9 +56,9 @@ void visit_together(std::span<const Vertex* const> vertices,
 
 } // namespace
 
-Outcome execute(const Plan& plan, store::Cache& cache, const RunOptions& options) {
+Execution execute(const Plan& plan, store::Cache& cache, const ExecutionOptions& options) {
     const std::vector<const Vertex*> order = plan.schedule(options.only);
-    Outcome outcome{.artifacts = std::vector<Artifacts>(plan.vertices().size())};
+    Execution outcome{.artifacts = std::vector<Artifacts>(plan.vertices().size())};
     const auto take = [&](const Vertex* vertex, const std::function<void(const Job&)>& step) {
         runtime::throw_if_cancelled();
         with_context(fmt::format("node '{}'", vertex->id),

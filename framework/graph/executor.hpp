@@ -5,6 +5,6 @@
 namespace rostrum::graph {
 
 /// Runs one vertex at a time, each on all threads. Errors name the vertex.
-Outcome execute(const Plan& plan, store::Cache& cache, const RunOptions& options);
+Execution execute(const Plan& plan, store::Cache& cache, const ExecutionOptions& options);
 
 } // namespace rostrum::graph

@@ -5,7 +5,7 @@
 
 namespace rostrum::graph {
 
-InputFiles::InputFiles(const std::vector<const Vertex*>& vertices, const Outcome& outcome,
+InputFiles::InputFiles(const std::vector<const Vertex*>& vertices, const Execution& outcome,
                        const fs::path& real_out) {
     for (const Vertex* vertex : vertices) {
         const auto add = [&](const registry::ParamSpec& spec, const std::string& path) {
@@ -19,7 +19,7 @@ InputFiles::InputFiles(const std::vector<const Vertex*>& vertices, const Outcome
         if (vertex->type->takes_sample_params)
             registry::map_paths(vertex->generator->sample_params, vertex->params, add);
         for (const auto& [port, artifact] : outcome.artifacts[vertex->index]) {
-            if (const auto* pieces = std::get_if<Pieces>(&artifact))
+            if (const auto* pieces = std::get_if<PieceSet>(&artifact))
                 unlisted_.emplace_back(vertex, pieces->corpus);
             if (const auto* model = std::get_if<Model>(&artifact)) {
                 const fs::path folder = store::real_folder(model->stored.folder);

@@ -8,7 +8,7 @@ namespace rostrum::graph {
 class InputFiles {
 public:
     /// The sources among `vertices` must have run.
-    InputFiles(const std::vector<const Vertex*>& vertices, const Outcome& outcome,
+    InputFiles(const std::vector<const Vertex*>& vertices, const Execution& outcome,
                const fs::path& real_out);
 
     /// The vertex that reads the file at this real path, or null.

@@ -6,7 +6,7 @@
 
 namespace rostrum::graph {
 
-struct RunOptions {
+struct ExecutionOptions {
     /// The output folder. It may be empty if every writer has a `path`.
     fs::path out;
     /// Nodes or vertices to run, with what they need. Empty means all.
@@ -22,8 +22,8 @@ struct NamedResults {
     std::shared_ptr<const Results> results;
 };
 
-/// What a run leaves behind.
-struct Outcome {
+/// The state of a run, and at its end what it leaves behind.
+struct Execution {
     /// What each vertex gave, by its index. It is empty for those that did not run.
     std::vector<Artifacts> artifacts;
     /// The results that went to the output folder itself come first.
@@ -44,10 +44,10 @@ struct Outcome {
 /// What a vertex has to work with.
 struct Job {
     const Vertex& vertex;
-    const RunOptions& options;
+    const ExecutionOptions& options;
     std::uint64_t graph_seed;
     store::Cache& cache;
-    Outcome& outcome;
+    Execution& outcome;
 
     const Value& param(std::string_view name) const { return vertex.params[name]; }
     bool has(std::string_view port) const { return vertex.has(port); }
@@ -58,7 +58,9 @@ struct Job {
     template <class Kind> const Kind& input(std::string_view port) const {
         return at<Kind>(vertex.input(port));
     }
-    const corpus::Corpus& pieces(std::string_view port) const { return input<Pieces>(port).corpus; }
+    const corpus::Corpus& pieces(std::string_view port) const {
+        return input<PieceSet>(port).corpus;
+    }
 
     /// The node's own `seed`, or the graph's.
     std::uint64_t seed() const {

@@ -38,11 +38,11 @@ void rehearse_reports(const Job& results, const fs::path& folder) {
     vertex.evaluation.tracks = "all";
     for (const char* length : {"bars", "seconds"}) vertex.params[length] = Value();
     const corpus::Corpus training_set = made_up_tunes(vertex.index);
-    Outcome outcome{.artifacts = std::vector<Artifacts>(results.outcome.artifacts.size())};
+    Execution outcome{.artifacts = std::vector<Artifacts>(results.outcome.artifacts.size())};
     for (const auto& [port, source] : vertex.inputs()) {
         const corpus::Corpus tunes = made_up_tunes(source.vertex->index);
         outcome.artifacts[source.vertex->index].insert_or_assign(
-            source.port, Pieces{tunes, {.trained_on = {training_set}}});
+            source.port, PieceSet{tunes, {.trained_on = {training_set}}});
     }
     const auto job_for = [&](const Vertex& one) {
         return Job{one, results.options, results.graph_seed, results.cache, outcome};

@@ -26,7 +26,7 @@ bool has_other_settings(const fs::path& folder, const Vertex& vertex) {
 } // namespace
 
 RunOutput::RunOutput(const Plan& plan, const std::vector<const Vertex*>& scheduled,
-                     const RunOptions& options, const Outcome& outcome)
+                     const ExecutionOptions& options, const Execution& outcome)
     : plan_(plan), options_(options), outcome_(outcome),
       real_out_(options.out.empty() ? fs::path() : store::real_folder(options.out)),
       destinations_(destinations(plan, options.out)), inputs_(scheduled, outcome, real_out_),
@@ -66,8 +66,9 @@ const std::string& RunOutput::recipe_of(const Vertex& vertex) {
     std::string& recipe = recipes_[vertex.index];
     if (!recipe.empty()) return recipe;
     if (vertex.is_source()) {
-        return recipe = vertex.generator ? outcome_.output<Model>(vertex).digest
-                                         : outcome_.output<Pieces>(vertex).corpus.content_digest();
+        return recipe = vertex.generator
+                            ? outcome_.output<Model>(vertex).digest
+                            : outcome_.output<PieceSet>(vertex).corpus.content_digest();
     }
     Value params = vertex.type->write ? Value() : vertex.params;
     if (params.contains("seed") && params["seed"].is_null()) params["seed"] = plan_.seed();

@@ -12,7 +12,7 @@ class RunOutput {
 public:
     /// The sources among the `scheduled` vertices must have run.
     RunOutput(const Plan& plan, const std::vector<const Vertex*>& scheduled,
-              const RunOptions& options, const Outcome& outcome);
+              const ExecutionOptions& options, const Execution& outcome);
     ~RunOutput();
     RunOutput(const RunOutput&) = delete;
     RunOutput& operator=(const RunOutput&) = delete;
@@ -33,8 +33,8 @@ private:
     store::Output& add_output(const fs::path& folder, const std::string& owner, bool is_music);
 
     const Plan& plan_;
-    const RunOptions& options_;
-    const Outcome& outcome_;
+    const ExecutionOptions& options_;
+    const Execution& outcome_;
     fs::path real_out_;
     std::map<std::size_t, Destination> destinations_;
     InputFiles inputs_;

@@ -8,12 +8,8 @@ namespace rostrum::log {
 
 void info(std::string_view message);
 void warn(std::string_view message);
-void error(std::string_view message);
 
 /// It is cheap to call this often.
 void progress(std::string_view task, double fraction, std::string_view message);
-
-/// Text whose control characters cannot steer a terminal. Line breaks stay if asked for.
-std::string printable(std::string_view text, bool keep_lines = false);
 
 } // namespace rostrum::log

@@ -23,6 +23,9 @@ BOOST_DESCRIBE_STRUCT(Skipped, (), (name, reason))
 BOOST_DESCRIBE_STRUCT(Character, (),
                       (median_seconds, median_quarters, median_bpm, median_tracks, tonics))
 BOOST_DESCRIBE_STRUCT(PieceRef, (), (name, index))
+BOOST_DESCRIBE_STRUCT(Provenance, (),
+                      (generator, version, role, params, figures, training_curve, operation,
+                       sample_params, seed))
 BOOST_DESCRIBE_STRUCT(SetIdentity, (), (name, role, digest, labels, provenance))
 BOOST_DESCRIBE_STRUCT(SetSummary, (SetIdentity), (pieces, sampled, empty, valid_share, features))
 BOOST_DESCRIBE_STRUCT(Set, (SetSummary),

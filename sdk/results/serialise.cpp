@@ -66,6 +66,9 @@ public:
         return value.is_array && !value.numbers.empty() ? write(value.numbers) : Value(value.at(0));
     }
 
+    Value write(const Provenance& provenance) {
+        return provenance.generator.empty() ? Value::object() : write_members(provenance);
+    }
     Value write(const Set& set) {
         return in_parts_ ? write_members<SetSummary>(set) : write_members<Set>(set);
     }

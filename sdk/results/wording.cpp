@@ -159,6 +159,44 @@ std::string chord_symbols_left_out(const std::vector<std::string>& sets) {
                                                 : fmt::format("{}", fmt::join(sets, " and ")));
 }
 
+std::string track_matches(std::span<const TrackMatch> matches) {
+    std::vector<std::string> clauses;
+    std::set<std::string> grounds;
+    for (const TrackMatch& match : matches) {
+        if (match.track.empty()) {
+            clauses.push_back(match.part + " is missing");
+            continue;
+        }
+        grounds.insert(match.by);
+        const bool is_name = match.track.starts_with("name:");
+        clauses.push_back(2 * match.track_share <= match.share
+                              ? fmt::format("{} is in varying tracks", match.part)
+                              : fmt::format("{} is {} ({:.0f}%)", match.part,
+                                            is_name ? fmt::format("{:?}", match.track.substr(5))
+                                                    : "track " + match.track,
+                                            100 * match.track_share));
+    }
+    return fmt::format("Tracks of '{}', matched by {}: {}.", matches.front().set,
+                       grounds.empty() ? "notes" : fmt::to_string(fmt::join(grounds, " and ")),
+                       fmt::join(clauses, ", "));
+}
+
+std::string matched_by_name(const std::vector<std::string>& sets) {
+    return fmt::format("Tracks of '{}' go by their names.", fmt::join(sets, "', '"));
+}
+
+std::string given_parts(const std::vector<std::string>& parts) {
+    return fmt::format("Given to a candidate, and so left out of every set: {}.",
+                       fmt::join(parts, ", "));
+}
+
+std::string primers_found(std::span<const PrimerCount> counts) {
+    std::vector<std::string> clauses;
+    for (const auto& [set, with_primer, pieces] : counts)
+        clauses.push_back(fmt::format("{} of {} outputs of '{}'", with_primer, pieces, set));
+    return fmt::format("A primer was found, and left out, in {}.", fmt::join(clauses, ", "));
+}
+
 std::string too_few_values(std::size_t needed, std::size_t reference, std::size_t candidate,
                            bool counts_as_zero) {
     return fmt::format("Statistics need {} defined values on each side; the reference has {} and "

@@ -14,7 +14,7 @@
 namespace rostrum {
 namespace {
 
-/// In blocks, since weights can be larger than memory should grow.
+/// Reads a file in blocks, so that large weights need little memory.
 template <class Visit> void for_each_block(const fs::path& path, Visit visit) {
     constexpr std::streamsize block_size = 1 << 18;
     std::ifstream file(path, std::ios::binary);

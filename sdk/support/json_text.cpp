@@ -77,6 +77,21 @@ Value parse_json(std::string_view text) {
     return std::move(builder.root);
 }
 
+Value parse_value(std::string_view text) {
+    Value value = text;
+    // Comments are allowed in JSON, so `2020/*.mid` is kept from it.
+    if (text.starts_with('[') || text.starts_with('{') || text.find('/') == std::string_view::npos)
+        to_status([&] { value = parse_json(text); });
+    return value;
+}
+
+std::pair<std::string, Value> parse_assignment(std::string_view assignment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos)
+        throw UsageError("--set " + std::string(assignment) + ": expected NAME=VALUE");
+    return {std::string(assignment.substr(0, equals)), parse_value(assignment.substr(equals + 1))};
+}
+
 Value read_json(const fs::path& path, std::size_t limit) {
     const std::string text = read_file(path, limit);
     return with_context(path.string(), [&] { return parse_json(text); });

@@ -49,16 +49,18 @@ TEST(Roles, AreFoundInRealSongsFromTheNotesAlone) {
     const Roles roles(reference);
     double songs = 0;
     double melodies = 0;
-    double castings = 0;
+    double assignments = 0;
     test::shared_set("pop909/[5-9]*.mid").pieces.for_each([&](const Piece& piece) {
         const Ensemble ensemble = ensemble_of(piece);
         ++songs;
         melodies += melody_by_notes(piece)->name() == "MELODY" ? 1 : 0;
-        castings +=
-            roles.complete(ensemble, Casting(ensemble.size())) == roles.by_name(ensemble) ? 1 : 0;
+        assignments +=
+            roles.complete(ensemble, RoleAssignment(ensemble.size())) == roles.by_name(ensemble)
+                ? 1
+                : 0;
     });
     EXPECT_GT(melodies / songs, 0.95);
-    EXPECT_GT(castings / songs, 0.95);
+    EXPECT_GT(assignments / songs, 0.95);
 }
 
 } // namespace rostrum::evaluate

@@ -64,7 +64,7 @@ Commands authoring_commands() {
             {"new",
              "Start a plugin of your own.",
              {{"KIND", "metric, set-metric, generator, transform or report.", Option::one, true},
-              {"NAME", "Of the plugin and its folder.", Option::one, true}},
+              {"NAME", "The name of the plugin and of its folder.", Option::one, true}},
              new_plugin},
             {"verify",
              "Check that a plugin copes with odd pieces and repeats its answers.",

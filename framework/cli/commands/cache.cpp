@@ -1,7 +1,5 @@
 #include "cli/command.hpp"
 #include "cli/table.hpp"
-#include "graph/node_type.hpp"
-#include "runtime/log.hpp"
 
 namespace rostrum::cli {
 namespace {
@@ -15,24 +13,22 @@ int print_entries(const std::vector<CacheEntry>& entries, const Call& call) {
 }
 
 int list_cache(const Call& call) {
-    log::info("The cache is " + call.engine().cache_folder().string());
+    call.inform("The cache is " + call.engine().cache_folder().string());
     return print_entries(call.engine().list_cache(), call);
 }
 
-const registry::ParamSpecs prune_params{graph::declare::number(
-    "days", "Remove what has lain unused this long: 30 by default, 0 for all.", 30.0, 0, 1e6)};
-
 int prune_cache(const Call& call) {
-    const double days =
-        registry::check_params(prune_params, call.params(prune_params))["days"].number();
-    return print_entries(call.engine().prune_cache(days), call);
+    return print_entries(call.engine().prune_cache(call.number("--days", 30.0, 0.0, 1e6)), call);
 }
 
 } // namespace
 
 Commands cache_commands() {
     return {{"cache list", "List the cached models and samples.", {}, list_cache},
-            {"cache prune", "Remove the unused ones.", options_for(prune_params), prune_cache}};
+            {"cache prune",
+             "Remove the unused ones.",
+             {{"--days", "Remove what has lain unused this long: 30 by default, 0 for all."}},
+             prune_cache}};
 }
 
 } // namespace rostrum::cli

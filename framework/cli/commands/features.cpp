@@ -1,7 +1,6 @@
 #include "cli/command.hpp"
+#include "cli/console.hpp"
 #include "cli/table.hpp"
-#include "graph/metric_list.hpp"
-#include "runtime/log.hpp"
 
 #include <rostrum/csv.hpp>
 #include <support/json_text.hpp>
@@ -23,12 +22,11 @@ public:
             format_ == Format::csv ? "name" : fmt::format("{:<{}}", "name", name_width);
         for (const MeasuredMetric& feature : features_) {
             if (format_ == Format::table) {
-                line += fmt::format("  {:<{}}", log::printable(feature.label), width_of(feature));
+                line += fmt::format("  {:<{}}", printable(feature.label), width_of(feature));
                 continue;
             }
             for (std::size_t cell = 0; cell < feature.size; ++cell)
-                line +=
-                    "," + csv_field(log::printable(feature.label + cell_label(feature, cell, ":")));
+                line += "," + csv_field(printable(feature.label + cell_label(feature, cell, ":")));
         }
         return line;
     }
@@ -37,10 +35,10 @@ public:
         std::string text;
         if (format_ == Format::json) return json(row);
         if (format_ == Format::csv) {
-            append_numbers(text = csv_field(log::printable(row.name)) + ",", row.values, "");
+            append_numbers(text = csv_field(printable(row.name)) + ",", row.values, "");
             return text;
         }
-        text = fmt::format("{:<{}}", log::printable(row.name), name_width);
+        text = fmt::format("{:<{}}", printable(row.name), name_width);
         for (const MeasuredMetric& feature : features_)
             text +=
                 fmt::format("  {:<{}}", brief(feature, values_of(feature, row)), width_of(feature));
@@ -125,7 +123,7 @@ int print_features(const Call& call) {
             [&](PieceRow&& row) {
                 fmt::print("{}{}", std::exchange(before_row, is_json ? ",\n" : "\n"), row.text);
             }};
-    const MeasureRequest request{call.sets("PATH"), call.params(graph::measuring_params()),
+    const MeasureRequest request{call.sets("PATH"), call.params(MeasureRequest::parameters()),
                                  call.has("--units")};
     Value skipped = Value::list();
     for (const auto& [name, reason] : call.engine().measure(request, printer))
@@ -137,7 +135,7 @@ int print_features(const Call& call) {
 } // namespace
 
 Commands feature_commands() {
-    std::vector<Option> options = options_for(graph::measuring_params());
+    std::vector<Option> options = options_for(MeasureRequest::parameters());
     options.push_back(
         {"--units", "Also give the value of each bar, track or pair of tracks.", Option::flag});
     options.push_back({"PATH", "Files, folders, quoted globs or archives.", Option::many, true});

@@ -1,7 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/summary.hpp"
 #include "cli/table.hpp"
-#include "graph/metric_list.hpp"
 
 #include <support/names.hpp>
 
@@ -19,7 +18,7 @@ GraphRequest graph_request(const Call& call) {
 }
 
 int run_graph(const Call& call) {
-    return summarise(call.engine().run(graph_request(call)), call.format);
+    return summarise(call.engine().run(graph_request(call)), call.format, call);
 }
 
 int check_graph(const Call& call) {
@@ -41,11 +40,11 @@ int compare_corpora(const Call& call) {
                            .candidates = call.sets("CANDIDATE"),
                            .train = call.set("--train"),
                            .primers = call.set("--primers"),
-                           .params = call.params(graph::comparing_params()),
+                           .params = call.params(CompareRequest::parameters()),
                            .options = call.run_options(default_out)};
     for (const std::string& names : call.all("--reports"))
         std::ranges::move(split_commas(names), std::back_inserter(request.reports));
-    return summarise(call.engine().compare(request), call.format);
+    return summarise(call.engine().compare(request), call.format, call);
 }
 
 } // namespace
@@ -55,7 +54,7 @@ Commands graph_commands() {
     const Option set{"--set", "Change a parameter: NODE.PARAM=VALUE.", Option::many};
     const Option out{"--out",
                      fmt::format("The folder for results. The default is {}.", default_out)};
-    std::vector<Option> compare = options_for(graph::comparing_params());
+    std::vector<Option> compare = options_for(CompareRequest::parameters());
     compare.insert(
         compare.begin(),
         {{"REFERENCE", "Real music: a file, folder, quoted glob or archive. NAME=PATH labels it.",

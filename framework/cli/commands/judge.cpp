@@ -1,21 +1,10 @@
 #include "cli/command.hpp"
 #include "cli/table.hpp"
-#include "graph/metric_list.hpp"
 
 #include <fmt/format.h>
 
 namespace rostrum::cli {
 namespace {
-
-/// A profile is a paper's method, which scores no single piece.
-registry::ParamSpecs judging_params() {
-    registry::ParamSpecs specs = graph::measuring_params();
-    std::erase_if(specs, [](const auto& spec) { return spec.name == "profile"; });
-    return specs;
-}
-
-const registry::ParamSpecs keeping_params{
-    graph::declare::integer("keep_best", "Copy so many of the best pieces to --out.", {}, 1, 1e9)};
 
 void print_pieces_as_json(const Judgement& judgement) {
     Value tree = Value::object({{"pieces", Value::list()}, {"skipped", Value::list()}});
@@ -49,13 +38,11 @@ void print_pieces(const Judgement& judgement, Format format) {
 }
 
 int judge_pieces(const Call& call) {
-    const Value keep_best =
-        registry::check_params(keeping_params, call.params(keeping_params))["keep_best"];
     const Judgement judgement = call.engine().judge(
         {.reference = *call.set("REFERENCE"),
          .sets = call.sets("PATH"),
-         .params = call.params(judging_params()),
-         .keep_best = keep_best.is_null() ? 0 : static_cast<std::size_t>(keep_best.integer()),
+         .params = call.params(JudgeRequest::parameters()),
+         .keep_best = call.number<std::size_t>("--keep-best", 0, 1, 1'000'000'000),
          .options = call.run_options()});
     print_pieces(judgement, call.format);
     if (call.format == Format::table && !judgement.written.empty())
@@ -69,9 +56,9 @@ Commands judge_commands() {
     std::vector<Option> options{
         {"REFERENCE", "Real music: a file, folder, quoted glob or archive.", Option::one, true},
         {"PATH", "The pieces to score.", Option::many, true},
-        options_for(keeping_params).front(),
+        {"--keep-best", "Copy so many of the best pieces to --out."},
         {"--out", "The folder for the best pieces."}};
-    std::ranges::move(options_for(judging_params()), std::back_inserter(options));
+    std::ranges::move(options_for(JudgeRequest::parameters()), std::back_inserter(options));
     return {{"judge", "Score each piece by how like a reference it is.", options, judge_pieces}};
 }
 

@@ -1,7 +1,8 @@
 #include "cli/command.hpp"
 #include "cli/summary.hpp"
 #include "cli/table.hpp"
-#include "runtime/log.hpp"
+
+#include <support/json_text.hpp>
 
 namespace rostrum::cli {
 namespace {
@@ -10,7 +11,7 @@ int print_figures(const Value& figures, const Call& call) {
     Table table{{"figure", "value"}};
     for (const std::string& name : figures.keys()) table.rows.push_back({name, figures[name]});
     call.format == Format::json ? print_json(figures) : table.print(call.format);
-    log::info("Wrote " + call.one("--out"));
+    call.inform("Wrote " + call.one("--out"));
     return 0;
 }
 
@@ -35,7 +36,7 @@ int generate_pieces(const Call& call) {
                                              .primers = call.set("--primers"),
                                              .params = params,
                                              .options = call.run_options()}),
-                     call.format == Format::csv ? Format::table : call.format);
+                     call.format == Format::csv ? Format::table : call.format, call);
 }
 
 } // namespace

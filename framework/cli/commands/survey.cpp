@@ -1,6 +1,5 @@
 #include "cli/command.hpp"
 #include "cli/table.hpp"
-#include "engine/surveys.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +9,7 @@ namespace {
 int build_survey(const Call& call) {
     const auto [key, written] =
         call.engine().build_survey({.systems = call.sets("SET"),
-                                    .params = call.params(engine::survey_params()),
+                                    .params = call.params(SurveyRequest::parameters()),
                                     .asks_quality_only = call.has("--quality-only"),
                                     .seed = call.seed.value_or(0),
                                     .out = call.one("--out")});
@@ -58,7 +57,7 @@ Commands survey_commands() {
         {"--out", "The folder for the page and its key.", Option::one, true},
         {"--quality-only", "Ask for musical quality alone, without theme and completeness.",
          Option::flag}};
-    std::ranges::move(options_for(engine::survey_params()), std::back_inserter(building));
+    std::ranges::move(options_for(SurveyRequest::parameters()), std::back_inserter(building));
     return {
         {"survey build", "Make a blind listening test.", building, build_survey},
         {"survey analyze",

@@ -17,14 +17,14 @@ using namespace declare;
 constexpr double a_great_many = 1e9;
 
 /// Other pieces with the history of the input's.
-Pieces derived(const Job& job, Corpus pieces) {
-    return Pieces{std::move(pieces), job.input<Pieces>("corpus").history};
+PieceSet derived(const Job& job, Corpus pieces) {
+    return PieceSet{std::move(pieces), job.input<PieceSet>("corpus").history};
 }
 
 /// The uncut pieces behind a transform's output. There are none once the user has chosen among the
 /// excerpts or passed over the openings, as the uncut pieces would bring back what was left out.
 std::optional<Corpus> whole_after(const Job& job, Corpus (*apply)(const Corpus&, const Job&)) {
-    const auto& input = job.input<Pieces>("corpus");
+    const auto& input = job.input<PieceSet>("corpus");
     const std::string& type = job.vertex.type->name;
     if (type == "excerpt" && job.param("start").number() == 0)
         return input.whole.value_or(input.corpus);
@@ -41,7 +41,7 @@ NodeType transform(const char* name, const char* summary, registry::ParamSpecs p
             {{"corpus"}},
             std::move(params),
             [apply](const Job& job) {
-                Pieces pieces = derived(job, apply(job.pieces("corpus"), job));
+                PieceSet pieces = derived(job, apply(job.pieces("corpus"), job));
                 pieces.whole = whole_after(job, apply);
                 return Artifacts{{"corpus", pieces}};
             },
@@ -64,7 +64,7 @@ NodeType corpus_node() {
                     const auto& given = job.vertex.pieces;
                     return Artifacts{
                         {"corpus",
-                         Pieces{given ? *given : Corpus::open(job.param("path").text()), {}}}};
+                         PieceSet{given ? *given : Corpus::open(job.param("path").text()), {}}}};
                 },
             .check =
                 [](const Vertex& vertex, const auto&...) {

@@ -63,16 +63,11 @@ Artifacts load_model(const Job& job, const fs::path& folder,
                      std::vector<corpus::Corpus> trained_on = {}) {
     const store::Model model = store::read_model(folder);
     const Manifest& generator = *job.vertex.generator;
-    Value provenance =
-        Value::object({{"generator", generator.name},
-                       {"version", model.version},
-                       {"role", generator.role},
-                       {"params", registry::published_params(generator.params, model.params)},
-                       {"figures", Value::object()}});
-    for (const std::string& key : model.figures.keys()) {
-        (key == "curve" ? provenance["training_curve"] : provenance["figures"][key]) =
+    results::Provenance provenance{generator.name, model.version, generator.role,
+                                   registry::published_params(generator.params, model.params)};
+    for (const std::string& key : model.figures.keys())
+        (key == "curve" ? provenance.training_curve.emplace() : provenance.figures[key]) =
             model.figures[key];
-    }
     const std::string model_digest = store::verify_model(model);
     const fs::path listed_files =
         store::folder_of_listed_files(model, [&] { return job.cache.temporary_folder(); });
@@ -187,7 +182,7 @@ Artifacts sample(const Job& job) {
         record_primers(job, request);
         restore(generator, model).sample(request, services_for(job.vertex.id));
     };
-    Pieces samples{{}, source.history};
+    PieceSet samples{{}, source.history};
     if (job.options.uses_cache && job.cache.keeps_entries() &&
         is_repeatable(generator, model.params)) {
         const auto entry =
@@ -205,11 +200,10 @@ Artifacts sample(const Job& job) {
         job.outcome.sample_bytes += held.bytes_in_memory();
         samples.corpus = std::move(held).corpus();
     }
-    Value& provenance = samples.history.provenance;
-    provenance["operation"] = request.operation;
-    provenance["sample_params"] =
-        registry::published_params(generator.sample_params, request.params);
-    provenance["seed"] = request.seed;
+    results::Provenance& provenance = samples.history.provenance;
+    provenance.operation = request.operation;
+    provenance.sample_params = registry::published_params(generator.sample_params, request.params);
+    provenance.seed = request.seed;
     return {{"corpus", samples}};
 }
 

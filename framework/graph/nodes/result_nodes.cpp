@@ -29,7 +29,7 @@ public:
     LabelledSet operator()(const Link& link) {
         const Vertex& source = *link.vertex;
         const std::string port = source.type->outputs.size() > 1 ? "." + link.port : "";
-        const auto& [pieces, history, whole] = job_.at<Pieces>(link);
+        const auto& [pieces, history, whole] = job_.at<PieceSet>(link);
         LabelledSet set{.pieces = pieces, .provenance = history.provenance, .whole = whole};
         if (is_among_candidates(link)) {
             set.pieces = pieces.may_be_unreadable();
@@ -133,7 +133,7 @@ Artifacts evaluate_sets(const Job& job) {
     std::vector<History> histories;
     for (const Link& link : job.vertex.links(compares ? "candidates" : "corpus")) {
         evaluation.candidates.push_back(name(link));
-        histories.push_back(job.at<Pieces>(link).history);
+        histories.push_back(job.at<PieceSet>(link).history);
     }
     const evaluate::TrackMatching matching = evaluate::match_tracks(
         evaluation, job.has("primers") ? std::optional(job.pieces("primers")) : std::nullopt);

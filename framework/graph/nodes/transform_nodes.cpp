@@ -42,10 +42,10 @@ Artifacts apply_transform_plugin(const Job& job) {
             emit(result);
         }
     };
-    const auto& input = job.input<Pieces>("corpus");
+    const auto& input = job.input<PieceSet>("corpus");
     const std::string recipe =
         fmt::format("{} {} {} {}", about.name, about.library_digest, job.seed(), to_json(keyed));
-    return {{"corpus", Pieces{input.corpus.then(recipe, stage), input.history}}};
+    return {{"corpus", PieceSet{input.corpus.then(recipe, stage), input.history}}};
 }
 
 } // namespace

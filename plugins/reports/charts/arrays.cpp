@@ -26,7 +26,7 @@ std::string shade_colour(std::size_t shade) {
     return fmt::format("#{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2));
 }
 
-/// From 0 to 1.
+/// Returns a share from 0 to 1.
 double darkness(double value, Range range) {
     if (range.high <= range.low) {
         return 0;

@@ -27,7 +27,7 @@ std::string line_name(const Set& set, std::string_view parameter) {
                                             : fmt::format("{} = {}", label, setting_text(value)));
         }
     }
-    return words.empty() ? text(set.provenance["generator"])
+    return words.empty() ? text(set.provenance.generator)
                          : fmt::format("{}", fmt::join(words, ", "));
 }
 
@@ -165,7 +165,8 @@ void add_training(Document& document, const Selection& shown) {
     std::map<std::string, Style> styles;
     std::set<std::string> drawn;
     for (const Set& set : shown.sets) {
-        const Value& curve = set.provenance["training_curve"];
+        if (!set.provenance.training_curve) continue;
+        const Value& curve = *set.provenance.training_curve;
         const auto steps = numbers(curve["step"]);
         // One model is often sampled in several ways.
         if (steps.empty() || !drawn.insert(setting_text(curve)).second) {

@@ -26,9 +26,9 @@ struct Performance {
     double seconds = 0;
     bool whole = true;
 
-    /// With the pedal applied.
+    /// The sustain pedal is applied to the notes.
     Performance(const Piece& piece, const Excerpt& excerpt);
-    /// As `assets/synthesiser.js` reads them.
+    /// Encodes the notes as `assets/synthesiser.js` reads them.
     std::string encoded() const;
 };
 

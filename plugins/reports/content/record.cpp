@@ -108,13 +108,13 @@ Table generators_table(const Selection& shown) {
                 .text_columns = 6,
                 .record = true};
     for (const Set& set : shown.sets) {
-        if (const Value& made = set.provenance; !made["generator"].is_null()) {
+        if (const results::Provenance& made = set.provenance; !made.generator.empty()) {
             table.rows.push_back({{text(set.name)},
-                                  {text(made["generator"]), 'v' + setting_text(made["version"])},
-                                  {setting_text(made["seed"])},
-                                  {setting_text(made["params"])},
-                                  {setting_text(made["sample_params"]), text(made["operation"])},
-                                  {figures_text(made["figures"])}});
+                                  {text(made.generator), 'v' + setting_text(made.version)},
+                                  {setting_text(made.seed)},
+                                  {setting_text(made.params)},
+                                  {setting_text(made.sample_params), text(made.operation)},
+                                  {figures_text(made.figures)}});
         }
     }
     return table;

@@ -1,4 +1,4 @@
-/// Forgiving readers of open-ended values, such as parameters and provenance: what is null or
+/// Forgiving readers of open-ended values, such as parameters and labels: what is null or
 /// absent reads as undefined or empty.
 #pragma once
 

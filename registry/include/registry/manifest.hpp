@@ -39,7 +39,7 @@ struct Manifest {
 #undef ROSTRUM_DECLARE
     ParamSpecs params;
 
-    /// Of a metric: piece, bar, track or track_pair.
+    /// A metric's scope is piece, bar, track or track_pair.
     std::string scope;
     /// Whether a metric reports events for the host to weigh against a reference.
     bool is_fitted = false;

@@ -12,7 +12,7 @@ public:
     explicit Registry(const std::vector<std::filesystem::path>& search_path,
                       const Services& services = {});
 
-    /// By kind, then position, then name.
+    /// They are sorted by kind, then position, then name.
     const std::vector<Manifest>& all() const { return manifests_; }
     const Manifest* find(std::string_view name) const;
     /// Throws `UsageError`, with the nearest name.

@@ -17,6 +17,21 @@ struct Pieces {
     std::variant<std::filesystem::path, std::vector<Score>> source;
     /// The default is the end of the path, or what tells it from the paths of the other sets.
     std::string name;
+
+    /// Reads `PATH` or `NAME=PATH`. Folders such as `lr=0.1` are common, so text that names
+    /// something is taken whole.
+    ROSTRUM_EXPORT static Pieces parse(const std::string& text);
+};
+
+/// A key that the `params` of a request may have.
+struct Parameter {
+    std::string name;
+    std::string help;
+    /// The type of the value, or of each item of a list. Null allows any.
+    Value::Type type = Value::Type::null;
+    bool is_list = false;
+    /// If there are any, the value must be one of them.
+    std::vector<std::string> choices;
 };
 
 /// What the calls that run a graph have in common.
@@ -63,6 +78,8 @@ struct CompareRequest {
     /// Report plugins to run as well as the default ones. Without `options.out` none runs.
     std::vector<std::string> reports;
     RunOptions options;
+
+    ROSTRUM_EXPORT static std::vector<Parameter> parameters();
 };
 
 struct MeasureRequest {
@@ -70,6 +87,8 @@ struct MeasureRequest {
     /// An object with parameters of the `measure` node.
     Value params;
     bool wants_units = false;
+
+    ROSTRUM_EXPORT static std::vector<Parameter> parameters();
 };
 
 /// A metric, and where its numbers lie in a row.
@@ -117,13 +136,15 @@ struct JudgeRequest {
     /// If not 0, so many of the best pieces of all the sets are copied to `options.out`.
     std::size_t keep_best = 0;
     RunOptions options;
+
+    ROSTRUM_EXPORT static std::vector<Parameter> parameters();
 };
 
 struct JudgedPiece {
     std::string name;
     /// The name of its set.
     std::string set;
-    /// From 0 to 1. Higher is more like the reference.
+    /// The score runs from 0 to 1, and higher is more like the reference.
     double score = 0;
     results::ByName<double> aspects;
     /// Whether its reader found a fault. Such a piece is kept only for want of others.
@@ -158,7 +179,7 @@ struct CheckedGraph {
         /// Whether that lies outside `RunOptions::out`, links followed.
         bool writes_outside = false;
     };
-    /// In the order in which they would run.
+    /// They are in the order in which they would run.
     std::vector<Vertex> vertices;
     /// The graph in Graphviz's language.
     std::string dot;
@@ -207,6 +228,8 @@ struct SurveyRequest {
     bool asks_quality_only = false;
     std::uint64_t seed = 0;
     std::filesystem::path out;
+
+    ROSTRUM_EXPORT static std::vector<Parameter> parameters();
 };
 
 struct SurveyFiles {

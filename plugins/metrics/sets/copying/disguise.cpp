@@ -163,7 +163,7 @@ private:
     std::size_t failures_left_;
     std::size_t notes_left_;
     std::vector<DisguisedCopy> copies_;
-    /// For each note, once there is a copy.
+    /// It has an entry for each note once a copy is found.
     std::vector<bool> is_covered_;
 };
 

@@ -78,7 +78,7 @@ public:
         __builtin_prefetch(&points_[offset]);
         __builtin_prefetch(&points_[std::min<std::size_t>(offset + 12, points_.size() - 1)]);
     }
-    /// In time order.
+    /// The notes are in time order.
     Points notes() const { return Points(points_).first(note_count_); }
 
     float quarter() const { return quarter_; }

@@ -19,7 +19,7 @@ struct Seed {
     static constexpr unsigned hash_bits = 30;
 
     std::uint64_t key;
-    /// Of its first point in the outline.
+    /// This is the index of its first point in the outline.
     std::uint32_t offset;
 };
 

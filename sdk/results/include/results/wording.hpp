@@ -30,6 +30,18 @@ std::string tables_are_unlike(const std::vector<Warning>& warnings);
 std::string compared_as_drums();
 std::string chord_symbols_left_out(const std::vector<std::string>& sets);
 
+/// One line for the matches of one set, such as "MELODY is track 1 (97%), PIANO is missing".
+std::string track_matches(std::span<const TrackMatch> matches);
+std::string matched_by_name(const std::vector<std::string>& sets);
+std::string given_parts(const std::vector<std::string>& parts);
+
+struct PrimerCount {
+    std::string set;
+    std::size_t with_primer = 0;
+    std::size_t pieces = 0;
+};
+std::string primers_found(std::span<const PrimerCount> counts);
+
 /// Why a feature has no statistics. `needed` is the least number of defined values.
 std::string too_few_values(std::size_t needed, std::size_t reference, std::size_t candidate,
                            bool counts_as_zero);

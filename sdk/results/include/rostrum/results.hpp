@@ -125,13 +125,27 @@ struct PieceRef {
 
 enum class Role : std::uint8_t { reference, candidate, train };
 
+/// How a set's pieces were generated. `generator` is empty for pieces that the run did not make.
+struct Provenance {
+    std::string generator;
+    int version = 0;
+    std::string role;
+    /// The generator's plugin chooses the keys of these objects.
+    Value params = Value::object();
+    Value figures = Value::object();
+    std::optional<Value> training_curve;
+    std::string operation;
+    Value sample_params = Value::object();
+    std::uint64_t seed = 0;
+};
+
 /// All that is said of the training set, which is not measured.
 struct SetIdentity {
     std::string name;
     Role role = Role::candidate;
     std::string digest;
     Value labels = Value::object();
-    Value provenance = Value::object();
+    Provenance provenance;
 };
 
 /// All that is said of a set within a part.

@@ -16,7 +16,13 @@ Value parse_json(std::string_view text);
 /// Errors name the file.
 Value read_json(const std::filesystem::path& path, std::size_t limit = std::string::npos);
 
-/// On one line, or indented.
+/// Reads a value that a user typed: as JSON if it parses as that, and otherwise as text.
+Value parse_value(std::string_view text);
+
+/// Splits `NAME=VALUE`, and reads the value as `parse_value` does. Throws `UsageError`.
+std::pair<std::string, Value> parse_assignment(std::string_view assignment);
+
+/// The text is on one line unless an indent is given.
 std::string to_json(const Value& value, int indent = -1);
 
 /// Adds a value to `text`, on one line.
