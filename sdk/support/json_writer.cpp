@@ -159,10 +159,6 @@ void append_numbers(std::string& text, std::span<const double> numbers,
     if (!numbers.empty()) text.pop_back();
 }
 
-void append_json(std::string& text, const Value& value) {
-    JsonWriter{text}.write(value);
-}
-
 std::string to_json(const Value& value, int indent) {
     std::string text;
     JsonWriter{text, indent}.write(value);

@@ -43,6 +43,14 @@ TEST_F(SetArguments, AMisspeltTrackIsAnErrorWithASuggestion) {
               "name,note_count\na.mid,0\nb.mid,3\n");
 }
 
+TEST_F(Program, ANumberOutsideItsLimitsIsRefusedBeforeAnyWork) {
+    for (const std::string days : {"--days=-1", "--days=nan", "--days=3x", "--days="})
+        EXPECT_TRUE(holds(fails(2, {"cache", "prune", days}), {"--days"})) << days;
+    ok({"cache", "prune", "--days=0.5"});
+    EXPECT_TRUE(holds(fails(2, {"judge", "folk", "folk", "--keep-best=1.5", "--out=best"}),
+                      {"--keep-best must be an integer"}));
+}
+
 TEST_F(SetArguments, NoFormatLetsANameSteerTheTerminal) {
     const std::string name = "a\x1b[2J\xc2\x9bH\a";
     write_tunes(here, "odd/" + name, 4);

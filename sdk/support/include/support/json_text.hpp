@@ -25,9 +25,6 @@ std::pair<std::string, Value> parse_assignment(std::string_view assignment);
 /// The text is on one line unless an indent is given.
 std::string to_json(const Value& value, int indent = -1);
 
-/// Adds a value to `text`, on one line.
-void append_json(std::string& text, const Value& value);
-
 /// Hands over the indented text and a final newline in parts, so that it is never held whole.
 void stream_json(const Value& value, const std::function<void(std::string_view)>& take_part);
 
