@@ -10,7 +10,7 @@ target_compile_definitions(graph_test PRIVATE
 add_dependencies(graph_test
     rostrum odd_file_system yang_lerch copying markov controls csv_report json_report html_report)
 
-# A generator that can be extended, and needs no LibTorch.
+# A generator that can be extended, and needs no LibTorch, and a transform.
 add_library(parrot MODULE parrot.cpp)
 target_link_libraries(parrot PRIVATE Rostrum::sdk)
 target_compile_options(parrot PRIVATE -O0)

@@ -76,6 +76,14 @@ TEST_F(CopyAudit, ReadsWholePiecesBehindExcerptNodes) {
     EXPECT_EQ(share_with(R"({"bars": 4, "start": 1})"), 0);
 }
 
+TEST_F(CopyAudit, ReadsWholePiecesBehindATransformPlugin) {
+    const Value results = results_of(R"(
+        "cut":    {"use": "excerpt", "in": {"corpus": "late"}, "params": {"bars": 4}},
+        "passed": {"use": "unchanged", "in": {"corpus": "cut"}},
+        "scores": {"use": "compare", "in": {"reference": "real", "candidates": "passed", "train": "old"}})");
+    EXPECT_NEAR(share(results), 0.75, 0.03);
+}
+
 TEST_F(CopyAudit, EachCandidateMeetsItsOwnTrainingSet) {
     const Value results = results_of(R"(
         "grid":    {"use": "quantize", "in": {"corpus": "old"}},

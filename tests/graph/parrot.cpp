@@ -1,4 +1,5 @@
 #include <rostrum/generator.hpp>
+#include <rostrum/transform.hpp>
 
 namespace {
 
@@ -27,6 +28,12 @@ struct Parrot {
     }
 };
 
+struct Unchanged {
+    static constexpr rostrum::About about{.name = "unchanged", .summary = "Passes pieces on."};
+
+    static void apply(rostrum::Score& score, rostrum::TransformJob& job) { job.emit(score); }
+};
+
 } // namespace
 
-ROSTRUM_PLUGINS(Parrot)
+ROSTRUM_PLUGINS(Parrot, Unchanged)

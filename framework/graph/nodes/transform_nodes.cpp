@@ -42,10 +42,12 @@ Artifacts apply_transform_plugin(const Job& job) {
             emit(result);
         }
     };
-    const auto& input = job.input<PieceSet>("corpus");
     const std::string recipe =
         fmt::format("{} {} {} {}", about.name, about.library_digest, job.seed(), to_json(keyed));
-    return {{"corpus", PieceSet{input.corpus.then(recipe, stage), input.history}}};
+    PieceSet pieces = job.input<PieceSet>("corpus");
+    pieces.corpus = pieces.corpus.then(recipe, stage);
+    if (pieces.whole) pieces.whole = pieces.whole->then(recipe, stage);
+    return {{"corpus", pieces}};
 }
 
 } // namespace
