@@ -132,7 +132,11 @@ def compare_with_spoilt(
     }
     candidates = ["unharmed", "spoilt"]
     if cut:
-        nodes |= {f"cut_{name}": {"use": "excerpt", "in": {"corpus": name}, "params": cut} for name in candidates}
+        # A piece that is too short to cut would count as a failed output.
+        least = {f"min_{unit}": length + 1 for unit, length in cut.items()}
+        for name in candidates:
+            nodes[f"long_{name}"] = {"use": "filter", "in": {"corpus": name}, "params": least}
+            nodes[f"cut_{name}"] = {"use": "excerpt", "in": {"corpus": f"long_{name}"}, "params": cut}
         candidates = [f"cut_{name}" for name in candidates]
     inputs = {"reference": "reference", "candidates": candidates}
     nodes["scores"] = {"use": "compare", "in": inputs, "params": {"audit": False}}
@@ -300,7 +304,7 @@ def print_calibration() -> None:
         [
             calibration_row(corpus, size, draws)
             for corpus in (NOTTINGHAM, POP909)
-            for size, draws in ((20, 200), (50, 150), (150, 100))
+            for size, draws in ((20, 200), (50, 100), (150, 60))
         ],
     )
 
