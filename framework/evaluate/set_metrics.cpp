@@ -135,7 +135,7 @@ std::vector<results::SetIdentity> identify_training_sets(const Evaluation& evalu
     for (const TrainingSet& set : evaluation.training_sets) {
         std::string digest;
         for (const corpus::Corpus& part : set.parts)
-            digest += (digest.empty() ? "" : "+") + part.digest();
+            digest += (digest.empty() ? "" : "+") + part.content_digest();
         identities.push_back({.name = set.name,
                               .role = results::Role::train,
                               .digest = digest,

@@ -84,6 +84,13 @@ TEST_F(CopyAudit, ReadsWholePiecesBehindATransformPlugin) {
     EXPECT_NEAR(share(results), 0.75, 0.03);
 }
 
+TEST_F(CopyAudit, ATrainingSetShowsTheDigestThatItHasInAnyOtherRole) {
+    const Value sets =
+        ok({"compare", "old", "new", "--train", "old", "--format", "json"}).json()["sets"];
+    EXPECT_EQ(sets.items().at(2)["digest"], sets.items().at(0)["digest"]);
+    EXPECT_NE(sets.items().at(2)["digest"], sets.items().at(1)["digest"]);
+}
+
 TEST_F(CopyAudit, EachCandidateMeetsItsOwnTrainingSet) {
     const Value results = results_of(R"(
         "grid":    {"use": "quantize", "in": {"corpus": "old"}},
