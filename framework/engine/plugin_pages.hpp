@@ -5,7 +5,7 @@
 /// Descriptions of plugins and nodes, made from their declarations.
 namespace rostrum::engine {
 
-/// For the terminal. `name` is a plugin or one of the host's nodes.
+/// Returns the help of a plugin, or of one of the host's nodes, for the terminal.
 std::string plugin_help(const graph::Installation& installation, const std::string& name);
 
 /// Markdown pages on every node and plugin, by file name.

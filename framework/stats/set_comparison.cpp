@@ -56,7 +56,7 @@ double mean_of_defined(std::span<const double> values) {
     return count > 0 ? sum / count : undefined;
 }
 
-/// For each split of the reference, each feature's term in the score.
+/// Holds each feature's term in the score, for each split of the reference.
 using SplitScores = std::vector<std::vector<double>>;
 
 /// The pieces of the reference in a seeded order, and where the first `part` or so of them end.

@@ -48,7 +48,7 @@ private:
     void pair_again(std::span<const ChannelEvent> ons, std::span<const ChannelEvent> offs,
                     Tick track_end, std::span<Note> notes);
 
-    /// For each key, its first on without an off. All `none` between calls.
+    /// Holds each key's first note-on that has no note-off. All are `none` between calls.
     std::array<std::uint32_t, 16UL * 128> oldest_{};
     std::vector<std::uint32_t> unreleased_;
     std::vector<ChannelEvent> stray_offs_;

@@ -143,7 +143,7 @@ void Chain::predict(std::span<const Token> history, std::span<float> probabiliti
         path.at(known) = path.at(known - 1)->child(history[history.size() - known]);
         if (path.at(known) == nullptr) break;
     }
-    // From the longest context down, so that each touches its own followers alone.
+    // The longest context comes first, so that each touches its own followers alone.
     std::ranges::fill(probabilities, 0);
     float weight = 1;
     for (std::size_t depth = known; depth-- > 0;) {

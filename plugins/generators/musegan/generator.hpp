@@ -11,7 +11,7 @@ public:
     enum Way : std::uint8_t { up, down };
     StageImpl(std::int64_t inputs, const Layer& layer, Way way);
 
-    /// From [positions, inputs] to [positions, channels], in the input's type.
+    /// Maps [positions, inputs] to [positions, channels], in the input's type.
     torch::Tensor forward(const torch::Tensor& rows);
     /// Folds the normalisation into the weights, for sampling alone.
     void freeze(torch::ScalarType type);

@@ -20,7 +20,7 @@ torch::Tensor by_time(const torch::Tensor& patches) {
     return patches.view({patches.size(0), patches.size(1) / octaves, -1});
 }
 
-/// From [phrases, times, tracks, numbers] to the form of `by_time`.
+/// Maps [phrases, times, tracks, numbers] to the form of `by_time`.
 torch::Tensor for_all_pitches(const torch::Tensor& numbers) {
     const torch::Tensor rows = numbers.flatten(2).contiguous();
     return rows.matmul(pitch_repeater(rows.size(2), rows.options()));

@@ -7,7 +7,7 @@ namespace rostrum::generators::musegan {
 
 inline constexpr double leak = 0.2;
 
-/// From [positions, channels] to [windows, kernel * channels]. It copies only where kernels
+/// Maps [positions, channels] to [windows, kernel * channels]. It copies only where kernels
 /// overlap.
 inline torch::Tensor gather_windows(const torch::Tensor& rows, const Layer& layer) {
     const std::int64_t channels = rows.size(1);

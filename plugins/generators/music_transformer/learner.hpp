@@ -22,7 +22,7 @@ public:
 
     struct LossGradients {
         double nll = 0;
-        /// In the order of the network's `parameters()`. Valid until the next call.
+        /// They follow the order of the network's `parameters()`, and last until the next call.
         std::vector<torch::Tensor> gradients;
     };
     LossGradients gradients(std::span<const Example> examples, const Dropout& dropout,

@@ -10,7 +10,7 @@
 
 namespace rostrum::generators {
 
-/// By our bf16 kernel, on the CPU. Returns the output, [rows, hidden].
+/// Runs a layer by our bf16 kernel, on the CPU. Returns the output, [rows, hidden].
 torch::Tensor fused_lstm_layer(const LstmWeights& weights, const LstmInput& input, bool reverse);
 
 /// By ATen, on any device. Returns the output and the state after the longest sequence's last step.

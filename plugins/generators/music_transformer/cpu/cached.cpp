@@ -112,7 +112,7 @@ private:
         add_to(sums_.data(), stream_.size(), stream_.data());
     }
 
-    /// From the projections in `sums_` to the heads' outputs in `rounded_`.
+    /// Turns the projections in `sums_` into the heads' outputs in `rounded_`.
     void attend(std::size_t layer) {
         const std::size_t rows = caches_.size();
         const std::size_t stride = shape_.projected();

@@ -35,7 +35,7 @@ struct Excerpt {
 };
 
 struct Dataset {
-    /// At most that many tokens from a random place in the training set.
+    /// Draws at most `length` tokens from a random place in the training set.
     std::function<Excerpt(Random&, std::size_t length)> draw;
     std::vector<Sequence> held_out;
     /// The start of what training returns: what `prepare` needs, and the figures of usage.

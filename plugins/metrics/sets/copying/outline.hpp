@@ -14,7 +14,7 @@ namespace rostrum::copying {
 struct [[gnu::packed]] Point {
     std::int32_t time;
     std::uint8_t pitch;
-    /// Only the last bits of the track's index.
+    /// Only the last bits of the track's index are kept.
     std::uint8_t track;
 };
 
