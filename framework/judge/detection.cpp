@@ -26,15 +26,8 @@ struct Inputs {
             inputs[fold].resize(2 * width, std::ssize(rows[fold]));
             for (Eigen::Index i = 0; i < inputs[fold].cols(); ++i) {
                 auto input = inputs[fold].col(i);
-                norms.deviations(*rows[fold][i]->seen, {input.data(), norms.width()});
-                // Noise as large as a tolerance hides what no listener would hear.
-                for (Eigen::Index column = 0; column < width; ++column) {
-                    // An undefined value gives nothing away.
-                    const float usual =
-                        std::isnan(rows[fold][i]->seen->values[column]) ? norms.spread(column) : 0;
-                    input[column] += std::hypot(norms.tolerance(column), usual) *
-                                     static_cast<float>(3 * (random.uniform() - random.uniform()));
-                }
+                norms.deviations(norms.blurred(*rows[fold][i]->seen, random),
+                                 {input.data(), norms.width()});
                 input.tail(width) = input.head(width).cwiseAbs();
             }
             sums[fold] = inputs[fold].rowwise().sum();

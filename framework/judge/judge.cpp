@@ -108,14 +108,7 @@ std::vector<Judge::Option> Judge::options_for(const Lengths& lengths) {
 Judge::Option Judge::nearest(const Rows& rows, std::span<const Option> options) const {
     if (options.size() == 1) return options.front();
     return std::ranges::min(options, {}, [&](const Option& option) {
-        const auto gaps = option.baseline->norms().distance_of(rows).gaps;
-        double misfit = 0;
-        double weight = 0;
-        for (std::size_t i = 0; i < gaps.size(); ++i) {
-            misfit += panel_->columns()[i].weight * gaps[i].coverage * std::abs(gaps[i].shift);
-            weight += panel_->columns()[i].weight * gaps[i].coverage;
-        }
-        return weight > 0 ? misfit / weight : HUGE_VAL;
+        return option.baseline->norms().distance_of(rows).misfit;
     });
 }
 

@@ -2,13 +2,11 @@
 
 #include "stats/sample.hpp"
 
-#include <numeric>
-
 namespace rostrum::judge {
 namespace {
 
 /// The weight of a deviation to a metric's worse side is 1.
-constexpr float either_side_weight = 0.7F;
+constexpr float either_side_weight = 0.8F;
 constexpr float lesser_side_weight = 0.25F;
 /// A piece may lie so many units to the lesser side, and gains by it. A loop lies farther.
 constexpr float lesser_side_allowance = 1.5F;
@@ -46,6 +44,11 @@ private:
     std::vector<float> squares_;
 };
 
+/// Nearly the same up to two units, and growing as the square root far out.
+float compressed(float units) {
+    return units / std::sqrt(std::sqrt(1 + units * units / 9));
+}
+
 bool is_mostly_free(const Rows& rows) {
     return 2 * std::ranges::count_if(rows.all, [](const Row& row) { return row.seen->is_free; }) >
            std::ssize(rows.all);
@@ -64,6 +67,8 @@ Norms::Norms(const Panel& panel, const Rows& reference, const Norms* whole)
     for (const Row& row : reference.all)
         log_quarters_ += std::log2(1 + static_cast<float>(row.seen->quarters)) /
                          static_cast<float>(reference.all.size());
+    // An excerpt has fewer ways to show a fault, so one that it shows counts for more.
+    if (whole) emphasis_ += 0.3F * std::max(whole->log_quarters_ - log_quarters_, 0.0F);
     const std::vector<float> spreads = find_centres_and_spreads(reference);
     for (std::size_t i = 0; i < width(); ++i) {
         if (usual_[i].share > 0) set_column(i, spreads[i], whole);
@@ -77,7 +82,7 @@ Norms::Norms(const Panel& panel, const Rows& reference, const Norms* whole)
     for (std::size_t i = 0; i < width(); ++i) {
         usual_[i].mean = moments.mean(i);
         usual_[i].variance = moments.variance(i);
-        usual_[i].variance_of_mean = moments.variance_of_mean(i);
+        usual_[i].variance_of_mean = moments.variance_of_mean(i) * reference.redundancy();
     }
 }
 
@@ -101,7 +106,8 @@ std::vector<float> Norms::find_centres_and_spreads(const Rows& reference) {
         for (std::size_t i = 0; i < width(); ++i) {
             centres_[i] += moments.mean(i);
             if (round > 0) spreads[i] = std::sqrt(moments.variance(i));
-            const bool is_known = moments.count(i) >= stats::min_defined;
+            const bool is_known =
+                std::min<float>(moments.count(i), reference.units) >= stats::min_defined;
             const bool applies = !is_free_ || !panel_->columns()[i].counts_bars;
             const float share = (moments.count(i) / rows - least_share) / (1 - least_share);
             usual_[i].share = is_known && applies ? std::max(share, 0.0F) : 0;
@@ -114,16 +120,11 @@ void Norms::set_column(std::size_t index, float spread, const Norms* whole) {
     const Column& column = panel_->columns()[index];
     Usual& usual = usual_[index];
     const float size = std::abs(centres_[index]);
-    const float unit = std::hypot(spread, column.tolerance);
+    const float unit = std::hypot(spread, column.tolerance / 3);
     // A value that never varies and has no tolerance may move by a twentieth of itself.
     scales_[index] = 1 / (unit > 1e-6F * size ? unit : std::max(size / 20, 1e-3F));
-    usual.tolerance = column.tolerance * scales_[index];
-    if (whole) {
-        // An excerpt has fewer ways to show a fault, so one that it shows counts for more.
-        const float halvings = std::max(whole->log_quarters_ - log_quarters_, 0.0F);
-        usual.gain = std::clamp(whole->scales_[index] / scales_[index], 1.0F, 2.0F) *
-                     std::sqrt(1 + 0.3F * halvings);
-    }
+    usual.tolerance = compressed(column.tolerance * scales_[index]);
+    if (whole) usual.gain = std::clamp(whole->scales_[index] / scales_[index], 1.0F, 2.0F);
     const float weight = column.weight * usual.share;
     for (const int direction : {1, -1}) {
         Side& side = direction > 0 ? above_ : below_;
@@ -147,8 +148,22 @@ void Norms::deviations(const Observation& seen, std::span<float> out) const {
     for (std::size_t i = 0; i < out.size(); ++i) {
         const float units = std::isnan(values[i]) ? 0.0F : (values[i] - centres_[i]) * scales_[i];
         const float bounded = std::min(std::max(units, -below_.limits[i]), above_.limits[i]);
-        out[i] = bounded / std::sqrt(std::sqrt(1 + bounded * bounded / 9));
+        out[i] = compressed(bounded);
     }
+}
+
+Observation Norms::blurred(const Observation& seen, Random& random) const {
+    Observation copy{.values = seen.values};
+    for (std::size_t i = 0; i < width(); ++i) {
+        if (usual_[i].share == 0) continue;
+        const bool is_defined = !std::isnan(seen.values[i]);
+        const float spread = is_defined ? 0 : std::sqrt(usual_[i].variance) / scales_[i];
+        const float tolerance = panel_->columns()[i].tolerance;
+        const auto noise = static_cast<float>(2.5 * (random.uniform() - random.uniform()));
+        copy.values[i] = (is_defined ? seen.values[i] : centres_[i]) +
+                         noise * std::sqrt(tolerance * tolerance + spread * spread);
+    }
+    return copy;
 }
 
 void Norms::score_piece(std::span<float> deviations, std::span<double> scores) const {
@@ -164,11 +179,14 @@ void Norms::score_piece(std::span<float> deviations, std::span<double> scores) c
     }
     std::ranges::fill(scores, 0);
     for (std::size_t i = 0; i < costs.size(); ++i) scores[panel_->columns()[i].aspect] += costs[i];
-    scores.back() = std::reduce(scores.begin(), scores.end());
-    for (std::size_t aspect = 0; aspect < scores.size(); ++aspect) {
-        const double cost = scores[aspect] / (aspect_weights_[aspect] * halving_cost);
-        scores[aspect] = 1 / (1 + cost * cost);
+    // The overall cost is the root mean square of the aspects', so that the worst counts most.
+    double squares = 0;
+    for (std::size_t aspect = 0; aspect + 1 < scores.size(); ++aspect) {
+        const double cost = scores[aspect] /= aspect_weights_[aspect] * halving_cost;
+        if (aspect_weights_[aspect] > 0) squares += aspect_weights_[aspect] * cost * cost;
     }
+    scores.back() = std::sqrt(squares / aspect_weights_.back());
+    for (double& cost : scores) cost = 1 / (1 + cost * cost);
 }
 
 Distance Norms::distance_of(const Rows& rows) const {
@@ -186,6 +204,7 @@ Distance Norms::distance_of(const Rows& rows) const {
     }
     double variance = 0;
     double real_variance = 0;
+    double weights = 0;
     for (std::size_t i = 0; i < width(); ++i) {
         const Usual& usual = usual_[i];
         Distance::Gap& gap = distance.gaps.emplace_back();
@@ -195,14 +214,19 @@ Distance Norms::distance_of(const Rows& rows) const {
         const float excess =
             std::max(std::abs(gap.shift) - std::max(usual.tolerance, set_allowance), 0.0F);
         // Noise is taken off the square, which leaves a clear shift nearly whole.
-        const float noise = 3 * (moments.variance_of_mean(i) + usual.variance_of_mean);
+        const float noise =
+            3 * (moments.variance_of_mean(i) * rows.redundancy() + usual.variance_of_mean);
         const float weight =
             gap.coverage / usual.share * (gap.shift > 0 ? above_ : below_).weights[i];
-        gap.penalty = weight * usual.gain * usual.gain * std::max(excess * excess - noise, 0.0F);
+        distance.misfit += weight * usual.gain * std::abs(gap.shift);
+        weights += weight;
+        gap.penalty =
+            emphasis_ * weight * usual.gain * usual.gain * std::max(excess * excess - noise, 0.0F);
         const double part = moments.count(i) > 1 ? gap.coverage * panel_->columns()[i].weight : 0;
         variance += part * moments.variance(i);
         real_variance += part * usual.variance;
     }
+    distance.misfit = weights > 0 ? distance.misfit / weights : HUGE_VAL;
     if (real_variance > 0.1) distance.spread = std::sqrt(variance / real_variance);
     return distance;
 }

@@ -2,6 +2,8 @@
 
 #include "judge/rows.hpp"
 
+#include <rostrum/random.hpp>
+
 namespace rostrum::judge {
 
 /// How far a set lies from real music.
@@ -19,6 +21,8 @@ struct Distance {
     std::vector<Gap> gaps;
     /// The set's spread over the reference's.
     double spread = 1;
+    /// The mean size of the shifts, in the units of whole pieces.
+    double misfit = 0;
     /// The mean score of the rows in each aspect, then overall.
     std::vector<double> piece_scores;
 };
@@ -33,13 +37,13 @@ public:
     Norms(const Panel& panel, const Rows& reference, const Norms* whole = nullptr);
 
     std::size_t width() const { return centres_.size(); }
-    /// These two are in the column's units of deviation.
-    float tolerance(std::size_t column) const { return usual_[column].tolerance; }
-    float spread(std::size_t column) const { return std::sqrt(usual_[column].variance); }
 
     /// Writes how far each value lies from the usual, in units of its spread and tolerance
     /// together. Large deviations are compressed, and an undefined value gives 0.
     void deviations(const Observation& seen, std::span<float> out) const;
+    /// A copy of the values with noise about as large as each tolerance, which hides what no
+    /// listener would hear. An undefined value becomes a usual one, so that it gives nothing away.
+    Observation blurred(const Observation& seen, Random& random) const;
     /// Writes a row's score in each aspect, then overall: NaN in an aspect that the reference
     /// lacks. It uses up the deviations.
     void score_piece(std::span<float> deviations, std::span<double> scores) const;
@@ -72,6 +76,7 @@ private:
     const Panel* panel_;
     bool is_free_;
     float log_quarters_ = 0;
+    float emphasis_ = 1;
     std::vector<float> centres_;
     std::vector<float> scales_;
     Side above_;

@@ -28,7 +28,9 @@ Rows::Rows(std::span<const HeardPiece> pieces, std::uint64_t seed) {
 Rows Rows::without(std::size_t group) const {
     Rows kept = *this;
     // A set with one unit has nothing to leave out.
-    if (units > 1) std::erase_if(kept.all, [&](const Row& row) { return row.group == group; });
+    if (units < 2) return kept;
+    std::erase_if(kept.all, [&](const Row& row) { return row.group == group; });
+    kept.units -= (units + stats::group_count - 1 - group) / stats::group_count;
     return kept;
 }
 

@@ -29,6 +29,11 @@ struct Rows {
     /// The rows come unit after unit, so that any first few are a random sample.
     Rows(std::span<const HeardPiece> pieces, std::uint64_t seed);
 
+    /// About how many rows say as much as one independent piece. Those of a unit are partly alike.
+    float redundancy() const {
+        return std::sqrt(static_cast<float>(all.size() + 1) / static_cast<float>(units + 1));
+    }
+
     Rows without(std::size_t group) const;
     /// `count` units, drawn with replacement.
     Rows resampled(std::size_t count, std::uint64_t seed) const;

@@ -120,6 +120,15 @@ TEST_F(MadeUpTunes, OnlyTheEnsembleHearsAGivenTrack) {
     EXPECT_LT(aspect(clashing, "ensemble"), 0.4);
 }
 
+TEST_F(MadeUpTunes, ADroneScoresBelowEveryRealPieceAndOnePieceIsNoReference) {
+    Scores pieces = held_out;
+    for (Note& note : pieces[0].notes) note.pitch = note.track == 0 ? 72 : note.pitch;
+    const auto scores = rig.verdict(pieces).piece_scores;
+    for (std::size_t i = 1; i < scores.size(); ++i)
+        EXPECT_LT(scores[0].back(), scores[i].back() - 0.1);
+    EXPECT_TRUE(std::isnan(JudgeRig(made_up_tunes(0, 1, 4)).score(held_out)));
+}
+
 TEST_F(MadeUpTunes, PiecesOfOneOriginCountOnce) {
     Scores related = held_out;
     for (std::size_t i = 0; i < related.size(); ++i) related[i].origin = std::to_string(i / 10);

@@ -27,7 +27,7 @@ struct Unevenness {
             if (count > 0) change.add(static_cast<double>(std::ranges::min(sums)) / count, count);
         }
         const auto mean = change.value(4);
-        return mean ? std::optional(std::log2(4 + *mean)) : std::nullopt;
+        return mean ? std::optional(std::log2(10 + *mean)) : std::nullopt;
     }
 };
 
@@ -69,6 +69,24 @@ struct Looseness {
         const auto& heard = piece.shared<Reduction>();
         if (heard.attacks.empty()) return std::nullopt;
         return 1000 * heard.looseness * heard.clock->seconds_per_step();
+    }
+};
+
+struct Lurching {
+    static constexpr About about =
+        measure("judge_lurching", "expression",
+                "How far the tempo map rises and falls in a quarter, on average.", "doublings",
+                0.05, higher);
+
+    std::optional<double> operator()(const Piece& piece) const {
+        if (piece.all_notes().empty()) return std::nullopt;
+        const auto tempos = piece.tempos();
+        double change = 0;
+        for (std::size_t i = 1; i < tempos.size() && tempos[i].tick < piece.end(); ++i)
+            change += std::min(std::abs(std::log2(tempos[i].seconds_per_quarter /
+                                                  tempos[i - 1].seconds_per_quarter)),
+                               1.0);
+        return change / std::max(piece.quarters(piece.end()), 16.0);
     }
 };
 

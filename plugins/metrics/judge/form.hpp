@@ -2,6 +2,8 @@
 
 #include "vocabulary.hpp"
 
+#include <rostrum/music/excerpt.hpp>
+
 namespace rostrum::judge {
 
 /// How like each bar is to those shortly before it.
@@ -142,7 +144,7 @@ std::optional<double> recurring_share(std::size_t count, unsigned length, std::s
         std::uint32_t check;
         std::uint32_t at;
     };
-    std::vector<Seen> table(std::bit_ceil(2 * std::min(count, reach)));
+    std::vector<Seen> table(std::bit_ceil(2 * std::min(count, std::max<std::size_t>(reach, 512))));
     const unsigned shift = (63 + length) / length;
     std::uint64_t run = 0;
     std::size_t recurring = 0;
@@ -200,6 +202,50 @@ struct Novelty {
     }
 };
 
+struct Looping {
+    static constexpr About about = measure(
+        "judge_looping", "form",
+        "Share of the runs of 32 attacks that repeat one which began at most 32 attacks before.",
+        "", 0.03, higher);
+
+    std::optional<double> operator()(const Piece& piece) const {
+        const auto& attacks = piece.shared<Reduction>().attacks;
+        return recurring_share(attacks.size(), 32, 32,
+                               [&](std::size_t i) { return std::uint64_t{attacks[i].struck}; });
+    }
+};
+
+struct Stutter {
+    static constexpr About about =
+        measure("judge_stutter", "form",
+                "The logarithm of the share of attacks that complete an exact repeat, timing "
+                "included, of the two to eight just before.",
+                "doublings", 0.3, higher);
+
+    std::optional<double> operator()(const Piece& piece) const {
+        const auto& attacks = piece.shared<Reduction>().attacks;
+        if (attacks.size() < 16) return std::nullopt;
+        std::array<std::uint32_t, 8> earlier{};
+        std::array<std::uint32_t, 8> runs{};
+        constexpr std::array<std::uint32_t, 8> needed{3, 2, 3, 4, 5, 6, 7, 8};
+        std::size_t count = 0;
+        for (const Attack& attack : attacks) {
+            const std::uint32_t own =
+                attack.struck + (attack.top << 12U) +
+                (static_cast<std::uint32_t>(std::min(8 * attack.gap + 0.5F, 4000.0F)) << 19U);
+            std::uint32_t repeats = 0;
+            for (std::size_t lag = 0; lag < runs.size(); ++lag) {
+                runs[lag] = earlier[lag] == own ? runs[lag] + 1 : 0;
+                repeats |= runs[lag] >= needed[lag] ? 1 : 0;
+            }
+            count += repeats;
+            std::shift_right(earlier.begin(), earlier.end(), 1);
+            earlier[0] = own;
+        }
+        return std::log2(0.03 + static_cast<double>(count) / static_cast<double>(attacks.size()));
+    }
+};
+
 struct Wandering {
     static constexpr About about =
         measure("judge_wandering", "form",
@@ -229,12 +275,12 @@ struct Wandering {
 struct Ending {
     static constexpr About about = viewpoint(
         "judge_ending", "form",
-        "Surprise at the last note's degree, length and beat, and at the bass under it.", 0.3);
+        "Surprise at the last note's degree, length and beat, and at the bass under it.", 0.7);
     static constexpr Alphabet alphabet{4, 4 * 12};
 
     void operator()(const Piece& piece, Events& events) const {
         const auto& heard = piece.shared<Reduction>();
-        if (heard.skyline.size() < 2) return;
+        if (heard.skyline.size() < 2 || is_cut_short(piece)) return;
         const LineNote& last = heard.skyline.back();
         const LocalKey key = heard.attacks.back().key;
         events.add(0, key.degree_of(last.pitch));

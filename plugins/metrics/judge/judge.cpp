@@ -10,10 +10,11 @@
 using namespace rostrum::judge;
 
 ROSTRUM_PLUGINS(MelodicIntervals, LeadIntervals, ScaleDegrees, StressedDegrees, MelodicGestures,
-                RhythmicSuccession, BarPlaces, MelodicRhythm, Steadiness, BeatClarity, BarClarity,
-                GrooveRepetition, DrumPattern, DrumGroove, Sonorities, Dissonance, KeyedSonorities,
-                ChordProgressions, BassMotion, KeyClarity, KeyDrift, BarRepetition,
-                PhraseRepetition, PhraseRegularity, MotifRecurrence, ThemeReturn, Novelty,
-                Wandering, Ending, LeadFit, LeadRhythm, Coordination, StrayTrack, LateTrack,
-                OffbeatTrack, DrumLock, Unevenness, DynamicShape, Looseness, Articulation, Register,
-                Compass, Thickness, Silence, Density, Pace, Instruments, DrumKit, DrumShare)
+                Monotony, RhythmicSuccession, BarPlaces, MelodicRhythm, Steadiness, Halting,
+                BeatClarity, BarClarity, GrooveRepetition, DrumPattern, DrumGroove, Sonorities,
+                Dissonance, KeyedSonorities, ChordProgressions, BassMotion, KeyClarity, KeyDrift,
+                BarRepetition, PhraseRepetition, PhraseRegularity, MotifRecurrence, ThemeReturn,
+                Novelty, Looping, Stutter, Wandering, Ending, LeadFit, LeadRhythm, Coordination,
+                StrayTrack, LateTrack, OffbeatTrack, DrumLock, Unevenness, DynamicShape, Looseness,
+                Lurching, Articulation, Register, Compass, Thickness, Silence, Density, Pace,
+                Instruments, Effects, DrumKit, DrumShare)

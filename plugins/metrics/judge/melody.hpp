@@ -69,6 +69,22 @@ struct StressedDegrees {
     }
 };
 
+struct Monotony {
+    static constexpr About about =
+        measure("judge_monotony", "melody",
+                "The logarithm of the attacks that pass for each change of their top pitch.",
+                "doublings", 0.3, higher);
+
+    std::optional<double> operator()(const Piece& piece) const {
+        const auto& attacks = piece.shared<Reduction>().attacks;
+        if (attacks.empty()) return std::nullopt;
+        double changes = 1;
+        for (std::size_t i = 1; i < attacks.size(); ++i)
+            changes += attacks[i].top != attacks[i - 1].top ? 1 : 0;
+        return std::log2(static_cast<double>(attacks.size()) / changes);
+    }
+};
+
 struct MelodicGestures {
     static constexpr About about = viewpoint("judge_melodic_gestures", "melody",
                                              "Surprise at each interval of the top voice, given "

@@ -88,6 +88,25 @@ struct Steadiness {
     }
 };
 
+struct Halting {
+    static constexpr About about = measure("judge_halting", "rhythm",
+                                           "The logarithm of the share of the time that passes in "
+                                           "gaps of over six times the mean between attacks.",
+                                           "doublings", 0.3, higher);
+
+    std::optional<double> operator()(const Piece& piece) const {
+        const auto& attacks = piece.shared<Reduction>().attacks;
+        if (attacks.size() < 8) return std::nullopt;
+        const auto steps = static_cast<double>(attacks.back().step - attacks.front().step);
+        const double long_gap =
+            std::max(6 * steps / static_cast<double>(attacks.size()), 4.0 * quarter);
+        double halted = 0;
+        for (const Attack& attack : std::span(attacks).first(attacks.size() - 1))
+            halted += attack.gap > long_gap ? attack.gap : 0;
+        return std::log2(0.05 + halted / steps);
+    }
+};
+
 struct BeatClarity {
     static constexpr About about =
         metrical(measure("judge_beat_clarity", "rhythm",

@@ -112,6 +112,22 @@ struct Instruments {
     }
 };
 
+struct Effects {
+    static constexpr About about = measure("judge_effects", "sound",
+                                           "Share of the pitched tracks that are played by General "
+                                           "MIDI's effects and percussive sounds.",
+                                           "", 0.02, higher);
+
+    std::optional<double> operator()(const Piece& piece) const {
+        Mean share;
+        for (const Track& track : piece.all_tracks()) {
+            // The folk instruments, programs 104 to 111, lie among them.
+            if (!track.is_drums) share.add(track.program >= 96 && track.program / 8 != 13 ? 1 : 0);
+        }
+        return share.value();
+    }
+};
+
 struct DrumKit {
     static constexpr About about =
         viewpoint("judge_drum_kit", "sound", "Surprise at each drum that is hit.", 0.2);

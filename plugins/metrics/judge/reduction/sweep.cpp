@@ -166,10 +166,13 @@ private:
         const auto accompany = [&](int pitch, float length) {
             accompaniment_.hold(pitch % 12, now, now + std::max(length, 2 * overlap));
         };
+        for (const Note& note : notes)
+            lead_pitch =
+                note.track == lead_track_ ? std::max<int>(lead_pitch, note.pitch) : lead_pitch;
         for (Note note : notes) {
             note.end = dampers_.end_of(note);
-            auto length = static_cast<float>(into_.clock->length(note));
-            int pitch = note.pitch;
+            const auto length = static_cast<float>(into_.clock->length(note));
+            const int pitch = note.pitch;
             attack.struck |= 1U << (note.pitch % 12U);
             sounding_.hold(pitch % 12, now, now + length);
             longest = std::max(longest, length);
@@ -177,11 +180,9 @@ private:
             bass_length = pitch <= attack.bass ? length : bass_length;
             attack.top = std::max(attack.top, note.pitch);
             attack.bass = std::min(attack.bass, note.pitch);
-            if (note.track == lead_track_ && pitch > lead_pitch) {
-                std::swap(pitch, lead_pitch);
-                std::swap(length, lead_length);
-            }
-            if (pitch >= 0) accompany(pitch, length);
+            // A track that doubles the tune does not accompany it.
+            if (pitch != lead_pitch) accompany(pitch, length);
+            if (pitch == lead_pitch && note.track == lead_track_) lead_length = length;
         }
         if (lead_pitch >= 0 && !lead_.offer(index, now, lead_pitch, lead_length))
             accompany(lead_pitch, lead_length);
@@ -199,7 +200,8 @@ private:
         attack.gap = longest;
         if (index > 0) {
             into_.attacks.back().gap = now - last_time_;
-            into_.silence += std::max(0.0F, now - sound_until_);
+            // Exporters and players end notes a little early, which is no rest.
+            into_.silence += std::max(0.0F, now - sound_until_ - (now - last_time_) / 4);
         }
         last_time_ = now;
         sound_until_ = std::max(sound_until_, now + longest);
