@@ -11,6 +11,8 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
+#include <numeric>
+
 namespace rostrum::corpus {
 namespace {
 
@@ -98,6 +100,20 @@ Corpus take(const Corpus& corpus, std::size_t count, std::optional<std::uint64_t
     return keep_if(
         corpus, fmt::format("take {} {}", count, to_json(seed)),
         [=](const Score& score) { return is_taken(score.name); }, is_taken);
+}
+
+Corpus namesakes(const Corpus& corpus, const Corpus& others) {
+    auto keys = std::make_shared<std::vector<std::uint64_t>>();
+    collect_keys(
+        others.may_be_unreadable(), [](const Score& score) { return hash_bytes(score.name); },
+        *keys);
+    std::ranges::sort(*keys);
+    const auto occurs = [=](const std::string& name) {
+        return std::ranges::binary_search(*keys, hash_bytes(name));
+    };
+    const auto is_kept = [=](const Score& score) { return occurs(score.name); };
+    return keep_if(corpus, fmt::format("named {}", std::reduce(keys->begin(), keys->end())),
+                   is_kept, occurs);
 }
 
 Corpus filter(const Corpus& corpus, const Value& conditions) {

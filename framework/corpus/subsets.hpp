@@ -23,6 +23,9 @@ Split hold_out(const Corpus& corpus, std::uint64_t seed);
 /// `count` pieces, in their order: the first ones, or with a seed a random draw.
 Corpus take(const Corpus& corpus, std::size_t count, std::optional<std::uint64_t> seed);
 
+/// The pieces whose names occur in `others`.
+Corpus namesakes(const Corpus& corpus, const Corpus& others);
+
 /// The pieces that meet the conditions of a `filter` node. A skipped piece is held to `name` alone.
 Corpus filter(const Corpus& corpus, const Value& conditions);
 

@@ -141,4 +141,14 @@ Corpus excerpt(const Corpus& corpus, const Excerpts& excerpts) {
     });
 }
 
+Corpus with_start_as_primer(const Corpus& corpus, const Excerpts& excerpts) {
+    if (excerpts.start == 0) return corpus;
+    return change_each(
+        corpus, fmt::format("primer {} {}", excerpts.in_bars, excerpts.start), [=](Score& score) {
+            if (score.notes.empty()) return;
+            const Piece piece = score.view();
+            score.primer_end = std::min(ExcerptEdges(piece, excerpts).at(0), piece.end());
+        });
+}
+
 } // namespace rostrum::corpus

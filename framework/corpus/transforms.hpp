@@ -30,5 +30,7 @@ struct Excerpts {
 
 /// A piece too short for one excerpt is skipped and counted.
 Corpus excerpt(const Corpus& corpus, const Excerpts& excerpts);
+/// The uncut pieces, in which what `excerpts` passes over is marked as a primer.
+Corpus with_start_as_primer(const Corpus& corpus, const Excerpts& excerpts);
 
 } // namespace rostrum::corpus

@@ -7,24 +7,22 @@ namespace rostrum::evaluate {
 namespace {
 
 /// Whether a track plays nothing but full chords, as chord symbols do once they are written out.
-bool is_chord_track(const Track& track) {
+bool is_block_chords(const Track& track) {
     const auto chords =
         std::ranges::count_if(track.onsets(), [](const Onset& onset) { return onset.count >= 3; });
-    return 10 * static_cast<std::size_t>(chords) >= 9 * track.onsets().size();
+    return track.is_drums == 0 &&
+           10 * static_cast<std::size_t>(chords) >= 9 * track.onsets().size();
 }
 
-/// The pieces that have chords beside another track, as symbols or as notes.
-std::size_t count_with_chords(const corpus::Corpus& pieces) {
-    std::size_t count = 0;
-    pieces.map([&](Score& score) -> corpus::Commit {
-        const Piece piece = score.view();
-        const bool has_chords = std::ranges::any_of(piece.tracks(), [&](const Track& track) {
-            return piece.is_chord_symbols(track) ||
-                   (piece.tracks().size() > 1 && is_chord_track(track));
-        });
-        return [&count, has_chords] { count += has_chords ? 1 : 0; };
-    });
-    return count;
+/// For each track, whether it holds chord symbols or, if asked, block chords beside a tune.
+std::vector<bool> chord_tracks(const Piece& piece, bool with_block_chords) {
+    const bool counts_blocks =
+        with_block_chords && !std::ranges::all_of(piece.tracks(), is_block_chords);
+    std::vector<bool> is_chords;
+    for (const Track& track : piece.all_tracks())
+        is_chords.push_back(piece.is_chord_symbols(track) ||
+                            (counts_blocks && is_block_chords(track)));
+    return is_chords;
 }
 
 double share_of_pieces(std::size_t count, const MeasuredSet& set) {
@@ -32,26 +30,91 @@ double share_of_pieces(std::size_t count, const MeasuredSet& set) {
            static_cast<double>(std::max<std::size_t>(set.tally.pieces - set.whole().empty, 1));
 }
 
-/// Whether some set has chords less than half as often as another has chord symbols.
-bool symbols_are_one_sided(std::span<const MeasuredSet> sets) {
-    double most = 0;
-    for (const MeasuredSet& set : sets)
-        most = std::max(most, share_of_pieces(set.with_chord_symbols, set));
-    return std::ranges::any_of(sets, [&](const MeasuredSet& set) {
-        return set.whole().empty < set.tally.pieces &&
-               share_of_pieces(set.with_chord_symbols, set) < most / 2 &&
-               share_of_pieces(count_with_chords(set.source->pieces), set) < most / 2;
+/// The chords of a set, as symbols or as notes.
+struct ChordUse {
+    double share = 0;
+    double mean_pitch = 0;
+};
+
+ChordUse chord_use(const MeasuredSet& set) {
+    Moments pitch(1);
+    set.source->pieces.map([&](Score& score) -> corpus::Commit {
+        const std::vector<bool> is_chords = chord_tracks(score.view(), true);
+        double sum = 0;
+        double notes = 0;
+        for (const Note& note : score.notes) {
+            sum += is_chords[note.track] ? note.pitch : 0;
+            notes += is_chords[note.track] ? 1 : 0;
+        }
+        if (notes == 0) return {};
+        return [&pitch, mean = sum / notes] { pitch.add({&mean, 1}); };
     });
+    return {share_of_pieces(pitch.count(), set), pitch.mean().front()};
 }
 
-void drop_chord_symbols(Score& score, const corpus::Emit& emit) {
-    const Piece piece = score.view();
-    std::vector<bool> kept;
-    for (const Track& track : piece.all_tracks()) kept.push_back(!piece.is_chord_symbols(track));
-    const bool measures_drums = score.measures_drums;
-    keep_tracks(score, kept);
-    score.measures_drums = measures_drums;
-    emit(score);
+corpus::Corpus without_chords(const corpus::Corpus& pieces, bool with_block_chords) {
+    const auto stage = [=](Score& score, const corpus::Emit& emit) {
+        std::vector<bool> kept = chord_tracks(score.view(), with_block_chords);
+        kept.flip();
+        const bool measures_drums = score.measures_drums;
+        keep_tracks(score, kept);
+        score.measures_drums = measures_drums;
+        emit(score);
+    };
+    return pieces.then(with_block_chords ? "without chords" : "without chord symbols", stage);
+}
+
+corpus::Corpus with_chords_moved(const corpus::Corpus& pieces, int octaves) {
+    const auto stage = [=](Score& score, const corpus::Emit& emit) {
+        const std::vector<bool> is_chords = chord_tracks(score.view(), true);
+        for (Note& note : score.notes) {
+            const int pitch = note.pitch + 12 * octaves;
+            if (is_chords[note.track] && pitch >= 0 && pitch <= 127)
+                note.pitch = static_cast<std::uint8_t>(pitch);
+        }
+        emit(score);
+    };
+    return pieces.then("chords moved by " + std::to_string(octaves), stage);
+}
+
+/// Settles what chord symbols mean where some sets have them and others do not.
+std::vector<std::string> adapt_chords(Evaluation& evaluation, std::span<const MeasuredSet> sets) {
+    // A set lacks what it has less than half as often as another.
+    double least_share = 0;
+    for (const MeasuredSet& set : sets)
+        least_share = std::max(least_share, share_of_pieces(set.with_chord_symbols, set) / 2);
+    const auto lacks_symbols = [&](const MeasuredSet& set) {
+        return set.whole().empty < set.tally.pieces &&
+               share_of_pieces(set.with_chord_symbols, set) < least_share;
+    };
+    if (std::ranges::none_of(sets, lacks_symbols)) return {};
+
+    const bool is_lead_sheets = !lacks_symbols(sets.front());
+    const ChordUse reference = chord_use(sets.front());
+    bool lacks_chords = reference.share < least_share;
+    std::vector<std::pair<LabelledSet*, int>> moves;
+    for (std::size_t i = 1; i < sets.size() && !lacks_chords; ++i) {
+        if (lacks_symbols(sets[i]) != is_lead_sheets) continue;
+        const ChordUse own = chord_use(sets[i]);
+        lacks_chords = is_lead_sheets && own.share < least_share;
+        const double octaves = std::round((reference.mean_pitch - own.mean_pitch) / 12);
+        if (std::abs(octaves) >= 1)
+            moves.emplace_back(&evaluation.candidates[i - 1], static_cast<int>(octaves));
+    }
+    if (lacks_chords) {
+        // Block chords stand for the reference's symbols, so they must go with them.
+        evaluation.reference->pieces = without_chords(evaluation.reference->pieces, is_lead_sheets);
+        for (LabelledSet& set : evaluation.candidates)
+            set.pieces = without_chords(set.pieces, is_lead_sheets);
+        return {results::wording::chord_symbols_left_out(is_lead_sheets)};
+    }
+    std::vector<std::string> names;
+    for (const auto& [set, octaves] : moves) {
+        set->pieces = with_chords_moved(set->pieces, octaves);
+        names.push_back(set->name);
+    }
+    if (names.empty()) return {};
+    return {results::wording::chords_moved(names)};
 }
 
 } // namespace
@@ -59,19 +122,10 @@ void drop_chord_symbols(Score& score, const corpus::Emit& emit) {
 std::vector<std::string> adapt_to_sets(Evaluation& evaluation, std::span<const MeasuredSet> sets) {
     if (evaluation.tracks != "all") return {};
     const MeasuredSet& reference = sets.front();
-    if (reference.only_drums > reference.tally.pieces - reference.whole().empty) {
-        evaluation.tracks = "drums";
-        return {results::wording::compared_as_drums()};
-    }
-    if (!symbols_are_one_sided(sets)) return {};
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < sets.size(); ++i) {
-        if (sets[i].with_chord_symbols == 0) continue;
-        LabelledSet& set = i == 0 ? *evaluation.reference : evaluation.candidates[i - 1];
-        set.pieces = set.pieces.then("without chord symbols", drop_chord_symbols);
-        names.push_back(set.name);
-    }
-    return {results::wording::chord_symbols_left_out(names)};
+    if (reference.only_drums <= reference.tally.pieces - reference.whole().empty)
+        return adapt_chords(evaluation, sets);
+    evaluation.tracks = "drums";
+    return {results::wording::compared_as_drums()};
 }
 
 } // namespace rostrum::evaluate

@@ -22,7 +22,7 @@ struct History {
 struct PieceSet {
     corpus::Corpus corpus;
     History history;
-    /// If `corpus` holds the openings of some pieces, those pieces uncut, for the copy audit.
+    /// If `corpus` holds excerpts of some pieces, those pieces uncut, for the copy audit.
     std::optional<corpus::Corpus> whole;
 };
 

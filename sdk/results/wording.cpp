@@ -99,10 +99,14 @@ std::string faults(const Set& set) {
 }
 
 std::string lowered_score(double before, const Comparison& comparison, double reference_share) {
+    const auto shown = [&](double share) {
+        const bool round_alike = percent(comparison.valid_share) == percent(reference_share);
+        return round_alike ? fmt::format("{:.2f}%", 100 * share) : percent(share);
+    };
     return fmt::format("Its faults lower its score from {:.3f} to {:.3f}: {} of its pieces are "
                        "valid, against {} in the reference.",
-                       before, comparison.score, percent(comparison.valid_share),
-                       percent(reference_share));
+                       before, comparison.score, shown(comparison.valid_share),
+                       shown(reference_share));
 }
 
 std::string judged_departure(std::string_view aspect, std::string_view metric,
@@ -128,8 +132,8 @@ std::string reference_was_cut(bool to_openings, double quarters) {
 }
 
 std::string candidate_was_cut(std::size_t pieces) {
-    return fmt::format("{} of its pieces are much longer than the reference's, and were judged in "
-                       "passages of that length.",
+    return fmt::format("Pieces that are much longer than the reference's were judged in passages "
+                       "of its length: {} of them.",
                        pieces);
 }
 
@@ -151,12 +155,19 @@ std::string compared_as_drums() {
     return "Most pieces of the reference have only drums, so the drums are compared.";
 }
 
-std::string chord_symbols_left_out(const std::vector<std::string>& sets) {
+std::string chord_symbols_left_out(bool with_block_chords) {
+    return with_block_chords
+               ? "Chord symbols and tracks of block chords are left out of every set, since not "
+                 "every candidate has chords."
+               : "Chord symbols are not counted as notes, since the reference has no chords.";
+}
+
+std::string chords_moved(const std::vector<std::string>& sets) {
     constexpr std::size_t most_named = 3;
-    return fmt::format("The chord symbols of {} are not counted as notes, since not every set has "
-                       "chords.",
+    return fmt::format("Chord symbols name no octave, so the chords of {} were moved to the "
+                       "reference's.",
                        sets.size() > most_named ? fmt::format("{} sets", sets.size())
-                                                : fmt::format("{}", fmt::join(sets, " and ")));
+                                                : fmt::format("{}", fmt::join(sets, ", ")));
 }
 
 std::string track_matches(std::span<const TrackMatch> matches) {

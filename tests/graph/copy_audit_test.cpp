@@ -1,6 +1,8 @@
 #include "evaluate/fixtures.hpp"
 #include "program/workspace.hpp"
 
+#include <fmt/format.h>
+
 namespace rostrum::test {
 
 class CopyAudit : public Program {
@@ -72,8 +74,22 @@ TEST_F(CopyAudit, ReadsWholePiecesBehindExcerptNodes) {
             "scores": {"use": "compare", "in": {"reference": "real", "candidates": "melody", "train": "known"}})"));
     };
     EXPECT_NEAR(share_with(R"({"bars": 4})"), 0.75, 0.03);
-    // An opening that the user passes over may be a primer.
-    EXPECT_EQ(share_with(R"({"bars": 4, "start": 1})"), 0);
+    // An opening that the user passes over may be a primer, so only it is left out.
+    EXPECT_GT(share_with(R"({"bars": 4, "start": 1})"), share_with(R"({"bars": 4})"));
+}
+
+TEST_F(CopyAudit, ReadsTheWholeOfTheExcerptsThatASubsetKeeps) {
+    for (const std::string subset : {"take", "split"}) {
+        const Value results = results_of(fmt::format(
+            R"("cut":    {{"use": "excerpt", "in": {{"corpus": "late"}}, "params": {{"bars": 4}}}},
+               "take":   {{"use": "take", "in": {{"corpus": "cut"}}, "params": {{"count": 5}}}},
+               "split":  {{"use": "split", "in": {{"corpus": "cut"}}, "params": {{"valid": 0, "test": 0.5}}}},
+               "scores": {{"use": "compare", "in": {{"reference": "real", "candidates": "{}", "train": "old"}}}})",
+            subset == "split" ? "split.test" : subset));
+        EXPECT_NEAR(share(results), 0.75, 0.03);
+        EXPECT_EQ(Value(results["comparisons"].items().at(0)["copying"]["pieces"].size()),
+                  results["sets"].items().at(1)["pieces"]);
+    }
 }
 
 TEST_F(CopyAudit, ReadsWholePiecesBehindATransformPlugin) {

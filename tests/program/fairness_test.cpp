@@ -1,3 +1,4 @@
+#include "formats/formats.hpp"
 #include "workspace.hpp"
 
 #include <rostrum/random.hpp>
@@ -119,13 +120,43 @@ TEST_F(Program, ChordSymbolsCountOnlyIfEverySetHasChords) {
     const Value one_sided = compared("chords", "other");
     EXPECT_EQ(first_comparison(one_sided)["score"],
               first_comparison(compared("plain", "other"))["score"]);
-    EXPECT_TRUE(holds(one_sided["notes"].items().at(0).text(), {"chord symbols of chords"}));
+    EXPECT_TRUE(holds(one_sided["notes"].items().at(0).text(), {"Chord symbols", "left out"}));
     const Value both = compared("chords", "chords");
     EXPECT_EQ(both["notes"].size(), 0U);
     const auto notes_in = [](const Value& results) {
         return results["sets"].items()[0]["features"]["note_count"]["mean"].number();
     };
     EXPECT_GT(notes_in(both), notes_in(one_sided));
+}
+
+TEST_F(Program, ChordsScoreAlikeAsSymbolsAndAsNotesInAnyOctave) {
+    for (int i = 0; i < 20; ++i) {
+        here.write(fmt::format("real/{}.abc", i), abc_tune(i, true));
+        here.write(fmt::format("symbols/{}.abc", i), abc_tune(50 + i, true));
+        here.write(fmt::format("plain/{}.abc", i), abc_tune(50 + i, false));
+        Score score;
+        formats::decode(abc_tune(50 + i, true), formats::Format::abc, score);
+        score.tracks.at(1).is_chord_symbols = false;
+        for (Note& note : score.notes) note.pitch -= note.track == 1 ? 24 : 0;
+        write_piece(here, fmt::format("notes/{}.mid", i), score);
+    }
+    const auto scores = [&](Arguments sets) {
+        sets.insert(sets.begin(), {"compare", "--format", "json"});
+        const Value results = ok(sets).json();
+        std::vector<double> all;
+        for (const Value& each : results["comparisons"].items())
+            all.push_back(each["score"].number());
+        return all;
+    };
+    const auto with_chords = scores({"real", "symbols", "notes"});
+    EXPECT_NEAR(with_chords[0], with_chords[1], 0.002);
+    const auto without = scores({"real", "symbols", "notes", "plain"});
+    EXPECT_NEAR(without[0], without[1], 0.002);
+    EXPECT_NEAR(without[0], without[2], 0.002);
+    // Where the reference's chords are notes, a candidate without any costs only itself.
+    const auto against_notes = scores({"notes", "real", "plain"});
+    EXPECT_EQ(against_notes[0], scores({"notes", "real"})[0]);
+    EXPECT_GT(against_notes[0], against_notes[1] + 0.2);
 }
 
 TEST_F(Program, EveryOptionThatMovesAFigureMovesTheSignature) {

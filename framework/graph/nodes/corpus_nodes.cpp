@@ -16,35 +16,48 @@ using namespace declare;
 
 constexpr double a_great_many = 1e9;
 
-/// Other pieces with the history of the input's.
-PieceSet derived(const Job& job, Corpus pieces) {
-    return PieceSet{std::move(pieces), job.input<PieceSet>("corpus").history};
+corpus::Excerpts excerpts_of(const Job& job) {
+    const bool in_bars = !job.param("bars").is_null();
+    return {in_bars, job.param("start").number(), job.param(in_bars ? "bars" : "seconds").number(),
+            static_cast<std::size_t>(job.param("count").integer())};
 }
 
-/// The uncut pieces behind a transform's output. There are none once the user has chosen among the
-/// excerpts or passed over the openings, as the uncut pieces would bring back what was left out.
-std::optional<Corpus> whole_after(const Job& job, Corpus (*apply)(const Corpus&, const Job&)) {
+/// Whether a node on the way from the files or the model cuts several excerpts from a piece.
+bool cuts_several(const Vertex& vertex) {
+    if (vertex.has("model") || !vertex.has("corpus")) return false;
+    return (vertex.type->name == "excerpt" && vertex.params["count"].integer() > 1) ||
+           cuts_several(*vertex.input("corpus").vertex);
+}
+
+/// Some of the input's pieces. If they are a few of each piece's excerpts they stand alone, since
+/// the rest of that piece may lie in another set.
+PieceSet subset_of_input(const Job& job, const Corpus& kept) {
     const auto& input = job.input<PieceSet>("corpus");
-    const std::string& type = job.vertex.type->name;
-    if (type == "excerpt" && job.param("start").number() == 0)
-        return input.whole.value_or(input.corpus);
-    if (!input.whole || type == "excerpt" || type == "filter" || type == "take") return {};
-    return apply(*input.whole, job);
+    if (!input.whole || cuts_several(job.vertex)) return {kept, input.history};
+    return {kept, input.history, corpus::namesakes(*input.whole, kept)};
 }
 
-NodeType transform(const char* name, const char* summary, registry::ParamSpecs params,
-                   Corpus (*apply)(const Corpus&, const Job&),
+using Apply = Corpus (*)(const Corpus&, const Job&);
+
+PieceSet transformed(const Job& job, Apply apply) {
+    const auto& [pieces, history, whole] = job.input<PieceSet>("corpus");
+    const std::string& type = job.vertex.type->name;
+    if (type == "filter" || type == "take") return subset_of_input(job, apply(pieces, job));
+    if (type == "excerpt") {
+        return {apply(pieces, job), history,
+                corpus::with_start_as_primer(whole.value_or(pieces), excerpts_of(job))};
+    }
+    return {apply(pieces, job), history, whole ? std::optional(apply(*whole, job)) : std::nullopt};
+}
+
+NodeType transform(const char* name, const char* summary, registry::ParamSpecs params, Apply apply,
                    void (*check)(const Vertex&) = nullptr) {
     return {name,
             summary,
             {{"corpus"}},
             {{"corpus"}},
             std::move(params),
-            [apply](const Job& job) {
-                PieceSet pieces = derived(job, apply(job.pieces("corpus"), job));
-                pieces.whole = whole_after(job, apply);
-                return Artifacts{{"corpus", pieces}};
-            },
+            [apply](const Job& job) { return Artifacts{{"corpus", transformed(job, apply)}}; },
             [check](const Vertex& vertex, const auto&...) {
                 if (check) check(vertex);
             }};
@@ -83,9 +96,9 @@ NodeType split_node() {
             [](const Job& job) {
                 const auto parts = corpus::split(job.pieces("corpus"), job.param("valid").number(),
                                                  job.param("test").number(), job.seed());
-                return Artifacts{{"train", derived(job, parts.train)},
-                                 {"valid", derived(job, parts.valid)},
-                                 {"test", derived(job, parts.test)}};
+                return Artifacts{{"train", subset_of_input(job, parts.train)},
+                                 {"valid", subset_of_input(job, parts.valid)},
+                                 {"test", subset_of_input(job, parts.test)}};
             },
             [](const Vertex& vertex, const auto&...) {
                 const double sum = vertex.params["valid"].number() + vertex.params["test"].number();
@@ -136,11 +149,7 @@ NodeType excerpt_node() {
          number("start", "Bars or seconds to pass over first.", 0.0, 0, 1e6),
          integer("count", "The most excerpts from one piece, end to end.", 1, 1, 1e5)},
         [](const Corpus& pieces, const Job& job) {
-            const bool in_bars = !job.param("bars").is_null();
-            return corpus::excerpt(pieces,
-                                   {in_bars, job.param("start").number(),
-                                    job.param(in_bars ? "bars" : "seconds").number(),
-                                    static_cast<std::size_t>(job.param("count").integer())});
+            return corpus::excerpt(pieces, excerpts_of(job));
         },
         [](const Vertex& vertex) { one_of(vertex, {"bars", "seconds"}); });
 }

@@ -83,6 +83,20 @@ TEST(Copying, APrimerIsNotCopying) {
     EXPECT_EQ(accused(audit(random_tunes(1, 1), {continued})), 0);
 }
 
+TEST(Copying, RepeatingThePrimerIsNotCopying) {
+    const Scores train = random_tunes(1, 1);
+    Score continued = train.front();
+    continued.primer_end = continued.notes[30].start;
+    EXPECT_EQ(audit(train, {continued})["copied_share"], Value(1));
+    continued.notes.resize(30);
+    for (const Note& note : std::span(train.front().notes).first(30)) {
+        continued.add_note(0, continued.primer_end + note.start, continued.primer_end + note.end,
+                           note.pitch);
+    }
+    EXPECT_EQ(accused(audit(train, {continued})), 0);
+    EXPECT_EQ(accused(audit({continued}, {continued})), 0);
+}
+
 TEST(Copying, AGivenTrackIsNotCopying) {
     Score accompanied = random_tunes(1, 1).front();
     const std::size_t given_notes = accompanied.notes.size();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -52,13 +53,17 @@ template <class Visit> void for_each_part(const Host& host, const Corpus& train,
     flush();
 }
 
-/// The piece without its primer and the tracks that the generator was given.
-Piece own_work(Score& score) {
-    std::erase_if(score.notes, [&](const Note& note) {
-        score.least_end = std::max(score.least_end, note.end);
+/// Removes the primer and the tracks that the generator was given, and returns their outline.
+std::optional<Outline> take_given(Score& score) {
+    const auto is_given = [&](const Note& note) {
         return note.start < score.primer_end || score.tracks[note.track].is_given;
-    });
-    return score.view();
+    };
+    if (std::ranges::none_of(score.notes, is_given)) return {};
+    Score given = score;
+    std::erase_if(given.notes, std::not_fn(is_given));
+    score.least_end = given.least_end = score.view().end();
+    std::erase_if(score.notes, is_given);
+    return Outline::of_source(given.view());
 }
 
 double share_of(std::size_t copied, std::size_t notes) {
@@ -111,8 +116,9 @@ struct Copying {
         .details = "Compares the top notes of each track, and of all tracks together, by their "
                    "intervals and the ratios of their gaps. Long copies are also found when they "
                    "are swung, loosely timed, thinned or changed in a few notes. Repeated notes, "
-                   "scales, short repeated figures, primers and given tracks do not count, nor do "
-                   "drums and block chords unless they are selected. `copied_share` is the share "
+                   "scales, short repeated figures, primers, given tracks and repeats of those do "
+                   "not count, nor do drums and block chords unless they are selected. "
+                   "`copied_share` is the share "
                    "of notes within long passages; `baseline_share` is the same for the reference. "
                    "A candidate is flagged if its share exceeds twice that of the reference, "
                    "duplicates aside, by `margin`.",
@@ -154,7 +160,8 @@ struct Copying {
         for_each_batch(corpus, [&](std::span<Score> batch, std::size_t first) {
             findings.resize(std::max(findings.size(), first + batch.size()));
             host.parallel_for(batch.size(), [&](std::size_t i) {
-                findings[first + i].search(own_work(batch[i]), part,
+                const std::optional<Outline> given = take_given(batch[i]);
+                findings[first + i].search(batch[i].view(), given, part,
                                            static_cast<std::size_t>(min_notes));
             });
         });

@@ -15,7 +15,8 @@ Place place_of(Points passage, const Outline& outline, const Bars& bars) {
 
 } // namespace
 
-void Finding::search(const Piece& piece, const Index& index, std::size_t min_notes) {
+void Finding::search(const Piece& piece, const std::optional<Outline>& given, const Index& index,
+                     std::size_t min_notes) {
     name_ = piece.name();
     const Outline outline = Outline::of_candidate(piece);
     Shared shared = find_shared(outline, index, min_notes);
@@ -25,7 +26,8 @@ void Finding::search(const Piece& piece, const Index& index, std::size_t min_not
         copied_.push_back({passage.line->track, passage.notes.front().time,
                            passage.notes.back().time + outline.chord_window()});
     }
-    count_notes(piece, outline);
+    std::vector<Stretch> repeats = given ? repeats_of(*given, outline) : std::vector<Stretch>();
+    count_notes(piece, outline, repeats);
     // A piece that is plainly a copy has nothing left to hide.
     if (100 * copied_notes_ >= 95 * notes_) return;
 
@@ -37,7 +39,7 @@ void Finding::search(const Piece& piece, const Index& index, std::size_t min_not
             keep_if_longest(passage, piece, outline);
         copied_.push_back({all_tracks, notes.front().time, notes.back().time + 1});
     }
-    if (!disguised.empty()) count_notes(piece, outline);
+    if (!disguised.empty()) count_notes(piece, outline, repeats);
 }
 
 void Finding::keep_if_longest(const Passage& passage, const Piece& piece, const Outline& outline) {
@@ -52,15 +54,39 @@ void Finding::keep_if_longest(const Passage& passage, const Piece& piece, const 
               .source_place = place_of(passage.source_notes, source.outline, source.bars)});
 }
 
-void Finding::count_notes(const Piece& piece, const Outline& outline) {
+std::vector<Finding::Stretch> Finding::repeats_of(const Outline& given, const Outline& outline) {
+    const auto steps_of = [](Seed seed) {
+        return seed.key >> (Seed::context_bits + Seed::rhythm_bits);
+    };
+    std::vector<std::uint64_t> known;
+    for (const Line& line : given.lines())
+        for_each_seed(given.points(line), line.kind, 0,
+                      [&](Seed seed) { known.push_back(steps_of(seed)); });
+    std::ranges::sort(known);
+    std::vector<Stretch> repeats;
+    for (const Line& line : outline.lines()) {
+        const Points points = outline.points(line);
+        for_each_seed(points, line.kind, 0, [&](Seed seed) {
+            if (!std::ranges::binary_search(known, steps_of(seed))) return;
+            repeats.push_back({line.track, points[seed.offset].time,
+                               points[seed.offset + seed_notes - 1].time + outline.chord_window()});
+        });
+    }
+    return repeats;
+}
+
+void Finding::count_notes(const Piece& piece, const Outline& outline, std::span<Stretch> repeats) {
     notes_ = piece.notes().size();
     copied_notes_ = 0;
     if (copied_.empty()) return;
-    std::ranges::sort(
-        copied_, {}, [](const Stretch& stretch) { return std::pair(stretch.track, stretch.from); });
+    const auto order = [](const Stretch& stretch) {
+        return std::pair(stretch.track, stretch.from);
+    };
+    std::ranges::sort(copied_, {}, order);
+    std::ranges::sort(repeats, {}, order);
     // Tells, for rising times, whether they lie in one of the stretches of a line.
-    const auto coverage = [this](std::uint32_t track) {
-        return [rest = std::ranges::equal_range(copied_, track, {}, &Stretch::track)](
+    const auto coverage = [](std::span<const Stretch> stretches, std::uint32_t track) {
+        return [rest = std::ranges::equal_range(stretches, track, {}, &Stretch::track)](
                    std::int32_t time) mutable {
             while (!rest.empty() && rest.front().to <= time) rest.advance(1);
             return !rest.empty() && rest.front().from <= time;
@@ -68,11 +94,21 @@ void Finding::count_notes(const Piece& piece, const Outline& outline) {
     };
     for (std::uint32_t index = 0; index < piece.tracks().size(); ++index) {
         const Track& track = piece.tracks()[index];
-        auto in_own_line = coverage(index);
-        auto in_top_line = coverage(track.is_drums != 0 ? index : all_tracks);
+        const auto in_either_line = [&](std::span<const Stretch> stretches) {
+            return [own = coverage(stretches, index),
+                    top = coverage(stretches, track.is_drums != 0 ? index : all_tracks)](
+                       std::int32_t time) mutable { return own(time) || top(time); };
+        };
+        auto is_copied = in_either_line(copied_);
+        auto is_repeat = in_either_line(repeats);
         for (const Note& note : track.notes()) {
             const std::int32_t time = outline.time_of(note.start);
-            copied_notes_ += in_own_line(time) || in_top_line(time) ? 1 : 0;
+            if (!is_copied(time)) continue;
+            if (is_repeat(time)) {
+                --notes_;
+            } else {
+                ++copied_notes_;
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,9 @@ struct Match {
 class Finding {
 public:
     /// Looks for the piece's passages in one more part. Those of `min_notes` count as copied.
-    void search(const Piece& piece, const Index& index, std::size_t min_notes);
+    /// Those of their notes that only repeat `given` material are not counted at all.
+    void search(const Piece& piece, const std::optional<Outline>& given, const Index& index,
+                std::size_t min_notes);
 
     const std::string& name() const { return name_; }
     std::size_t notes() const { return notes_; }
@@ -47,7 +50,8 @@ private:
     };
 
     void keep_if_longest(const Passage& passage, const Piece& piece, const Outline& outline);
-    void count_notes(const Piece& piece, const Outline& outline);
+    static std::vector<Stretch> repeats_of(const Outline& given, const Outline& outline);
+    void count_notes(const Piece& piece, const Outline& outline, std::span<Stretch> repeats);
 
     std::string name_;
     std::size_t notes_ = 0;

@@ -28,7 +28,8 @@ std::string few_pieces(std::size_t pieces);
 std::string tables_are_unlike(const std::vector<Warning>& warnings);
 
 std::string compared_as_drums();
-std::string chord_symbols_left_out(const std::vector<std::string>& sets);
+std::string chord_symbols_left_out(bool with_block_chords);
+std::string chords_moved(const std::vector<std::string>& sets);
 
 /// One line for the matches of one set, such as "MELODY is track 1 (97%), PIANO is missing".
 std::string track_matches(std::span<const TrackMatch> matches);
