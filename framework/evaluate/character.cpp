@@ -42,6 +42,8 @@ PieceCharacter::PieceCharacter(const Piece& piece)
     Tick start = piece.end();
     for (const Track& track : piece.tracks()) start = std::min(start, track.notes().front().start);
     quarters = piece.quarters(piece.end() - start);
+    for (const Track& track : piece.tracks())
+        pace = std::max(pace, static_cast<double>(track.onsets().size()) / std::max(quarters, 1.0));
     seconds = piece.seconds(piece.end()) - piece.seconds(start);
     bpm = seconds > 0 ? 60 * quarters / seconds : 60 / piece.tempos().back().seconds_per_quarter;
     if (const auto key = find_key(piece.notes()); key && !piece.tracks().back().is_drums)
@@ -51,8 +53,9 @@ PieceCharacter::PieceCharacter(const Piece& piece)
 SetCharacter::SetCharacter(std::vector<PieceCharacter> all) {
     std::erase_if(all, [](const PieceCharacter& piece) { return piece.is_empty(); });
     pieces = all.size();
-    for (const auto member : {&PieceCharacter::seconds, &PieceCharacter::quarters,
-                              &PieceCharacter::bpm, &PieceCharacter::tracks}) {
+    for (const auto member :
+         {&PieceCharacter::seconds, &PieceCharacter::quarters, &PieceCharacter::bpm,
+          &PieceCharacter::tracks, &PieceCharacter::pace}) {
         const auto middle = all.begin() + static_cast<std::ptrdiff_t>(pieces / 2);
         std::ranges::nth_element(all, middle, {}, member);
         median.*member = all.empty() ? stats::undefined : (*middle).*member;

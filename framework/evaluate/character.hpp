@@ -19,6 +19,8 @@ struct PieceCharacter {
     double quarters = 0;
     double bpm = 0;
     double tracks = 0;
+    /// Onsets in a quarter, in the busiest track.
+    double pace = 0;
     /// The tonic of the major key with the piece's signature; none for drums.
     std::optional<int> tonic;
 };

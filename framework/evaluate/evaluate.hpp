@@ -65,6 +65,7 @@ struct Evaluation {
 
     /// A paper's method is kept as published: it measures what it is given, and counts no faults.
     bool follows_paper() const { return method != "default"; }
+    bool leaves_out_given() const { return !follows_paper() || primers; }
 };
 
 results::Results evaluate(Evaluation evaluation, const registry::Services& services);

@@ -117,15 +117,62 @@ std::vector<std::string> adapt_chords(Evaluation& evaluation, std::span<const Me
     return {results::wording::chords_moved(names)};
 }
 
+/// Writes the same sound in note values that are half or twice as long.
+corpus::Corpus with_values_scaled(const corpus::Corpus& pieces, bool halves) {
+    const auto stage = [=](Score& score, const corpus::Emit& emit) {
+        score.normalise();
+        for (Tempo& tempo : score.tempos) tempo.seconds_per_quarter *= halves ? 2 : 0.5;
+        for (Metre& metre : score.metres) {
+            if (halves) {
+                metre.denominator *= 2;
+            } else if (metre.denominator > 1) {
+                metre.denominator /= 2;
+            }
+        }
+        if (halves) {
+            score.ticks_per_quarter *= 2;
+        } else {
+            move_events(score, [](Tick tick) { return 2 * tick; });
+            for (Note& note : score.notes) note.end *= 2;
+        }
+        emit(score);
+    };
+    return pieces.then(halves ? "values halved" : "values doubled", stage);
+}
+
+/// Rewrites the candidates that move as fast as the reference, but in other note values.
+std::vector<std::string> adapt_note_values(Evaluation& evaluation,
+                                           std::span<const MeasuredSet> sets) {
+    constexpr double tolerance = 1.25;
+    const PieceCharacter real = sets.front().character().median;
+    std::vector<std::string> changes;
+    for (std::size_t i = 1; i < sets.size(); ++i) {
+        const PieceCharacter made = sets[i].character().median;
+        for (const double factor : {2.0, 0.5}) {
+            const auto is_factor = [&](double ratio) {
+                return ratio > factor / tolerance && ratio < factor * tolerance;
+            };
+            if (!is_factor(made.bpm / real.bpm) || !is_factor(real.pace / made.pace)) continue;
+            LabelledSet& set = evaluation.candidates[i - 1];
+            set.pieces = with_values_scaled(set.pieces, factor > 1);
+            changes.push_back(results::wording::note_values_scaled(set.name, factor > 1));
+        }
+    }
+    return changes;
+}
+
 } // namespace
 
 std::vector<std::string> adapt_to_sets(Evaluation& evaluation, std::span<const MeasuredSet> sets) {
-    if (evaluation.tracks != "all") return {};
     const MeasuredSet& reference = sets.front();
-    if (reference.only_drums <= reference.tally.pieces - reference.whole().empty)
-        return adapt_chords(evaluation, sets);
-    evaluation.tracks = "drums";
-    return {results::wording::compared_as_drums()};
+    const bool takes_all = evaluation.tracks == "all";
+    if (takes_all && reference.only_drums > reference.tally.pieces - reference.whole().empty) {
+        evaluation.tracks = "drums";
+        return {results::wording::compared_as_drums()};
+    }
+    auto changes = takes_all ? adapt_chords(evaluation, sets) : std::vector<std::string>();
+    std::ranges::move(adapt_note_values(evaluation, sets), std::back_inserter(changes));
+    return changes;
 }
 
 } // namespace rostrum::evaluate

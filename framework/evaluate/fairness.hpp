@@ -5,8 +5,9 @@
 namespace rostrum::evaluate {
 
 /// Changes what the evaluation measures, where the first measurement shows that it is unfair or
-/// empty: a reference of drums alone, or chord symbols that only some sets have. Returns a
-/// sentence on each change. If there is any, the sets must be measured again.
+/// empty: a reference of drums alone, chord symbols that only some sets have, or doubled or halved
+/// note values. Returns a sentence on each change. If there is any, the sets must be measured
+/// again.
 std::vector<std::string> adapt_to_sets(Evaluation& evaluation, std::span<const MeasuredSet> sets);
 
 } // namespace rostrum::evaluate

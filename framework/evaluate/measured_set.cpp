@@ -154,6 +154,9 @@ MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
     };
     result.tally =
         set.pieces.map([&](Score& score, const corpus::Faults& faults) -> corpus::Commit {
+            if (!evaluation.leaves_out_given()) {
+                for (Score::Part& track : score.tracks) track.is_given = false;
+            }
             MeasuredPiece piece = measure_piece(score, tracks, features, parts, judges);
             piece.is_malformed = !faults.empty();
             return [&commit, piece = std::move(piece)]() mutable { commit(piece); };

@@ -275,6 +275,7 @@ TrackMatching match_parts(Evaluation& evaluation) {
     Relabelling relabelling{.wanted = corpus::Selector(evaluation.tracks).names(),
                             .renames_all = std::ranges::count(evaluation.by, "track") > 0 ||
                                            !evaluation.match.empty()};
+    if (!relabelling.renames_all && !evaluation.leaves_out_given()) return {};
     if (!relabelling.renames_all &&
         std::ranges::none_of(evaluation.candidates, [&](const auto& set) {
             return needs_matching(set, relabelling.wanted);
@@ -294,7 +295,8 @@ TrackMatching match_parts(Evaluation& evaluation) {
         assigners[i].trusts_names = roles->trusts_names(survey.ensembles);
         std::vector<RoleAssignment> assignments(survey.ensembles.size());
         std::ranges::transform(survey.ensembles, survey.stated, assignments.begin(), assigners[i]);
-        if (i > 0) relabelling.given.merge(given_roles(survey, assignments));
+        if (i > 0 && evaluation.leaves_out_given())
+            relabelling.given.merge(given_roles(survey, assignments));
 
         std::vector<results::TrackMatch> matches;
         for (std::size_t role = 0; role < roles->size(); ++role) {

@@ -162,6 +162,12 @@ std::string chord_symbols_left_out(bool with_block_chords) {
                : "Chord symbols are not counted as notes, since the reference has no chords.";
 }
 
+std::string note_values_scaled(std::string_view set, bool halved) {
+    return fmt::format("The note values and tempos of {} were {} to match the reference's, which "
+                       "sounds the same.",
+                       set, halved ? "halved" : "doubled");
+}
+
 std::string chords_moved(const std::vector<std::string>& sets) {
     constexpr std::size_t most_named = 3;
     return fmt::format("Chord symbols name no octave, so the chords of {} were moved to the "

@@ -159,6 +159,30 @@ TEST_F(Program, ChordsScoreAlikeAsSymbolsAndAsNotesInAnyOctave) {
     EXPECT_GT(against_notes[0], against_notes[1] + 0.2);
 }
 
+TEST_F(Program, TheSameSoundInOtherNoteValuesScoresTheSame) {
+    const std::map<std::string, std::string> headers{{"same", "M:4/4\nL:1/8\nQ:1/4=120"},
+                                                     {"long", "M:4/2\nL:1/4\nQ:1/2=120"},
+                                                     {"short", "M:4/8\nL:1/16\nQ:1/8=120"},
+                                                     {"slow", "M:4/2\nL:1/4\nQ:1/4=120"}};
+    for (int i = 0; i < 20; ++i) {
+        here.write(fmt::format("real/{}.abc", i), abc_tune(i, false));
+        const std::string tune = abc_tune(50 + i, false);
+        for (const auto& [name, header] : headers) {
+            here.write(fmt::format("{}/{}.abc", name, i),
+                       "X:1\n" + header + tune.substr(tune.find("\nK:")));
+        }
+    }
+    const Value results =
+        ok({"compare", "real", "same", "long", "short", "slow", "--format", "json"}).json();
+    const auto score = [&](std::size_t i) {
+        return results["comparisons"].items().at(i)["score"].number();
+    };
+    EXPECT_NEAR(score(1), score(0), 1e-6);
+    EXPECT_NEAR(score(2), score(0), 1e-6);
+    EXPECT_LT(score(3), score(0) - 0.1);
+    EXPECT_TRUE(holds(to_json(results["notes"]), {"long were halved", "short were doubled"}));
+}
+
 TEST_F(Program, EveryOptionThatMovesAFigureMovesTheSignature) {
     write_tunes(here, "made", 12, 500);
     const std::map<std::string, Arguments> moving{

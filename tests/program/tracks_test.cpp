@@ -62,9 +62,9 @@ protected:
     }
 
     /// Runs `compare`, and returns results.json.
-    Value compare(Arguments arguments) {
+    Value compare(Arguments arguments, const char* method = "--profile") {
         arguments.insert(arguments.begin(), {"compare", "--out", "out"});
-        arguments.insert(arguments.end(), {"--profile", "yang_lerch"});
+        arguments.insert(arguments.end(), {method, "yang_lerch"});
         printed = ok(arguments).out;
         return parse_json(read_file(here / "out/results.json"));
     }
@@ -111,14 +111,17 @@ TEST_F(Tracks, AReferenceWithoutNamesHasRoles) {
 
 TEST_F(Tracks, ANameSelectsItsPartInACandidateWithoutNames) {
     save("shuffled", [](int i) { return reordered(song(i), i); });
-    const Value results = compare({"real", "named", "shuffled", "--tracks", "fills"});
+    const Arguments arguments{"real", "named", "shuffled", "--tracks", "fills"};
+    // The paper's method goes by the names alone.
+    EXPECT_EQ(compare(arguments)["track_matches"].size(), 0U);
+    const Value results = compare(arguments, "--metrics");
     EXPECT_EQ(mean_notes(results, 2), mean_notes(results, 1));
     EXPECT_LT(mean_notes(results, 2), 32);
 }
 
 TEST_F(Tracks, TheUserMayStateTheMatching) {
     save("turned", [](int i) { return reordered(song(i), 1); });
-    const Value unasked = compare({"real", "named", "turned", "--tracks", "Lead"});
+    const Value unasked = compare({"real", "named", "turned", "--tracks", "Lead"}, "--metrics");
     const Value stated =
         compare({"real", "named", "turned", "--tracks", "Lead", "--match", "turned:Lead=0"});
     EXPECT_EQ(mean_notes(stated, 2), 96);

@@ -29,6 +29,7 @@ std::string tables_are_unlike(const std::vector<Warning>& warnings);
 
 std::string compared_as_drums();
 std::string chord_symbols_left_out(bool with_block_chords);
+std::string note_values_scaled(std::string_view set, bool halved);
 std::string chords_moved(const std::vector<std::string>& sets);
 
 /// One line for the matches of one set, such as "MELODY is track 1 (97%), PIANO is missing".
