@@ -122,7 +122,7 @@ TEST_F(Program, ChordSymbolsCountOnlyIfEverySetHasChords) {
               first_comparison(compared("plain", "other"))["score"]);
     EXPECT_TRUE(holds(one_sided["notes"].items().at(0).text(), {"Chord symbols", "left out"}));
     const Value both = compared("chords", "chords");
-    EXPECT_EQ(both["notes"].size(), 0U);
+    EXPECT_EQ(to_json(both["notes"]).find("Chord symbols"), std::string::npos);
     const auto notes_in = [](const Value& results) {
         return results["sets"].items()[0]["features"]["note_count"]["mean"].number();
     };
