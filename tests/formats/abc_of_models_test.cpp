@@ -27,6 +27,11 @@ TEST(AbcOfModels, BlanksBetweenTokensChangeNothing) {
 TEST(AbcOfModels, ABookNeedsNoNumbers) {
     EXPECT_EQ(book("M:2/4\nK:Gmaj\nF|\n\nM:3/4\nK:Cmaj\nF|\n\n\nL:1/8\nM:3/4\nK:Fmaj\nB|"),
               "F#4; F4; Bb4; ");
+    EXPECT_EQ(book("M:2/4\nK:Gmaj\nF|\nM:3/4\nK:Cmaj\nF|\nM:3/4\nK:Gmaj\nF|"), "F#4; F4; F#4; ");
+    EXPECT_EQ(book("[M:2/4] [K:Gmaj] F |\n[M:2/4] [K:Cmaj] F |"), "F#4; F4; ");
+    EXPECT_EQ(book("%%score 1\nM:2/4\nK:G\nV:1\n[V:1]F|]\n%%score 1\nM:2/4\nK:C\nV:1\n[V:1]F|]"),
+              "F#4; F4; ");
+    EXPECT_EQ(book("M:2/4\nK:G\nF|\nM:2/4\nK:C\n[M:1/4]F|"), "F#4; F4; ");
     EXPECT_EQ(book("K:G\nF|\n\nK:C\nF|"), "F#4; F4; ");
     EXPECT_EQ(book("T:One\nK:G\nF|\nT:Two\nK:C\nF|"), "F#4; F4; ");
     EXPECT_EQ(book("M:2/4 K:Gmaj F 2 |\nM:2/4 K:Cmaj F 2 |\n"), "F#4; F4; ");
@@ -36,7 +41,10 @@ TEST(AbcOfModels, ABookNeedsNoNumbers) {
 }
 
 TEST(AbcOfModels, AChangeWithinATuneStartsNoOther) {
-    EXPECT_EQ(book("M:2/4\nK:G\nF|\nM:3/4\nK:C\nF|"), "F#4 F4; ");
+    EXPECT_EQ(book("M:2/4\nK:G\nF||\nM:3/4\nK:C\nF|"), "F#4 F4; ");
+    EXPECT_EQ(book("T:One\nM:2/4\nK:G\nF|\nM:3/4\nK:C\nF|"), "F#4 F4; ");
+    EXPECT_EQ(book("M:2/4\nK:G\nF|\n[M:3/4][K:C]F|"), "F#4 F4; ");
+    EXPECT_EQ(tunes_of("M:2/4\nK:G\nV:1\nF|\nV:2\nM:2/4\nK:G\nF|").size(), 1);
     EXPECT_EQ(book("M:2/4\nK:G\nF|\n\nK:C\nF|"), "F#4 F4; ");
     EXPECT_EQ(book("X:1\nK:G\nF|\n\nM:3/4\nK:C\nF|"), "F#4 F4; ");
     EXPECT_EQ(book("M:2/4\nK:G\nF | M:3/4 K:Cmaj F |"), "F#4 F4; ");
@@ -60,6 +68,18 @@ TEST(AbcOfModels, ATuneMayStandOnOneLine) {
     EXPECT_EQ(book("X:1 K:G F| X:2 K:C F|"), "F#4; F4; ");
 }
 
+TEST(AbcOfModels, NeitherThoughtsNorExplanationsAreTunes) {
+    EXPECT_EQ(book("<think>\nX:1\nK:C\nG|\n</think>\nX:1\nK:G\nF|]"), "F#4; ");
+    EXPECT_EQ(book("X:1\nK:G\nF|]\n\nWhere:\nX: reference number\nT: title\nK: key"), "F#4; ");
+}
+
+TEST(AbcOfModels, AConvertersDrumMapMakesDrums) {
+    const Score score = tune("V:1 bass map=perc\nI:percmap E, c 38 normal\nV:1\nE,2|]");
+    ASSERT_EQ(score.notes.size(), 1);
+    EXPECT_TRUE(score.tracks.at(score.notes[0].track).is_drums);
+    EXPECT_EQ(score.notes[0].pitch, 38);
+}
+
 TEST(AbcOfModels, ProseIsNoMusic) {
     const std::string clean = describe(tune("CD|E2|]"));
     for (const char* music :
@@ -69,7 +89,7 @@ TEST(AbcOfModels, ProseIsNoMusic) {
           "CD|E2|]\nChords: C | G |", "<s> CD|E2|] </s>", "CD|E2|]<|endoftext|>",
           "CD|E2|]\nA coda\nA B A", "CD|E2|]\nUse |: and :| for repeats, and |] to end.",
           "CD|E2|]\n这是 C 大调", "CD|E2|]\n```\n| Bar | Chord |\n|---|---|\n| 1 | C |",
-          "CD|!poco rit. a la fin!E2|]"}) {
+          "CD|\n\nChorus:\nE2|]", "A: CD|\nB: E2|]", "CD|!poco rit. a la fin!E2|]"}) {
         EXPECT_EQ(describe(tune(music)), clean) << music;
     }
     EXPECT_EQ(book("> X:1\n> K:G\n> F|\n\nX:1 is the number of the tune.\nK:G is its key."),

@@ -57,6 +57,11 @@ TEST(Faults, WhatMusiciansWriteIsNone) {
     EXPECT_EQ(faults_of("CDEFG|A|BcBAGFE|D", ""), "");
 }
 
+TEST(Faults, ALineMayEndItsFullBarWithoutABarline) {
+    EXPECT_EQ(faults_of("CDE|F3\nG3|A2\nB|c3|d3\ne3"), "");
+    EXPECT_EQ(pitches("C2|^F2\nF2|^F\nF|"), "C4 F#4 F4 F#4 F#4");
+}
+
 TEST(Faults, InMusicXml) {
     const std::string first =
         measure("<attributes><time><beats>4</beats><beat-type>4</beat-type></time></attributes>" +

@@ -90,6 +90,8 @@ bool apply_clef_property(const Property& property, Clef& clef) {
         clef.octaves = Scanner(property.value).signed_number();
     } else if (property.name == "transpose" || property.name == "t") {
         clef.semitones = Scanner(property.value).signed_number();
+    } else if (property.name == "map" && property.value.starts_with("perc")) {
+        clef.is_percussion = true;
     } else if (std::ranges::any_of(names,
                                    [&](auto name) { return property.name.starts_with(name); })) {
         const std::string_view name = property.value.empty() ? property.name : property.value;

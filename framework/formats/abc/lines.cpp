@@ -94,6 +94,13 @@ std::string_view without_markdown(std::string_view line) {
     return field_name(in.rest()) != 0 ? in.rest() : line;
 }
 
+/// Takes off the name of a part, as in "A: CDEF|". No field with such a letter holds music.
+std::string_view without_part_name(std::string_view line) {
+    const bool is_music = is_one_of(field_name(line), "ABCD") &&
+                          line.find('|') != std::string_view::npos && !has_prose(line);
+    return is_music ? trimmed(line.substr(2)) : line;
+}
+
 } // namespace
 
 std::optional<std::string_view> Lines::next() {
@@ -110,7 +117,14 @@ std::optional<std::string_view> Lines::next() {
         Scanner comment(whole);
         number_ = comment.eat(line_number_comment) ? std::max(comment.number().value_or(1), 1) - 1
                                                    : number_ + 1;
-        const std::string_view line = without_markdown(without_end_tokens(trimmed(whole)));
+        const std::string_view line =
+            without_part_name(without_markdown(without_end_tokens(trimmed(whole))));
+        // What a model thinks aloud before it answers may hold drafts.
+        is_thinking_ = is_thinking_ || line.starts_with("<think>");
+        if (is_thinking_) {
+            is_thinking_ = whole.find("</think>") == std::string_view::npos;
+            return whole.substr(0, 0);
+        }
         if (!runs_on(without_comment(line))) return line;
         run_on_ = trimmed(without_comment(line));
         opened_run_on_ = true;

@@ -21,12 +21,15 @@ public:
     [[nodiscard]] std::size_t number() const { return number_; }
     /// Whether what was last given opened a line that runs on.
     [[nodiscard]] bool opened_run_on() const { return opened_run_on_; }
+    /// Whether more of the line last given is to come.
+    [[nodiscard]] bool is_within_run_on() const { return !run_on_.empty(); }
 
 private:
     std::string_view rest_;
     std::string_view run_on_; ///< What is left of a line that is given in pieces.
     std::size_t number_ = 0;
     bool opened_run_on_ = false;
+    bool is_thinking_ = false;
 };
 
 struct Field {

@@ -17,7 +17,7 @@ struct TuneStart {
     int number = 0;
 };
 
-/// A language model may go on to explain its tune, as in "X:1 is the reference number".
+/// A language model may explain a field, as in "M:3/4 is the metre of a waltz".
 bool explains_field(std::string_view value) {
     return std::ranges::count(value, ' ') > 2 && has_prose(value);
 }
@@ -31,7 +31,7 @@ public:
     std::vector<TuneStart> find() && {
         while (const auto line = lines_.next()) {
             const Field field = as_field(*line).value_or(Field{});
-            if (field.name == 'X' && !explains_field(field.value)) {
+            if (field.name == 'X' && !has_prose(field.value)) {
                 start_numbered(*line, field.value);
             } else if (field.name != 0 || line->starts_with('%')) {
                 add_to_header(*line, field.name);
@@ -52,6 +52,7 @@ private:
         bool has_key = false;
         bool has_title = false;
         bool has_rhythm = false;
+        bool is_inline = false;
     };
 
     [[nodiscard]] TuneStart start_at(std::string_view line) const {
@@ -79,6 +80,8 @@ private:
     void add_to_header(std::string_view line, char name) {
         const bool is_set_apart = std::exchange(after_gap_, false) || lines_.opened_run_on();
         const bool may_open = name != 'V' && name != 'P' && name != 'w';
+        if (lines_.is_within_run_on() || (!may_open && !(header_ && header_->has_key)))
+            goes_on_ = true;
         if (!header_ ||
             (!header_->is_set_apart && !header_->has_title && (is_set_apart || name == 'T'))) {
             header_ = Header{.start = start_at(line), .is_set_apart = is_set_apart && may_open};
@@ -91,35 +94,44 @@ private:
     void read_text(std::string_view line) {
         // Some models write the header as inline fields.
         for (Scanner in(line); at_inline_field(in) && in.peek(1) != 'V'; in.skip_blanks()) {
+            const bool opens_header = !header_;
             add_to_header(line, in.peek(1));
+            if (opens_header) header_->is_inline = true;
             in.take_through(']');
             if (in.done()) return;
         }
         const std::size_t barline = line.find('|');
         if (barline != std::string_view::npos && header_ && header_->has_key) {
             if (has_music_ && starts_tune(*header_)) add(header_->start);
-            if (!has_music_) has_bare_header_ = !header_->has_title && !header_->has_rhythm;
+            if (!has_music_) first_header_ = *header_;
             has_music_ = true;
         }
+        goes_on_ = line.ends_with("||") || line.ends_with('\\');
         after_gap_ =
             barline == std::string_view::npos && (line.starts_with("```") || has_prose(line));
         // A line of music with no barline may stand between a header and the first bar.
         if (has_music_) header_.reset();
     }
 
-    /// A change of key or metre within a tune has no title, and no gap above it.
+    /// A change of key or metre within a tune has no title, and no gap above it. A model's book may
+    /// have neither, and then each header looks like the first.
     [[nodiscard]] bool starts_tune(const Header& header) const {
         if (is_numbered_) return header.has_title && header.is_set_apart;
-        return header.has_title || (header.is_set_apart && (header.has_rhythm || has_bare_header_));
+        if (header.has_title) return true;
+        const Header& first = first_header_;
+        if (header.is_set_apart) return header.has_rhythm || !(first.has_title || first.has_rhythm);
+        return !goes_on_ && header.has_rhythm && first.has_rhythm && !first.has_title &&
+               header.is_inline == first.is_inline;
     }
 
     std::string_view text_;
     Lines lines_;
     std::vector<TuneStart> starts_{{.number = 1}};
     std::optional<Header> header_;
+    Header first_header_;
     bool is_numbered_ = false;
     bool has_music_ = false;
-    bool has_bare_header_ = false; ///< The first tune's header is a key alone.
+    bool goes_on_ = false; ///< The fields at hand are those of a further section or voice.
     bool after_gap_ = false;
 };
 

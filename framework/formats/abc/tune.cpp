@@ -48,6 +48,16 @@ void apply_directive(std::string_view text, Style& style) {
     }
 }
 
+/// Whether a line such as "Verse 2:" names the part of a song that follows.
+bool is_section_heading(std::string_view line) {
+    constexpr std::size_t longest_heading = 24;
+    constexpr std::array words{"verse", "chorus", "refrain", "bridge", "intro",
+                               "outro", "coda",   "part",    "section"};
+    return line.size() <= longest_heading && std::ranges::any_of(words, [&](std::string_view word) {
+               return !std::ranges::search(line, word, {}, to_lower).empty();
+           });
+}
+
 class TuneReader {
 public:
     void read_line(std::string_view line) {
@@ -61,7 +71,7 @@ public:
             after_gap_ = after_gap;
         } else {
             after_prose_ = !read_text(without_closing_remark(line), after_gap && has_music_);
-            ended_ = after_prose_ && after_gap && has_music_;
+            ended_ = after_prose_ && after_gap && has_music_ && !is_section_heading(line);
         }
     }
 
@@ -108,6 +118,7 @@ private:
         } else if ((!in_body_ || after_gap || after_prose_) && word < line.rfind('|')) {
             return false;
         }
+        if (current_ != nullptr) current_->break_line(line);
         read_around_words(line, word);
         return true;
     }

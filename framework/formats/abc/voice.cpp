@@ -205,6 +205,20 @@ void Voice::add_barline(const Barline& barline) {
         in_ending_ = false;
 }
 
+/// Some collections, such as Essen's, give each phrase a line and put no barline at its end.
+void Voice::break_line(std::string_view line) {
+    if (at_barline() && part_.bars.empty()) return;
+    const char first = Scanner(line).peek();
+    if (at_barline() || first == '|' || first == ':') {
+        ++closed_lines_;
+        return;
+    }
+    ++open_lines_;
+    const bool starts_with_note =
+        is_note_letter(first) || std::string_view("^_=z(").find(first) != std::string_view::npos;
+    if (starts_with_note && bar_.is_measured && cursor_ == bar_.signature.bar_length()) close_bar();
+}
+
 void Voice::start_ending(notation::Passes endings) {
     close_bar();
     bar_.marks.endings = endings;
@@ -230,7 +244,7 @@ bool Voice::is_cut_short() const {
     }
     // People may leave out the last barline, but only of a bar that is full or that the pickup
     // fills, and in all but the shortest tunes only after a whole number of four-bar phrases.
-    if (!bar_.is_measured) return false;
+    if (!bar_.is_measured || (open_lines_ > 1 && closed_lines_ == 0)) return false;
     const notation::Time full = bar_.signature.bar_length();
     const notation::Time missing = full - std::max(bar_.length, cursor_);
     if (missing > 0 && (part_.bars.empty() || missing != part_.bars.front().length)) return true;

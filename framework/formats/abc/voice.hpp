@@ -110,6 +110,8 @@ public:
     void add_mark(notation::Mark mark);
 
     void add_barline(const Barline& barline);
+    /// Goes on to a further line of music.
+    void break_line(std::string_view line);
     void start_ending(notation::Passes endings);
     /// Sets the section of the bars begun from now on.
     void set_section(char section);
@@ -153,6 +155,8 @@ private:
     double tuplet_stretch_ = 1;
     int tuplet_notes_ = 0;
     bool in_ending_ = false;
+    std::size_t open_lines_ = 0;   ///< They ended with no barline.
+    std::size_t closed_lines_ = 0; ///< They ended with one.
 
     std::size_t last_tied_ = 0;
     std::pair<std::size_t, notation::Time> last_chord_symbol_{0, -1}; ///< Its bar and onset.
