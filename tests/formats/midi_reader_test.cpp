@@ -121,6 +121,11 @@ TEST(MidiReader, KnowsTheDrumsOfGsXgAndGm2) {
     EXPECT_EQ(sounds_of({gs(3, 1) + gs(0, 0), bank(1, 127), note_on(2), note_on(9)}),
               (Sounds{{8, 1}, {0, 1}, {-1, 1}}));
     EXPECT_EQ(sounds_of({xg, note_on(4), bank(1, 127)}), (Sounds{{-1, 1}, {-1, 1}}));
+    const auto xg_part = [](int parameter, int value) {
+        return bytes({0, 0xF0, 8, 0x43, 0x10, 0x4C, 8, 2, parameter, value, 0xF7});
+    };
+    EXPECT_EQ(sounds_of({xg_part(1, 127) + xg_part(3, 0), note_on(2)}), (Sounds{{-1, 1}}));
+    EXPECT_EQ(sounds_of({xg_part(3, 33), note_on(2)}), (Sounds{{33, 1}}));
     EXPECT_EQ(sounds_of({bank(9, 121), bank(10, 120)}), (Sounds{{8, 1}, {-1, 1}}));
     EXPECT_EQ(sounds_of({bank(9, 0)}), (Sounds{{-1, 1}}));
 }

@@ -171,7 +171,8 @@ void TrackDecoder::add_event(Events& events, unsigned channel, unsigned number,
           ChannelEvent::pack(channel, number, value));
 }
 
-/// GS and XG each have a message that turns a channel to drums or back.
+/// GS and XG each have a message that turns a channel to drums or back. XG also has messages
+/// for a bank and a program.
 void TrackDecoder::decode_system_exclusive(std::string_view data) {
     const auto byte = [&](std::size_t index) { return big_endian(data.substr(index, 1)); };
     if (data.size() < 7) return;
@@ -184,8 +185,10 @@ void TrackDecoder::decode_system_exclusive(std::string_view data) {
         add_event(controls_, channel, control::drum_mode, byte(7));
     } else if (byte(0) == 0x43 && byte(1) / 16 == 1 && byte(2) == 0x4C) {
         track_.is_xg = true;
-        if (byte(3) == 0x08 && byte(4) < channels && byte(5) == 0x07)
-            add_event(controls_, byte(4), control::drum_mode, byte(6));
+        if (byte(3) != 0x08 || byte(4) >= channels || byte(6) > 127) return;
+        if (byte(5) == 0x01) add_event(controls_, byte(4), control::bank, byte(6));
+        if (byte(5) == 0x03) add_event(controls_, byte(4), control::program, byte(6));
+        if (byte(5) == 0x07) add_event(controls_, byte(4), control::drum_mode, byte(6));
     }
 }
 
