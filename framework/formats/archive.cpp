@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <clocale>
 #include <filesystem>
+#include <fstream>
 #include <utility>
 
 namespace rostrum::formats {
@@ -37,6 +38,19 @@ std::uintmax_t size_on_disk(const std::string& path) {
     return size;
 }
 
+/// The number of entries that the last record of a zip states, or zero if it states none.
+std::size_t entries_in_index(const std::string& path) {
+    constexpr std::uintmax_t longest_record = 22 + UINT16_MAX;
+    std::string end(std::min(size_on_disk(path), longest_record), '\0');
+    std::ifstream(path, std::ios::binary)
+        .seekg(-std::ssize(end), std::ios::end)
+        .read(end.data(), std::ssize(end));
+    const std::size_t record = end.rfind("PK\5\6");
+    if (record == std::string::npos || record + 12 > end.size()) return 0;
+    const std::size_t count = (end[record + 10] & 0xFFU) | ((end[record + 11] & 0xFFU) << 8U);
+    return count == UINT16_MAX ? 0 : count;
+}
+
 } // namespace
 
 void Archive::Closer::operator()(archive* handle) const {
@@ -51,7 +65,9 @@ Archive::Archive(std::uintmax_t packed_size, std::function<int(archive*)> open_s
 Archive::Archive(const std::string& path)
     : Archive(size_on_disk(path), [path](archive* handle) {
           return libarchive().read_open_filename(handle, path.c_str(), block_size);
-      }) {}
+      }) {
+    path_ = path;
+}
 
 Archive Archive::in_memory(std::string_view bytes) {
     return {bytes.size(), [bytes](archive* handle) {
@@ -71,6 +87,8 @@ void Archive::open() {
                                library.read_support_format_tar, library.read_support_format_7zip}) {
         support(handle_.get());
     }
+    // A zip whose first header is damaged would not be known as one.
+    if (ignores_index_) library.read_set_format(handle_.get(), ARCHIVE_FORMAT_ZIP);
     if (open_source_(handle_.get()) != ARCHIVE_OK) fail();
 }
 
@@ -110,6 +128,11 @@ std::optional<std::string> Archive::next() {
             const std::string_view name = path != nullptr ? path : "";
             return valid_utf8(name.substr(name.starts_with("./") ? 2 : 0));
         }
+    }
+    // The search for headers passes over damaged ones in silence.
+    if (ignores_index_ && !path_.empty() && headers_read_ + lost_files_ < entries_in_index(path_)) {
+        ++lost_files_;
+        throw FormatError("unreadable archive: the header of one of its files is damaged");
     }
     return std::nullopt;
 }

@@ -22,7 +22,7 @@ public:
     /// Moves to the next regular file and gives its path, which is empty if it cannot be decoded.
     /// After an error here, more can be read only if `can_go_on`.
     std::optional<std::string> next();
-    bool can_go_on() const { return must_reopen_; }
+    bool can_go_on() const { return must_reopen_ || at_end_; }
     /// Returns the current file's content. After an error here, `next` may still succeed.
     std::string read();
 
@@ -39,7 +39,9 @@ private:
 
     std::unique_ptr<archive, Closer> handle_;
     std::function<int(archive*)> open_source_;
+    std::string path_;
     std::size_t headers_read_ = 0;
+    std::size_t lost_files_ = 1; ///< It counts the one at which the index was given up.
     std::size_t damaged_files_ = 0;
     bool must_reopen_ = false;
     /// A zip is then searched for headers, since its index leads to a damaged one.

@@ -28,6 +28,7 @@ public:
     ROSTRUM_IMPORT(read_next_header);
     ROSTRUM_IMPORT(read_open_filename);
     ROSTRUM_IMPORT(read_open_memory);
+    ROSTRUM_IMPORT(read_set_format);
     ROSTRUM_IMPORT(read_support_filter_bzip2);
     ROSTRUM_IMPORT(read_support_filter_gzip);
     ROSTRUM_IMPORT(read_support_filter_xz);

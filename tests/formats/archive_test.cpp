@@ -1,4 +1,5 @@
 #include "reading.hpp"
+#include "support/places.hpp"
 
 #include <gtest/gtest.h>
 
@@ -71,6 +72,20 @@ TEST(Archive, ReadsOnPastADamagedHeader) {
     ASSERT_TRUE(archive.can_go_on());
     EXPECT_EQ(archive.next(), "c.mid");
     EXPECT_EQ(archive.read(), "3");
+}
+
+TEST(Archive, CountsEveryDamagedHeader) {
+    std::string zip = pack(".zip", {{"a", "1"}, {"b", "2"}, {"c", "3"}, {"d", "4"}});
+    zip[0] = '?';
+    zip[zip.find("PK\3\4", zip.find("PK\3\4") + 1)] = '?';
+    const rostrum::test::Scratch scratch;
+    Archive archive(scratch.write("damaged.zip", zip));
+    EXPECT_THROW(archive.next(), FormatError);
+    EXPECT_EQ(archive.next(), "b");
+    EXPECT_EQ(archive.next(), "d");
+    EXPECT_THROW(archive.next(), FormatError);
+    ASSERT_TRUE(archive.can_go_on());
+    EXPECT_EQ(archive.next(), std::nullopt);
 }
 
 } // namespace
