@@ -63,8 +63,8 @@ public:
     }
 
 private:
-    /// With no `parts` left, all below is wanted. `is_chosen` says that the user's words picked
-    /// this folder, and not only one above it.
+    /// With no `parts` left, all below is wanted. `is_chosen` says that the user named this
+    /// folder, where a wildcard only finds it.
     void visit(const std::string& prefix, Parts parts, bool is_chosen) {
         if (parts.size() == 1 && parts[0] == "**") parts = {};
         const bool descends = parts.empty() || parts[0] == "**";
@@ -90,7 +90,8 @@ private:
             const bool matches = own.empty() || fnmatch(own[0].c_str(), name.c_str(), 0) == 0;
             if (entry.is_directory(failure)) {
                 if (descends) visit(prefix + name + "/", parts, false);
-                if (matches && !own.empty()) visit(prefix + name + "/", own.subspan(1), true);
+                if (matches && !own.empty())
+                    visit(prefix + name + "/", own.subspan(1), own[0] == name);
             } else if (matches && own.size() <= 1) {
                 has_match = true;
                 samples.contains(name) ? samples_[prefix].push_back(prefix + name)
@@ -155,13 +156,16 @@ Listing expand_glob(const fs::path& path) {
 
 bool is_unsupported_music(std::string_view name) {
     static const std::set<std::string, std::less<>> extensions{
-        "krn", "mei", "mscz", "mscx", "ly",   "gp",  "gp3",  "gp4", "gp5", "gpx",
-        "ptb", "tg",  "sib",  "mus",  "musx", "cap", "capx", "nwc", "mml", "dorico"};
+        "krn",  "mei",    "mscz", "mscx", "ly",  "gp",   "gp3", "gp4", "gp5",    "gpx",  "ptb",
+        "tg",   "sib",    "mus",  "musx", "cap", "capx", "nwc", "mml", "dorico", "kern", "hum",
+        "mxml", "nwctxt", "tef",  "etf",  "enc", "ove",  "wrk", "xmf", "gabc",   "rar"};
     const std::size_t dot = name.rfind('.');
     if (dot == std::string_view::npos) return false;
     std::string extension(name.substr(dot + 1));
     for (char& letter : extension) letter = static_cast<char>(std::tolower(letter & 0xFF));
-    return extensions.contains(extension);
+    const bool is_packed = extension == "gz" || extension == "bz2" || extension == "xz";
+    return is_packed ? formats::format_of(name.substr(0, dot)).has_value()
+                     : extensions.contains(extension);
 }
 
 bool is_hidden(std::string_view name) {

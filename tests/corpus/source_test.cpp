@@ -78,6 +78,9 @@ TEST(Source, ReadsArchivesInAFolderAndNamesWhatItCannotRead) {
     EXPECT_EQ(tally.offered, 2);
     ASSERT_EQ(tally.unsupported, 2);
     EXPECT_EQ(tally.skipped[0].name, "a.tar/fugue.KRN");
+    scratch.write("tunes/packed.mid.gz", "");
+    scratch.write("tunes/log.gz", "");
+    EXPECT_EQ(Corpus::open(scratch / "tunes").for_each([](const Piece&) {}).unsupported, 3);
     EXPECT_EQ(names_of(Corpus::open(scratch.write("a.txt", "X:1\nK:C\nCDE|\n"))), Names{"a.txt"});
 }
 
@@ -102,7 +105,9 @@ TEST(Source, KeepsSamplesOutOfTheMusicAroundThem) {
     EXPECT_EQ(names_of(Corpus::open(scratch / "real")), Names{"100.mid"});
     EXPECT_EQ(names_of(Corpus::open(scratch / "real/**/*.mid")), Names{"100.mid"});
     EXPECT_EQ(names_of(Corpus::open(scratch / "real/runs")), Names{"a/200.mid"});
-    EXPECT_EQ(names_of(Corpus::open(scratch / "real/{*.mid,runs/*}")).size(), 2);
+    EXPECT_EQ(names_of(Corpus::open(scratch / "real/{*.mid,runs/*}")), Names{"100.mid"});
+    EXPECT_EQ(names_of(Corpus::open(scratch / "real/*/*/*.mid")), Names{"runs/a/200.mid"});
+    EXPECT_EQ(names_of(Corpus::open(scratch / "real/{*.mid,runs/a}")).size(), 2);
     scratch.write("real/runs/a/.rostrum-unfinished", "");
     EXPECT_TRUE(holds(message_of([&] { Corpus::open(scratch / "real/runs"); }), {"not finish"}));
 }
