@@ -4,11 +4,37 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 namespace rostrum::generators {
 namespace {
 
 constexpr int most_drawn_bars = 256;
+
+/// A short primer leaves its key and register open. Of the shifts that suit it, this gives the one
+/// that training used most, so that the model meets the primer where it met such melodies.
+int usual_shift(const Line& primer, const std::map<int, int>& uses,
+                const MelodyEncoding& encoding) {
+    constexpr int farthest_from_middle = 9;
+    const auto notes_in_c = [&](int shift) {
+        return std::ranges::count_if(primer.notes, [&](const StepNote& note) {
+            constexpr std::string_view white_keys = "C.D.EF.G.A.B";
+            return white_keys[static_cast<std::size_t>(note.pitch + shift + 240) % 12] != '.';
+        });
+    };
+    const auto [low, high] = std::ranges::minmax(primer.notes, {}, &StepNote::pitch);
+    const int to_middle = (encoding.lowest + encoding.highest - low.pitch - high.pitch) / 2;
+    int best = primer.style.shift;
+    int most = uses.contains(best) ? uses.at(best) : 0;
+    for (const auto& [shift, count] : uses) {
+        if (count > most && std::abs(shift - to_middle) <= farthest_from_middle &&
+            notes_in_c(shift) == notes_in_c(best)) {
+            best = shift;
+            most = count;
+        }
+    }
+    return best;
+}
 
 std::vector<Melody> read_corpus(const Corpus& corpus, const MelodyEncoding& encoding,
                                 Usage& usage) {
@@ -88,7 +114,10 @@ std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encod
 }
 
 MelodyPrompts melody_prompts(const SampleJob& job, const MelodyState& state, int bars) {
-    const std::vector<Line> given = read_primers(job, state.encoding);
+    std::vector<Line> given = read_primers(job, state.encoding);
+    std::map<int, int> uses;
+    for (const Style& style : state.styles) ++uses[style.shift];
+    for (Line& primer : given) primer.style.shift = usual_shift(primer, uses, state.encoding);
     MelodyPrompts prompts;
     for (std::size_t index = 0; index < job.count(); ++index) {
         job.host().throw_if_cancelled();

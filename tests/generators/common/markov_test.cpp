@@ -110,6 +110,15 @@ TEST(Markov, AContinuationKeepsItsPrimerAndReturnsToItsKey) {
     EXPECT_NEAR(60 / piece.tempos[0].seconds_per_quarter, 150, 1e-6);
 }
 
+TEST(Markov, AShortPrimerIsContinuedInItsRegister) {
+    GeneratorRig rig("markov", Value::object({{"order", 2}}));
+    rig.train({PieceBuilder().melody({67, 69, 71, 72, 74, 76, 74, 72, 71, 69, 67, 76}).build()});
+    const Score primer = PieceBuilder().melody({67, 69, 71, 72}).build();
+    const Value sampling = Value::object({{"bars", 4}, {"temperature", 0.1}});
+    for (const auto& note : notes_of(rig.sample(1, sampling, "continue", {primer})[0]))
+        EXPECT_TRUE(std::get<2>(note) >= 67 && std::get<2>(note) <= 76) << std::get<2>(note);
+}
+
 TEST(Markov, SaysWhatItCouldNotUse) {
     GeneratorRig rig("markov");
     test::Scores corpus{PieceBuilder().drums().melody({36, 38}).build(),
