@@ -2,21 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <set>
+
 namespace rostrum::graph {
 namespace {
 
-using Corpora = std::vector<corpus::Corpus>;
+/// Corpora in their order, none of them twice.
+struct DistinctCorpora {
+    std::vector<corpus::Corpus> parts;
+    std::set<std::string> digests;
 
-bool is_same_corpus(const corpus::Corpus& a, const corpus::Corpus& b) {
-    return a.digest() == b.digest();
-}
-
-void add_missing(Corpora& parts, const Corpora& others) {
-    for (const corpus::Corpus& other : others) {
-        const auto is_other = [&](const auto& part) { return is_same_corpus(part, other); };
-        if (std::ranges::none_of(parts, is_other)) parts.push_back(other);
+    void add(std::span<const corpus::Corpus> more) {
+        for (const corpus::Corpus& part : more) {
+            if (digests.insert(part.digest()).second) parts.push_back(part);
+        }
     }
-}
+};
 
 } // namespace
 
@@ -29,21 +31,25 @@ void assign_training_sets(evaluate::Evaluation& evaluation, std::span<const Hist
                         stated->labels,
                         stated->provenance});
     }
+    DistinctCorpora all;
+    for (const History& history : histories) all.add(history.trained_on);
+    if (all.parts.empty()) return;
+    DistinctCorpora common;
+    std::map<std::set<std::string>, std::size_t> index_of;
+    if (stated) {
+        common.add(sets.front().parts);
+        index_of[common.digests] = 0;
+    }
     for (std::size_t i = 0; i < histories.size(); ++i) {
         evaluate::LabelledSet& candidate = evaluation.candidates[i];
         if (stated && histories[i].trained_on.empty()) continue;
-        Corpora parts = stated ? sets.front().parts : Corpora();
-        add_missing(parts, histories[i].trained_on);
-        if (parts.empty()) {
-            for (const History& other : histories) add_missing(parts, other.trained_on);
-        }
-        if (parts.empty()) return;
-        const auto known = std::ranges::find_if(sets, [&](const evaluate::TrainingSet& set) {
-            return std::ranges::equal(set.parts, parts, is_same_corpus);
-        });
-        candidate.training_set = static_cast<std::size_t>(known - sets.begin());
-        if (known == sets.end())
-            sets.push_back({fmt::format("(training set of {})", candidate.name), std::move(parts)});
+        DistinctCorpora own = common;
+        own.add(histories[i].trained_on);
+        const DistinctCorpora& audited = own.parts.empty() ? all : own;
+        const auto [entry, is_new] = index_of.try_emplace(audited.digests, sets.size());
+        candidate.training_set = entry->second;
+        if (is_new)
+            sets.push_back({fmt::format("(training set of {})", candidate.name), audited.parts});
     }
     if (!stated && sets.size() == 1) sets.front().name = "(training set)";
 }
