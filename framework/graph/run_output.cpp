@@ -11,16 +11,9 @@
 namespace rostrum::graph {
 namespace {
 
-/// Whether the model saved in `folder` was trained with other settings than `vertex` has.
-bool has_other_settings(const fs::path& folder, const Vertex& vertex) {
-    store::Model saved;
-    to_status([&] { saved = store::read_model(folder); });
-    if (saved.generator.empty()) return false;
-    const auto differs = [&](const std::string& name) {
-        return std::as_const(saved.params)[name] != vertex.params[name];
-    };
-    return saved.generator != vertex.generator->name ||
-           (vertex.type->plugin && std::ranges::any_of(saved.params.keys(), differs));
+bool comes_from_generator(const Vertex& vertex) {
+    if (vertex.generator) return true;
+    return vertex.has("corpus") && comes_from_generator(*vertex.input("corpus").vertex);
 }
 
 } // namespace
@@ -90,13 +83,9 @@ void RunOutput::open(const Vertex& vertex) {
     // Only a rerun of the same recipe can be expected to leave the earlier files as they are.
     const store::Ledger earlier = store::Ledger::read(output.ledger_path());
     if (uses_generators_) output.set_recipe(recipe_of(vertex));
-    bool is_other_recipe = false;
-    if (earlier.recipe.empty()) {
-        is_other_recipe = type.owner == model_owner &&
-                          has_other_settings(output.folder(), *vertex.input("model").vertex);
-    } else if (uses_generators_) {
-        is_other_recipe = earlier.recipe != recipe_of(vertex);
-    }
+    const bool is_other_recipe = earlier.recipe.empty()
+                                     ? type.owner == model_owner || comes_from_generator(vertex)
+                                     : uses_generators_ && earlier.recipe != recipe_of(vertex);
     for (const auto& [name, digest] : earlier.files) {
         const fs::path file = output.real_path(name);
         if (!is_other_recipe && !inputs_.reader_of(file)) continue;

@@ -87,6 +87,8 @@ TEST_F(RunOutput, ReplacesNothingOutsideItsFolderWithoutLeave) {
     ok({"run", graph, "--allow-overwrite"});
     ok({"run", graph, "--no-cache", "--out", "another"});
     expect_refusal({"run", graph, "--set", "samples.count=4"}, "s", "--allow-overwrite");
+    shell("sed -i /recipe/d s/.rostrum-pieces");
+    expect_refusal({"run", graph, "--set", "samples.count=4"}, "s", "--allow-overwrite");
 
     shell("mkdir linked; ln -s ../m linked/saved");
     expect_refusal({"run", "graph.json", "--out", "linked"}, "m", "--allow-overwrite");
