@@ -11,6 +11,8 @@
 #include <exception>
 #include <vector>
 
+#include <unistd.h>
+
 namespace rostrum::runtime {
 
 class ThreadPool {
@@ -23,6 +25,13 @@ public:
 };
 
 namespace {
+
+/// A forked child lacks TBB's threads, and may have their locks taken for good. If its parent used
+/// TBB, it works on the calling thread alone.
+bool can_use_threads() {
+    static const pid_t first_user = getpid();
+    return first_user == getpid();
+}
 
 template <class Work> void on_current_pool(const Work& work) {
     const auto& pool = Context::current().pool;
@@ -104,6 +113,10 @@ std::function<void(const std::function<void()>&)> context_carrier() {
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+    if (!can_use_threads()) {
+        for (std::size_t index = 0; index < count; ++index) body(index);
+        return;
+    }
     Team team;
     const auto task = [&](std::size_t index) {
         team_start.take();
@@ -116,6 +129,13 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 
 void run(const Pipeline& pipeline) {
     using tbb::filter_mode;
+    if (!can_use_threads()) {
+        while (pipeline.fill(0)) {
+            pipeline.work(0);
+            pipeline.drain(0);
+        }
+        return;
+    }
     Team team;
     std::vector<Handover> slots(pipeline.slots);
     Handover filling;
