@@ -60,7 +60,8 @@ rostrum_status take_report_file(void* self, const char* name, const char* bytes,
 } // namespace
 
 Handle::Handle(Configured plugin) : plugin_(std::move(plugin)) {
-    const auto plugins = load_library(manifest().library);
+    const auto plugins =
+        manifest().linked ? std::vector{*manifest().linked} : load_library(manifest().library);
     const auto found = std::ranges::find(plugins, manifest().name, &rostrum_plugin::name);
     if (found == plugins.end())
         throw Error(fmt::format("{} changed while in use", manifest().library.string()));
@@ -72,6 +73,7 @@ Handle::Handle(Configured plugin) : plugin_(std::move(plugin)) {
     case Kind::report: table_ = at_current_size<rostrum_report>(raw.table); break;
     case Kind::transform: table_ = at_current_size<rostrum_transform>(raw.table); break;
     }
+    instance_ = manifest().linked_instance;
     if (!raw.create) return;
     const Activity activity(raw.name);
     void* instance = nullptr;

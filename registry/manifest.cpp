@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <random>
 
 namespace rostrum::registry {
 namespace {
@@ -122,6 +123,17 @@ std::optional<std::vector<Manifest>> read_fresh(const fs::path& file, const fs::
 
 std::string_view name_of(Kind kind) {
     return kind_names.at(static_cast<std::size_t>(kind));
+}
+
+Manifest linked_manifest(const rostrum_plugin& plugin, std::shared_ptr<void> instance) {
+    Manifest manifest = describe(plugin);
+    manifest.library = "this program";
+    // Nothing tells when its code changes, so no cached result may be taken for its own.
+    std::random_device random;
+    manifest.library_digest = fmt::format("{:08x}{:08x}", random(), random());
+    manifest.linked = &plugin;
+    manifest.linked_instance = std::move(instance);
+    return manifest;
 }
 
 Value to_value(const Manifest& manifest) {

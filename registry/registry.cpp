@@ -30,12 +30,14 @@ std::vector<fs::path> libraries_in(const std::vector<fs::path>& search_path) {
 
 } // namespace
 
-Registry::Registry(const std::vector<fs::path>& search_path, const Services& services) {
+Registry::Registry(const std::vector<fs::path>& search_path, const Services& services,
+                   std::vector<Manifest> linked) {
     const std::vector<fs::path> libraries = libraries_in(search_path);
     std::vector<std::vector<Manifest>> by_library(libraries.size());
     services.parallel_for(libraries.size(), [&](std::size_t index) {
         by_library[index] = manifests_of(libraries[index]);
     });
+    by_library.push_back(std::move(linked));
     for (std::vector<Manifest>& manifests : by_library) {
         for (Manifest& manifest : manifests) {
             if (const Manifest* earlier = find(manifest.name)) {
@@ -43,6 +45,8 @@ Registry::Registry(const std::vector<fs::path>& search_path, const Services& ser
                                              manifest.name, earlier->library.string(),
                                              manifest.library.string()));
             }
+            if (manifest.linked && !group(manifest.name).empty())
+                throw UsageError(fmt::format("the name '{}' is taken by a group", manifest.name));
             manifests_.push_back(std::move(manifest));
         }
     }

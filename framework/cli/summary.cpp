@@ -218,7 +218,7 @@ void print_paths(const std::vector<fs::path>& written, Format format, const Call
 
 int summarise(const Outcome& outcome, Format format, const Call& call) {
     Table csv = csv_table();
-    for (const auto& [node, found] : outcome.results) {
+    for (const auto& [node, found, with_pieces] : outcome.results) {
         const Results& all = *found;
         if (format == Format::json) fmt::println("{}", to_json(borrow_as_value(all)));
         if (format == Format::csv) add_csv_rows(node, all, csv);

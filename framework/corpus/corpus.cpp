@@ -35,6 +35,16 @@ Corpus Corpus::of(std::vector<Document> documents) {
     return Corpus(memory_source(std::move(documents)));
 }
 
+Corpus Corpus::of_mixed(std::vector<std::variant<Score, Document>> items) {
+    return Corpus(memory_source(std::move(items)));
+}
+
+Corpus Corpus::preloaded() const {
+    Corpus next = *this;
+    if (source_->can_change()) next.source_ = preloaded_source(*source_);
+    return next;
+}
+
 Corpus Corpus::then(std::string_view recipe, Stage stage, NameFilter keeps_skipped) const {
     Corpus next = *this;
     next.steps_.push_back({std::move(stage), std::move(keeps_skipped)});

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <variant>
 
 namespace rostrum::corpus {
 
@@ -42,6 +43,10 @@ public:
     static Corpus of(std::vector<Score> scores);
     /// Documents in memory, named likewise and read as files are: ABC text may hold many tunes.
     static Corpus of(std::vector<Document> documents);
+    static Corpus of_mixed(std::vector<std::variant<Score, Document>> items);
+
+    /// The same pieces, from files that are read now and then held in memory.
+    Corpus preloaded() const;
 
     /// `recipe` stands for the stage in the digest. A stage that keeps a subset also says, by
     /// `keeps_skipped`, which of the pieces skipped before it belong to that subset.

@@ -52,6 +52,9 @@ private:
 std::shared_ptr<const Source> file_source(const std::filesystem::path& path);
 std::shared_ptr<const Source> memory_source(std::vector<Score> scores);
 std::shared_ptr<const Source> memory_source(std::vector<Document> documents);
+std::shared_ptr<const Source> memory_source(std::vector<std::variant<Score, Document>> items);
+/// Reads all the files of a source, and holds their bytes.
+std::shared_ptr<const Source> preloaded_source(const Source& files);
 
 /// Appends the one entry of a document, or one for each tune if it is ABC.
 void append_entries(Document document, std::deque<Entry>& entries);

@@ -12,6 +12,17 @@ graph::Description description_of(const GraphRequest& request) {
     return graph;
 }
 
+graph::Description comparison_graph(const CompareRequest& request) {
+    graph::Description graph{.seed = request.options.seed.value_or(0),
+                             .adds_default_reports = !request.options.out.empty()};
+    graph.nodes.push_back({.name = "compare", .use = "compare", .params = request.params});
+    engine::connect(graph, "reference", {&request.reference, 1});
+    engine::connect(graph, "candidates", request.candidates);
+    engine::connect(graph, "train", request.train);
+    engine::connect(graph, "primers", request.primers);
+    return graph;
+}
+
 } // namespace
 
 Outcome Engine::run(const GraphRequest& request) {
@@ -37,17 +48,30 @@ CheckedGraph Engine::check(const GraphRequest& request) {
     return checked;
 }
 
+Pieces Engine::fit(const CompareRequest& request) {
+    engine::Session session(*state_);
+    const auto kept = std::make_shared<engine::KeptReference>();
+    kept->pieces = engine::open_set(request.reference).preloaded();
+    CompareRequest trial = request;
+    trial.reference = {kept, engine::names_of({&request.reference, 1}).front()};
+    trial.candidates = {trial.reference};
+    const graph::Plan plan(comparison_graph(trial), session.installation());
+    evaluate::Evaluation evaluation = plan.results().front()->evaluation;
+    evaluation.seed = plan.seed();
+    evaluation.reference = {trial.reference.name, kept->pieces};
+    evaluation.reference_cache = &kept->cache;
+    // Set metrics work on candidates, and would ask for the training set.
+    evaluation.set_metrics.clear();
+    evaluate::fit_reference(evaluation);
+    return trial.reference;
+}
+
 Outcome Engine::compare(const CompareRequest& request) {
     engine::Session session(*state_);
     if (request.options.out.empty() && !request.reports.empty())
         throw UsageError("reports need a folder to write to");
-    graph::Description graph{.seed = request.options.seed.value_or(0),
-                             .adds_default_reports = !request.options.out.empty()};
-    graph.nodes.push_back({.name = "compare", .use = "compare", .params = request.params});
-    engine::connect(graph, "reference", {&request.reference, 1});
-    engine::connect(graph, "candidates", request.candidates);
-    engine::connect(graph, "train", request.train);
-    engine::connect(graph, "primers", request.primers);
+    session.hold(request.reference);
+    graph::Description graph = comparison_graph(request);
     for (const std::string& report : request.reports) {
         const auto& plugin = session.installation().plugins.get(report, registry::Kind::report);
         graph.nodes.push_back({"--reports " + report, plugin.name, {{"results", {"compare"}}}});

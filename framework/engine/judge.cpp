@@ -98,6 +98,7 @@ Judgement Engine::judge(const JudgeRequest& request) {
     for (const std::string& name : engine::names_of(request.sets))
         inputs.push_back({name, engine::open_set(request.sets[inputs.size() - 1])});
     evaluation.reference = inputs.front();
+    evaluation.reference_cache = session.hold(request.reference);
     evaluation.candidates.assign(inputs.begin() + 1, inputs.end());
     std::optional<PieceCopier> copier;
     if (request.keep_best > 0) copier.emplace(request.options.out, inputs);

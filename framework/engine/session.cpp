@@ -1,5 +1,6 @@
 #include "engine/session.hpp"
 
+#include "engine/sets.hpp"
 #include "graph/services.hpp"
 #include "platform/location.hpp"
 #include "runtime/parallel.hpp"
@@ -54,22 +55,34 @@ Session::Session(State& state)
 const graph::Installation& Session::installation() {
     const std::scoped_lock lock(state_.installation_mutex);
     if (state_.installation) return *state_.installation;
+    std::vector<registry::Manifest> linked;
+    linked.reserve(state_.options.linked_plugins.size());
+    for (const auto& [about, instance] : state_.options.linked_plugins)
+        linked.push_back(registry::linked_manifest(*about, instance));
     return state_.installation.emplace(
-        registry::Registry(search_path(state_.options), graph::services_for("plugins")),
+        registry::Registry(search_path(state_.options), graph::services_for("plugins"),
+                           std::move(linked)),
         read_json(state_.options.prefix / ROSTRUM_DATA_DIR / "defaults.json"));
+}
+
+evaluate::ReferenceCache* Session::hold(const Pieces& reference) {
+    const auto* kept = std::get_if<std::shared_ptr<KeptReference>>(&reference.source);
+    if (!kept) return nullptr;
+    reference_lock_ = std::unique_lock((*kept)->mutex);
+    return reference_cache_ = &(*kept)->cache;
 }
 
 graph::Execution Session::execute(const graph::Plan& plan, const RunOptions& options,
                                   const std::vector<std::string>& only) {
-    return graph::execute(
-        plan, cache_,
-        {options.out, only, options.uses_cache, options.allows_commands, options.allows_overwrite});
+    return graph::execute(plan, cache_,
+                          {options.out, only, options.uses_cache, options.allows_commands,
+                           options.allows_overwrite, reference_cache_});
 }
 
 Outcome outcome_of(const graph::Execution& outcome) {
     Outcome made{.written = outcome.written, .breaches = outcome.breaches};
     for (const auto& [node, results] : outcome.results)
-        made.results.push_back({node, {results, &results->figures}});
+        made.results.push_back({node, {results, &results->figures}, results});
     return made;
 }
 

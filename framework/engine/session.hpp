@@ -33,6 +33,10 @@ public:
     /// Reads the manifests at the engine's first need.
     const graph::Installation& installation();
 
+    /// Where the fits to `reference` are kept, or null unless it comes from `Engine::fit`. Other
+    /// calls with that reference wait until this session ends.
+    evaluate::ReferenceCache* hold(const Pieces& reference);
+
     /// Samples that the cache does not keep can be read until the session ends.
     graph::Execution execute(const graph::Plan& plan, const RunOptions& options,
                              const std::vector<std::string>& only = {});
@@ -42,6 +46,8 @@ private:
     runtime::Context context_;
     runtime::Scope scope_{context_};
     store::Cache cache_;
+    evaluate::ReferenceCache* reference_cache_ = nullptr;
+    std::unique_lock<std::mutex> reference_lock_;
 };
 
 Outcome outcome_of(const graph::Execution& outcome);

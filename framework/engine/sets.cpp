@@ -95,9 +95,28 @@ std::string claim_name(const std::string& wanted, std::set<std::string>& taken) 
     return name;
 }
 
+corpus::Corpus corpus_of_items(const Pieces::Items& items) {
+    std::vector<std::variant<Score, corpus::Document>> converted;
+    converted.reserve(items.size());
+    for (const auto& item : items) {
+        const auto* file = std::get_if<MusicFile>(&item);
+        if (!file) {
+            converted.emplace_back(std::get<Score>(item));
+        } else if (const auto format = formats::format_of_named_file("file" + file->extension)) {
+            converted.emplace_back(corpus::Document{file->name, *format, file->bytes});
+        } else {
+            throw UsageError(fmt::format("'{}' is not a MIDI, ABC or MusicXML file", file->name));
+        }
+    }
+    return corpus::Corpus::of_mixed(std::move(converted));
+}
+
 } // namespace
 
 corpus::Corpus open_set(const Pieces& set) {
+    if (const auto* items = std::get_if<Pieces::Items>(&set.source)) return corpus_of_items(*items);
+    if (const auto* kept = std::get_if<std::shared_ptr<KeptReference>>(&set.source))
+        return (*kept)->pieces;
     const auto* scores = std::get_if<std::vector<Score>>(&set.source);
     return scores ? corpus::Corpus::of(*scores) : corpus::Corpus::open(checked_path(set));
 }

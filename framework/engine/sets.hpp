@@ -1,12 +1,21 @@
 #pragma once
 
 #include "corpus/corpus.hpp"
+#include "evaluate/fitted_reference.hpp"
 #include "graph/description.hpp"
 
 #include <rostrum/requests.hpp>
 
+#include <mutex>
+
 /// Turns the sets of a request into corpora and nodes.
 namespace rostrum::engine {
+
+struct KeptReference {
+    corpus::Corpus pieces;
+    evaluate::ReferenceCache cache;
+    std::mutex mutex;
+};
 
 corpus::Corpus open_set(const Pieces& set);
 

@@ -2,6 +2,7 @@
 
 #include "evaluate/comparison.hpp"
 #include "evaluate/fairness.hpp"
+#include "evaluate/fitted_reference.hpp"
 #include "evaluate/method.hpp"
 #include "evaluate/ranking.hpp"
 #include "evaluate/set_description.hpp"
@@ -41,22 +42,6 @@ bool has_no_note(const MeasuredSet& set) {
     return set.layers.front().empty == set.tally.pieces;
 }
 
-void check_has_pieces(const MeasuredSet& set) {
-    if (!set.sampled.empty()) return;
-    const auto& skipped = set.tally.skipped;
-    throw Error(fmt::format(
-        "the set '{}' has no piece{}", set.source->name,
-        skipped.empty() ? "" : fmt::format(" ({}: {})", skipped[0].name, skipped[0].reason)));
-}
-
-/// The reference, if there is one, then the candidates.
-std::vector<const LabelledSet*> inputs_of(const Evaluation& evaluation) {
-    std::vector<const LabelledSet*> inputs;
-    if (evaluation.reference) inputs.push_back(&*evaluation.reference);
-    for (const LabelledSet& candidate : evaluation.candidates) inputs.push_back(&candidate);
-    return inputs;
-}
-
 void check_sets(const Evaluation& evaluation, const std::vector<MeasuredSet>& sets) {
     if (!evaluation.reference) return;
     if (evaluation.tracks != "all" && has_no_note(sets.front())) {
@@ -81,23 +66,25 @@ struct Measuring {
     }
 
     Features features;
-    std::vector<Part> parts;
-    std::optional<Judges> judges;
+    std::shared_ptr<FittedReference> fitted;
     std::vector<MeasuredSet> sets;
     /// A sentence on each change.
     std::vector<std::string> changes;
 
 private:
     void measure(const Evaluation& evaluation, std::size_t limit) {
-        judges.emplace(evaluation);
-        parts = find_parts(evaluation, inputs_of(evaluation));
+        const auto& cache = evaluation.reference_cache;
+        fitted = cache ? cache->find_or_fit(evaluation, features)
+                       : std::make_shared<FittedReference>(evaluation, features);
         sets.clear();
-        for (const LabelledSet* input : inputs_of(evaluation)) {
-            const bool is_reference = evaluation.reference && sets.empty();
-            sets.push_back(measure_set(*input, evaluation, features, parts, *judges,
-                                       is_reference ? evaluation.pair_limit : limit));
-            if (is_reference || !evaluation.reference) check_has_pieces(sets.back());
-            if (is_reference) judges->fit(sets.back(), evaluation, parts);
+        if (fitted->set) {
+            sets.push_back(cache ? MeasuredSet(*fitted->set) : std::move(*fitted->set));
+            sets.back().source = &*evaluation.reference;
+        }
+        for (const LabelledSet& candidate : evaluation.candidates) {
+            sets.push_back(
+                measure_set(candidate, evaluation, features, fitted->parts, fitted->judges, limit));
+            if (!evaluation.reference) check_has_pieces(sets.back());
         }
         check_sets(evaluation, sets);
     }
@@ -222,21 +209,34 @@ struct MeasuredSets {
 
 } // namespace
 
+std::vector<const LabelledSet*> inputs_of(const Evaluation& evaluation) {
+    std::vector<const LabelledSet*> inputs;
+    if (evaluation.reference) inputs.push_back(&*evaluation.reference);
+    for (const LabelledSet& candidate : evaluation.candidates) inputs.push_back(&candidate);
+    return inputs;
+}
+
+void fit_reference(const Evaluation& evaluation) {
+    check_evaluation(evaluation);
+    evaluation.reference_cache->find_or_fit(evaluation, Features(evaluation.metrics));
+}
+
 results::Results evaluate(Evaluation evaluation, const registry::Services& services) {
     check_evaluation(evaluation);
     check_track_names(evaluation);
     Measuring measuring(evaluation, evaluation.pair_limit);
-    auto& [features, parts, judges, sets, changes] = measuring;
+    auto& [features, fitted, sets, changes] = measuring;
+    const std::vector<Part>& parts = fitted->parts;
 
     results::Results results = describe_method(evaluation, features);
     results.notes = std::move(changes);
-    MeasuredSets measured{evaluation, features, results.features, sets, *judges};
+    MeasuredSets measured{evaluation, features, results.features, sets, fitted->judges};
     if (measured.compares()) {
         measured.set_metrics = run_set_metrics(evaluation, sets, services);
         results.blind_spots = blind_spots(evaluation);
     }
     measured.find(0, results);
-    if (!judges->empty()) add_judging_notes(results, measured.allowed_for);
+    if (!fitted->judges.empty()) add_judging_notes(results, measured.allowed_for);
     results.training_sets = identify_training_sets(evaluation);
     for (std::size_t i = 0; i < parts.size(); ++i) {
         if (services.cancelled()) throw Cancelled();
@@ -254,18 +254,19 @@ JudgedPieces judge_pieces(Evaluation evaluation) {
     if (evaluation.panel.empty())
         throw UsageError(
             "only the judge scores single pieces, and it needs a metric and no profile");
-    evaluation.metrics.clear();
+    // A kept reference has its tables, and would be fitted again to do without them.
+    if (!evaluation.reference_cache) evaluation.metrics.clear();
     Measuring measuring(evaluation, SIZE_MAX);
-    JudgedPieces judged{measuring.judges->panel().aspects()};
+    JudgedPieces judged{measuring.fitted->judges.panel().aspects()};
     for (const MeasuredSet& set : std::span(measuring.sets).subspan(1)) {
-        auto scores = measuring.judges->of_layer(0).score_pieces(set.whole().heard);
+        auto scores = measuring.fitted->judges.of_layer(0).score_pieces(set.whole().heard);
         auto& entries = judged.sets.emplace_back();
         for (std::size_t i = 0; i < scores.size(); ++i)
             entries.push_back(
                 {set.sampled[i].name, std::move(scores[i]), set.sampled[i].is_malformed});
         std::ranges::copy(set.tally.skipped, std::back_inserter(judged.skipped));
     }
-    if (std::ranges::none_of(measuring.judges->of_layer(0).reference_scores(),
+    if (std::ranges::none_of(measuring.fitted->judges.of_layer(0).reference_scores(),
                              [](const auto& piece) { return piece.back() > 0; }))
         throw Error(fmt::format("the reference '{}' needs {} pieces with notes to judge by",
                                 evaluation.reference->name, stats::min_defined));

@@ -33,6 +33,8 @@ struct TrainingSet {
     results::Provenance provenance;
 };
 
+class ReferenceCache;
+
 struct Evaluation {
     std::uint64_t seed = 0;
     /// These get tables of means and distances.
@@ -62,11 +64,19 @@ struct Evaluation {
     std::optional<LabelledSet> reference;
     std::vector<LabelledSet> candidates;
     std::vector<TrainingSet> training_sets;
+    /// If set, the reference is fitted only if this does not hold it already.
+    ReferenceCache* reference_cache = nullptr;
 
     /// A paper's method is kept as published: it measures what it is given, and counts no faults.
     bool follows_paper() const { return method != "default"; }
     bool leaves_out_given() const { return !follows_paper() || primers; }
 };
+
+/// The reference, if there is one, then the candidates.
+std::vector<const LabelledSet*> inputs_of(const Evaluation& evaluation);
+
+/// Puts the reference in the evaluation's cache, ahead of any candidate.
+void fit_reference(const Evaluation& evaluation);
 
 results::Results evaluate(Evaluation evaluation, const registry::Services& services);
 

@@ -4,6 +4,8 @@
 #include <rostrum/random.hpp>
 #include <support/digest.hpp>
 
+#include <fmt/format.h>
+
 namespace rostrum::evaluate {
 namespace {
 
@@ -116,6 +118,14 @@ stats::Origins MeasuredSet::origins() const {
     stats::Origins all(sampled.size());
     std::ranges::transform(sampled, all.begin(), &SampledPiece::origin);
     return all;
+}
+
+void check_has_pieces(const MeasuredSet& set) {
+    if (!set.sampled.empty()) return;
+    const auto& skipped = set.tally.skipped;
+    throw Error(fmt::format(
+        "the set '{}' has no piece{}", set.source->name,
+        skipped.empty() ? "" : fmt::format(" ({}: {})", skipped[0].name, skipped[0].reason)));
 }
 
 MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,

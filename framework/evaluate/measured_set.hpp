@@ -69,6 +69,9 @@ struct MeasuredSet {
     stats::Origins origins() const;
 };
 
+/// Throws, with the first reason, if no piece of the set could be measured.
+void check_has_pieces(const MeasuredSet& set);
+
 /// It keeps a sample of at most `limit` pieces.
 MeasuredSet measure_set(const LabelledSet& set, const Evaluation& evaluation,
                         const Features& features, std::span<const Part> parts, const Judges& judges,

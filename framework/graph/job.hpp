@@ -15,6 +15,8 @@ struct ExecutionOptions {
     bool allows_commands = false;
     /// The caller's leave to replace or delete earlier output outside `out`.
     bool may_replace_outside = false;
+    /// Where comparisons keep their fitted references for later runs, if anywhere.
+    evaluate::ReferenceCache* reference_cache = nullptr;
 };
 
 struct NamedResults {

@@ -129,6 +129,7 @@ Artifacts evaluate_sets(const Job& job) {
     SetNamer name(job);
     const auto results = std::make_shared<Results>();
     const bool compares = job.has("reference");
+    if (compares) evaluation.reference_cache = job.options.reference_cache;
     if (compares) evaluation.reference = name(job.vertex.input("reference"));
     std::vector<History> histories;
     for (const Link& link : job.vertex.links(compares ? "candidates" : "corpus")) {

@@ -1,11 +1,9 @@
 #include "formats/formats.hpp"
 #include "graph/catalogue.hpp"
 #include "graph/folders.hpp"
-#include "graph/services.hpp"
+#include "graph/report.hpp"
 
 #include <fmt/format.h>
-
-#include <mutex>
 
 namespace rostrum::graph {
 namespace {
@@ -32,22 +30,9 @@ void write_model(const Job& job, store::Output& output) {
 }
 
 void write_report(const Job& job, store::Output& output) {
-    const Results& results = *job.input<std::shared_ptr<const Results>>("results");
-    const Value tree = borrow_as_value(results.figures);
-    std::mutex writing;
-    registry::Report({job.vertex.type->plugin, job.vertex.params})
-        .write({&tree,
-                [&](const std::string& name, std::string_view bytes, WriteMode mode) {
-                    const std::scoped_lock lock(writing);
-                    output.write(name, bytes, mode);
-                },
-                [&](const std::string& set, const auto& names, const registry::Visit& visit) {
-                    if (!results.sets.contains(set))
-                        throw Error(fmt::format("there is no set '{}'", set));
-                    for (auto [part, end] = results.sets.equal_range(set); part != end; ++part)
-                        part->second.for_each_named(names, visit);
-                }},
-               services_for(job.vertex.id));
+    make_report(*job.input<std::shared_ptr<const Results>>("results"),
+                {job.vertex.type->plugin, job.vertex.params}, job.vertex.id,
+                std::bind_front(&store::Output::write, &output));
 }
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include <registry/params.hpp>
 
+#include <memory>
+
 namespace rostrum::registry {
 
 enum class Kind { metric, set_metric, generator, report, transform };
@@ -51,7 +53,13 @@ struct Manifest {
 
     std::filesystem::path library;
     std::string library_digest;
+    /// A plugin that is part of the calling program has these in place of a library.
+    const rostrum_plugin* linked = nullptr;
+    std::shared_ptr<void> linked_instance;
 };
+
+/// `plugin` must outlive the manifest. Its functions get `instance`, unless it has `create`.
+Manifest linked_manifest(const rostrum_plugin& plugin, std::shared_ptr<void> instance);
 
 Value to_value(const Manifest& manifest);
 

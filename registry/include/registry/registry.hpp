@@ -10,7 +10,7 @@ class Registry {
 public:
     /// Each entry is a library or a folder of them. Manifests are read on the services' threads.
     explicit Registry(const std::vector<std::filesystem::path>& search_path,
-                      const Services& services = {});
+                      const Services& services = {}, std::vector<Manifest> linked = {});
 
     /// They are sorted by kind, then position, then name.
     const std::vector<Manifest>& all() const { return manifests_; }

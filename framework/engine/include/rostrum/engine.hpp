@@ -4,11 +4,21 @@
 #include <rostrum/requests.hpp>
 #include <rostrum/survey_analysis.hpp>
 
+#include <map>
+
 namespace rostrum {
 
 namespace engine {
 struct State;
 }
+
+/// A plugin that is part of the calling program.
+struct LinkedPlugin {
+    /// It must outlive the engine.
+    const rostrum_plugin* about = nullptr;
+    /// What its functions get as their instance, unless it has `create`.
+    std::shared_ptr<void> instance;
+};
 
 struct EngineOptions {
     /// 0 means all cores.
@@ -23,6 +33,7 @@ struct EngineOptions {
     LogSink log;
     /// Called on each thread before it works for this engine, perhaps many times.
     std::function<void()> prepare_thread;
+    std::vector<LinkedPlugin> linked_plugins;
 };
 
 /// All that Rostrum does, with plugins, a cache, threads and a log of its own. Any thread may call
@@ -40,6 +51,16 @@ public:
 
     /// Ranks sets of pieces by how close they are to a reference.
     Outcome compare(const CompareRequest& request);
+    /// Reads, measures and fits the reference of a request, whose candidates are not used. Given
+    /// the result as their reference, this engine's `compare` and `judge` do not repeat that work.
+    Pieces fit(const CompareRequest& request);
+    /// The files of a report plugin, by name. Both calls fail if the pieces' files have changed.
+    std::map<std::string, std::string> report(const NodeResults& results,
+                                              const std::string& plugin);
+    /// Writes the default reports and those named, and returns their paths.
+    std::vector<std::filesystem::path> save(const NodeResults& results,
+                                            const std::filesystem::path& out,
+                                            const std::vector<std::string>& reports = {});
     /// Scores each piece by how like the reference it is.
     Judgement judge(const JudgeRequest& request);
     /// Measures each piece, in memory that does not grow. Returns those that could not be read.

@@ -12,9 +12,28 @@
 
 namespace rostrum {
 
-/// A set of pieces: a file, folder, glob or archive, or scores in memory.
+namespace engine {
+struct KeptReference;
+}
+namespace graph {
+struct Results;
+}
+
+/// The content of a music file. ABC text may hold many tunes.
+struct MusicFile {
+    std::string name;
+    /// It tells the format, as `.mid` or `.abc` does.
+    std::string extension;
+    std::string bytes;
+};
+
+/// A set of pieces: a file, folder, glob or archive, pieces in memory, or what `Engine::fit` kept.
 struct Pieces {
-    std::variant<std::filesystem::path, std::vector<Score>> source;
+    using Items = std::vector<std::variant<Score, MusicFile>>;
+
+    std::variant<std::filesystem::path, std::vector<Score>, Items,
+                 std::shared_ptr<engine::KeptReference>>
+        source;
     /// The default is the end of the path, or what tells it from the paths of the other sets.
     std::string name;
 
@@ -50,6 +69,8 @@ struct RunOptions {
 struct NodeResults {
     std::string node;
     std::shared_ptr<const results::Results> results;
+    /// The same with the pieces behind them, for `Engine::report` and `Engine::save`.
+    std::shared_ptr<const graph::Results> with_pieces;
 };
 
 /// What a run leaves behind.
