@@ -1,0 +1,162 @@
+"""The calls that need no reference."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
+
+import numpy as np
+
+from .engine import Engine
+from .inputs import AnyPath, Pieces, optional_set, set_of
+from .metrics import MetricFunction, Metrics, as_metric, split_metrics
+from .pieces import Piece
+from .results import Result, Run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Keyword: TypeAlias = Any
+
+
+def features(
+    pieces: Pieces,
+    metrics: Metrics = None,
+    *,
+    threads: int = 0,
+    plugin_path: AnyPath | Sequence[AnyPath] = (),
+    **params: object,
+) -> pd.DataFrame:
+    """A row for each readable piece and a column for each metric, by default those of Yang and Lerch.
+
+    A histogram or matrix is an array in its cell, and what is undefined is NaN. Other keywords
+    are parameters of the `measure` node, such as `tracks` and `profile`.
+    """
+    import pandas as pd
+
+    names, own = split_metrics(metrics)
+    request = {"pieces": set_of(pieces), "params": params if names is None else {**params, "metrics": names}}
+    layout, index, numbers = Engine(threads, plugin_path, own).call("features", lambda core: core.measure(**request))
+    values = np.frombuffer(numbers).reshape(len(index), -1)
+    table: dict[str, Any] = {}
+    for label, offset, rows, columns in layout:
+        if columns == 0:
+            table[label] = values[:, offset]
+        else:
+            block = values[:, offset : offset + max(rows, 1) * columns]
+            table[label] = list(block.reshape(-1, rows, columns) if rows else block)
+    return pd.DataFrame(table, index=pd.Index(index, name="name"))
+
+
+def run(
+    graph: AnyPath,
+    out: AnyPath = "rostrum-out",
+    *,
+    set: Mapping[str, object] | None = None,
+    only: Sequence[str] = (),
+    metrics: Sequence[MetricFunction] = (),
+    seed: int | None = None,
+    cache: bool = True,
+    allow_commands: bool = False,
+    allow_overwrite: bool = False,
+    threads: int = 0,
+    plugin_path: AnyPath | Sequence[AnyPath] = (),
+) -> Run:
+    """Runs a graph's JSON file, as `rostrum run` does.
+
+    `set` maps `NODE.PARAM` to a new value. The graph can use the Python `metrics` by their names.
+    """
+    engine = Engine(threads, plugin_path, [as_metric(function) for function in metrics])
+    changes = [f"{name}={_as_argument(value)}" for name, value in (set or {}).items()]
+    results, written, breaches, _ = engine.call(
+        "run",
+        lambda core: core.run(
+            graph=graph,
+            out=out,
+            set=changes,
+            only=[only] if isinstance(only, str) else only,
+            seed=seed,
+            cache=cache,
+            allow_commands=allow_commands,
+            allow_overwrite=allow_overwrite,
+        ),
+    )
+    return Run({one.node: Result(engine, one) for one in results}, [Path(file) for file in written], breaches)
+
+
+def _as_argument(value: object) -> str:
+    return str(os.fspath(value)) if isinstance(value, str | os.PathLike) else json.dumps(value, default=_plain)
+
+
+def _plain(value: AnyPath | np.generic) -> object:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else os.fspath(value)
+
+
+def train(
+    generator: str,
+    corpus: Pieces = None,
+    *,
+    out: AnyPath,
+    valid: Pieces = None,
+    seed: int = 0,
+    cache: bool = True,
+    allow_commands: bool = False,
+    threads: int = 0,
+    plugin_path: AnyPath | Sequence[AnyPath] = (),
+    **params: object,
+) -> dict[str, Any]:
+    """Trains a generator, saves the model in `out`, and returns its figures.
+
+    Other keywords are the generator's parameters. Without `valid`, a tenth of the corpus is held out.
+    """
+    request = {"corpus": optional_set(corpus, "corpus"), "valid": optional_set(valid, "valid"), "params": params}
+    return Engine(threads, plugin_path).call(
+        "train",
+        lambda core: core.train(
+            generator=generator, out=out, seed=seed, cache=cache, allow_commands=allow_commands, **request
+        ),
+    )
+
+
+@overload
+def generate(model: AnyPath, count: int | None = None, *, out: None = None, **keywords: Keyword) -> list[Piece]: ...
+@overload
+def generate(model: AnyPath, count: int | None = None, *, out: AnyPath, **keywords: Keyword) -> Path: ...
+def generate(
+    model: AnyPath,
+    count: int | None = None,
+    *,
+    out: AnyPath | None = None,
+    primers: Pieces = None,
+    seed: int = 0,
+    cache: bool = True,
+    allow_commands: bool = False,
+    threads: int = 0,
+    plugin_path: AnyPath | Sequence[AnyPath] = (),
+    **params: object,
+) -> list[Piece] | Path:
+    """Returns pieces from a saved model or, with `out`, writes MIDI files there and returns that folder.
+
+    Other keywords are the generator's sampling parameters, such as `temperature`.
+    """
+    request = {
+        "primers": optional_set(primers, "primers"),
+        "params": params if count is None else {**params, "count": count},
+    }
+    *_, scores = Engine(threads, plugin_path).call(
+        "generate",
+        lambda core: core.generate(
+            model=model, out=out, seed=seed, cache=cache, allow_commands=allow_commands, **request
+        ),
+    )
+    return [Piece._of(score) for score in scores] if out is None else Path(out)
+
+
+def verify(function: MetricFunction) -> dict[str, str]:
+    """Tries a metric on odd pieces, as `rostrum verify` does. Returns the checks that failed, with why."""
+    metric = as_metric(function)
+    checks = Engine(metrics=[metric]).call("verify", lambda core: core.verify(metric.name))
+    return {check: failure for check, failure in checks if failure}

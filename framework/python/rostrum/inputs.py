@@ -1,0 +1,103 @@
+"""Turns what users hold into the sets that the library reads."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from . import _core
+from ._core import UsageError
+from .pieces import Piece
+
+#: A path, one piece, a list of pieces, or a dict of them by name. The packages whose objects count
+#: as pieces are no dependencies, so their types cannot be named here.
+Pieces: TypeAlias = Any
+AnyPath: TypeAlias = str | os.PathLike[str]
+_Item: TypeAlias = tuple[str, _core.Score] | tuple[str, str, bytes]
+CoreSet: TypeAlias = tuple[str, str | list[_Item]]
+
+
+def _written_by(write: Callable[[io.BytesIO], object]) -> bytes:
+    buffer = io.BytesIO()
+    write(buffer)
+    return buffer.getvalue()
+
+
+def _music21_to_midi(stream: Pieces) -> bytes:
+    from music21.midi import translate
+
+    return bytes(translate.music21ObjectToMidiFile(stream).writestr())
+
+
+# Each package writes its own objects, so they measure just as the files that it would save.
+_MIDI_WRITERS: dict[tuple[str, str], Callable[[Pieces], bytes]] = {
+    **{("symusic", f"Score{unit}"): lambda score: score.dumps_midi() for unit in ("Tick", "Quarter", "Second")},
+    ("pretty_midi", "PrettyMIDI"): lambda midi: _written_by(midi.write),
+    ("muspy", "Music"): lambda music: _written_by(lambda file: music.to_mido().save(file=file)),
+    ("music21", "Stream"): _music21_to_midi,
+}
+
+
+def _midi_writer(value: object) -> Callable[[Pieces], bytes] | None:
+    for kind in type(value).__mro__:
+        if writer := _MIDI_WRITERS.get((kind.__module__.partition(".")[0], kind.__name__)):
+            return writer
+    return None
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and "\n" not in value and "\r" not in value)
+
+
+def _is_one_piece(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim == (1 if value.dtype.names else 2)
+    return isinstance(value, Piece | str | bytes | bytearray | memoryview) or _midi_writer(value) is not None
+
+
+def _item_of(name: str, piece: Pieces) -> _Item:
+    if isinstance(piece, Piece):
+        return name or piece.name, piece._score
+    if isinstance(piece, np.ndarray):
+        return name, Piece(piece)._score
+    if isinstance(piece, bytes | bytearray | memoryview):
+        return name, ".mid", bytes(piece)
+    if writer := _midi_writer(piece):
+        return name, ".mid", writer(piece)
+    if _is_path(piece):
+        path = Path(piece)
+        return name or path.name, path.suffix, path.read_bytes()
+    if isinstance(piece, str):
+        return name, ".abc", piece.encode(errors="surrogateescape")
+    raise TypeError(
+        f"{type(piece).__name__} is no piece; give a path, MIDI bytes, ABC text, a NumPy array of notes, "
+        "a rostrum.Piece, or an object of symusic, pretty_midi, MusPy or music21"
+    )
+
+
+def set_of(pieces: Pieces, name: str = "", name_in_memory: str = "pieces") -> CoreSet:
+    """Without a `name`, the library names a path as the program does."""
+    if _is_path(pieces):
+        return name, os.fspath(pieces)
+    if isinstance(pieces, Mapping):
+        named = [(str(key), piece) for key, piece in pieces.items()]
+    elif _is_one_piece(pieces) or not isinstance(pieces, Iterable):
+        named = [("", pieces)]
+    else:
+        named = [("", piece) for piece in pieces]
+    items = []
+    for index, (own_name, piece) in enumerate(named):
+        try:
+            items.append(_item_of(own_name, piece))
+        except UsageError as error:
+            raise UsageError(f"piece {own_name or index}: {error}") from None
+    return name or name_in_memory, items
+
+
+def optional_set(pieces: Pieces, name_in_memory: str) -> CoreSet | None:
+    return None if pieces is None else set_of(pieces, name_in_memory=name_in_memory)

@@ -1,0 +1,78 @@
+"""Scores generated music against real music."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ._core import UsageError
+from .engine import Engine
+from .inputs import AnyPath, Pieces, optional_set, set_of
+from .metrics import Metrics, split_metrics
+from .results import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# These parameters change nothing in the score of a single piece.
+ABOUT_SETS = {"by", "audit", "min_score", "max_copying"}
+
+
+class Judge:
+    """Reads `reference` and fits to it once, and then judges any number of sets.
+
+    `train` is what the models were trained on, for the copy audit. `primers` is what they were
+    given. `metrics` replaces the group `judge`; name that too, to add to it. Other keywords are
+    parameters of the `compare` node, such as `tracks="melody"`. `threads=0` means all cores.
+    """
+
+    def __init__(
+        self,
+        reference: Pieces,
+        *,
+        train: Pieces = None,
+        primers: Pieces = None,
+        metrics: Metrics = None,
+        seed: int = 0,
+        threads: int = 0,
+        plugin_path: AnyPath | Sequence[AnyPath] = (),
+        **params: object,
+    ) -> None:
+        names, own = split_metrics(metrics)
+        self._engine = Engine(threads, plugin_path, own)
+        self._params = params if names is None else {**params, "metrics": names}
+        self._seed = seed
+        self._request = {
+            "train": optional_set(train, "train"),
+            "primers": optional_set(primers, "primers"),
+            "params": self._params,
+            "seed": seed,
+        }
+        given = set_of(reference, name_in_memory="reference")
+        self._reference = self._engine.call(
+            "fit", lambda core: core.fit(reference=given, candidates=[], **self._request)
+        )
+
+    def compare(self, candidates: Mapping[str, Pieces] | Pieces) -> Result:
+        """Ranks a dict of sets by name, or scores one set."""
+        if isinstance(candidates, Mapping):
+            sets = [set_of(pieces, str(name)) for name, pieces in candidates.items()]
+        else:
+            sets = [set_of(candidates)]
+        results, _, breaches, _ = self._engine.call(
+            "compare", lambda core: core.compare(reference=self._reference, candidates=sets, **self._request)
+        )
+        return Result(self._engine, results[0], breaches)
+
+    def score(self, pieces: Pieces) -> pd.DataFrame:
+        """A row for each readable piece, in order: its `score` from 0 to 1, its aspects, and `malformed`."""
+        import pandas as pd
+
+        if self._request["primers"]:
+            raise UsageError("only compare leaves out primers; score pieces with a judge that has none")
+        given = set_of(pieces)
+        params = {name: value for name, value in self._params.items() if name not in ABOUT_SETS}
+        rows = self._engine.call(
+            "score", lambda core: core.judge(reference=self._reference, pieces=given, params=params, seed=self._seed)
+        )
+        return pd.DataFrame(rows).set_index("name")
