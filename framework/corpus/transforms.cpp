@@ -2,6 +2,7 @@
 
 #include "corpus/selector.hpp"
 
+#include <rostrum/music/excerpt.hpp>
 #include <rostrum/music/grid.hpp>
 #include <rostrum/music/key.hpp>
 
@@ -133,7 +134,7 @@ Corpus excerpt(const Corpus& corpus, const Excerpts& excerpts) {
         Score part;
         for (std::size_t index = 0; index < excerpts.count && edges.at(index + 1) <= edges.limit();
              ++index) {
-            slice(piece, edges.at(index), edges.at(index + 1), part);
+            cut_excerpt(piece, edges.at(index), edges.at(index + 1), part);
             if (excerpts.count > 1) part.name += fmt::format("#{}", index + 1);
             if (gives_several && part.origin.empty()) part.origin = score.name;
             emit(part);

@@ -79,9 +79,8 @@ std::vector<double> Baseline::ceilings(std::size_t units) const {
 std::vector<std::vector<double>> Baseline::score_pieces(std::span<const HeardPiece> pieces) const {
     std::vector<double> own(panel_->aspects().size() + 1);
     std::vector<float> deviations(norms_.width());
-    // Every piece starts from 0, or from NaN in an aspect that the reference lacks.
-    norms_.score_piece(deviations, own);
-    for (double& score : own) score *= 0;
+    for (std::size_t i = 0; i < own.size(); ++i)
+        own[i] = norms_.has_aspect(i) ? 0 : stats::undefined;
     std::vector<std::vector<double>> means(pieces.size(), own);
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
         const auto& excerpts = pieces[piece].excerpts;

@@ -22,7 +22,7 @@ public:
     /// How much likelier two pieces of a set are to be twins than two real ones.
     stats::Estimate excess_twins(const Rows& candidate) const;
 
-    /// Each of these gives a score for each aspect, then overall. One that nothing measures is NaN.
+    /// A score for each aspect, then overall. One that nothing measures is NaN.
     std::vector<stats::Estimate> estimates(const Rows& candidate,
                                            const stats::Estimate& excess_twins) const;
     /// What real music would score in a set of so many independent pieces.

@@ -6,8 +6,6 @@
 
 #include <Eigen/Cholesky>
 
-#include <numbers>
-
 namespace rostrum::judge {
 namespace {
 
@@ -114,10 +112,10 @@ stats::Estimate detection_auc(const Norms& norms, const Rows& reference, const R
     std::ranges::stable_sort(predictions, {}, &Prediction::odds);
     stats::Estimate area{.value = area_without(predictions, stats::group_count)};
     for (std::size_t group = 0; group < stats::group_count; ++group) {
-        // A piece also shapes the other folds' classifiers, which doubles the variance that it
-        // causes.
+        // A piece also shapes the other folds' classifiers. The factor is from repeated draws.
+        constexpr double widening = 1.1;
         area.replicates[group] =
-            area.value + std::numbers::sqrt2 * (area_without(predictions, group) - area.value);
+            area.value + widening * (area_without(predictions, group) - area.value);
     }
     return area;
 }

@@ -1,6 +1,5 @@
 #include "judge/excerpts.hpp"
 
-#include <rostrum/music/edit.hpp>
 #include <rostrum/music/excerpt.hpp>
 #include <rostrum/random.hpp>
 
@@ -22,9 +21,7 @@ void take_slice(const Piece& piece, Tick from, Tick ticks, const TakeExcerpt& ta
     Score excerpt;
     // A player may be a little early.
     from -= std::min(from, piece.ticks_per_quarter() / 16);
-    slice(piece, from, from + ticks, excerpt);
-    if (from + ticks < piece.end() - piece.ticks_per_quarter())
-        excerpt.markers.push_back({ticks, cut_marker});
+    cut_excerpt(piece, from, from + ticks, excerpt);
     if (!excerpt.notes.empty()) take(excerpt.view());
 }
 

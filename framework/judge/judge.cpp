@@ -73,9 +73,9 @@ HeardPiece Judge::hear(const Piece& piece) const {
     return heard;
 }
 
-std::vector<Judge::Option> Judge::options_for(const Lengths& lengths) {
-    std::vector<Option> options{{Cut::whole, &whole_}};
-    if (lengths.front() == 0 || !is_shorter(lengths, lengths_)) return options;
+std::vector<Judge::CutBaseline> Judge::baselines_for(const Lengths& lengths) {
+    std::vector<CutBaseline> baselines{{Cut::whole, &whole_}};
+    if (lengths.front() == 0 || !is_shorter(lengths, lengths_)) return baselines;
     if (!excerpts_.contains({Cut::openings, lengths})) {
         // A small reference gives several passages a piece, so that its norms are less noisy.
         constexpr std::size_t enough_passages = 400;
@@ -101,21 +101,21 @@ std::vector<Judge::Option> Judge::options_for(const Lengths& lengths) {
                               &whole_);
     }
     for (const Cut cut : {Cut::openings, Cut::passages})
-        options.push_back({cut, &excerpts_.at({cut, lengths})});
-    return options;
+        baselines.push_back({cut, &excerpts_.at({cut, lengths})});
+    return baselines;
 }
 
-Judge::Option Judge::nearest(const Rows& rows, std::span<const Option> options) const {
-    if (options.size() == 1) return options.front();
-    return std::ranges::min(options, {}, [&](const Option& option) {
-        return option.baseline->norms().distance_of(rows).misfit;
+Judge::CutBaseline Judge::nearest(const Rows& rows, std::span<const CutBaseline> baselines) {
+    if (baselines.size() == 1) return baselines.front();
+    return std::ranges::min(baselines, {}, [&](const CutBaseline& each) {
+        return each.baseline->norms().distance_of(rows).misfit;
     });
 }
 
 Verdict Judge::verdict_on(std::span<const HeardPiece> pieces,
-                          std::span<const Option> options) const {
+                          std::span<const CutBaseline> baselines) const {
     const Rows rows(pieces, seed_);
-    const auto [cut, baseline] = nearest(rows, options);
+    const auto [cut, baseline] = nearest(rows, baselines);
     const Distance distance = baseline->norms().distance_of(rows);
     const stats::Estimate twins = baseline->excess_twins(rows);
     Verdict verdict{.detection = detection_auc(baseline->norms(), baseline->rows(), rows, seed_),
@@ -136,19 +136,19 @@ Verdict Judge::verdict_on(std::span<const HeardPiece> pieces,
 }
 
 std::vector<Verdict> Judge::compare(std::span<const std::span<const HeardPiece>> sets) {
-    std::vector<std::vector<Option>> options;
-    options.reserve(sets.size());
-    for (const auto& pieces : sets) options.push_back(options_for(lengths_of(pieces)));
+    std::vector<std::vector<CutBaseline>> baselines;
+    baselines.reserve(sets.size());
+    for (const auto& pieces : sets) baselines.push_back(baselines_for(lengths_of(pieces)));
     std::vector<Verdict> verdicts(sets.size());
     runtime::parallel_for(sets.size(), [&](std::size_t i) {
         runtime::throw_if_cancelled();
-        verdicts[i] = verdict_on(sets[i], options[i]);
+        verdicts[i] = verdict_on(sets[i], baselines[i]);
     });
     return verdicts;
 }
 
 std::vector<std::vector<double>> Judge::score_pieces(std::span<const HeardPiece> pieces) {
-    return nearest(Rows(pieces, seed_), options_for(lengths_of(pieces)))
+    return nearest(Rows(pieces, seed_), baselines_for(lengths_of(pieces)))
         .baseline->score_pieces(pieces);
 }
 

@@ -72,13 +72,14 @@ public:
     std::vector<std::vector<double>> score_pieces(std::span<const HeardPiece> pieces);
 
 private:
-    struct Option {
+    struct CutBaseline {
         Cut cut;
         const Baseline* baseline;
     };
-    std::vector<Option> options_for(const Lengths& lengths);
-    Option nearest(const Rows& rows, std::span<const Option> options) const;
-    Verdict verdict_on(std::span<const HeardPiece> pieces, std::span<const Option> options) const;
+    std::vector<CutBaseline> baselines_for(const Lengths& lengths);
+    static CutBaseline nearest(const Rows& rows, std::span<const CutBaseline> baselines);
+    Verdict verdict_on(std::span<const HeardPiece> pieces,
+                       std::span<const CutBaseline> baselines) const;
 
     const Panel* panel_;
     Replay replay_;

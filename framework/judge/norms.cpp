@@ -10,10 +10,15 @@ constexpr float either_side_weight = 0.8F;
 constexpr float lesser_side_weight = 0.25F;
 /// A piece may lie so many units to the lesser side, and gains by it. A loop lies farther.
 constexpr float lesser_side_allowance = 1.5F;
-constexpr float lesser_side_limit = 3;
+constexpr float lesser_side_cap = 3;
 constexpr float either_side_allowance = 0.5F;
 /// Two collections of one style differ by about this many units.
 constexpr float set_allowance = 0.15F;
+/// A piece is an outlier in a column from the first deviation on, and fully so at the second.
+constexpr float outlier_from = 2;
+constexpr float outlier_at = 4;
+/// The penalty if every piece were one.
+constexpr float outlier_weight = 6;
 /// A column that few real pieces define says little of the style, and below this share nothing.
 constexpr float least_share = 0.12F;
 
@@ -49,6 +54,14 @@ float compressed(float units) {
     return units / std::sqrt(std::sqrt(1 + units * units / 9));
 }
 
+/// Adds to each count, from 0 to 1, how clearly its deviation is one that real pieces seldom have.
+void count_outliers(std::span<const float> deviations, std::span<float> counts) {
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        const float size = std::min(std::max(std::abs(deviations[i]), outlier_from), outlier_at);
+        counts[i] += (size - outlier_from) / (outlier_at - outlier_from);
+    }
+}
+
 bool is_mostly_free(const Rows& rows) {
     return 2 * std::ranges::count_if(rows.all, [](const Row& row) { return row.seen->is_free; }) >
            std::ssize(rows.all);
@@ -63,7 +76,7 @@ double score_for(double penalty) {
 Norms::Norms(const Panel& panel, const Rows& reference, const Norms* whole)
     : panel_(&panel), is_free_(whole ? whole->is_free_ : is_mostly_free(reference)),
       centres_(panel.columns().size()), scales_(width()), above_(width()), below_(width()),
-      leanings_(width()), usual_(width()), aspect_weights_(panel.aspects().size() + 1) {
+      signed_weights_(width()), usual_(width()), aspect_weights_(panel.aspects().size() + 1) {
     for (const Row& row : reference.all)
         log_quarters_ += std::log2(1 + static_cast<float>(row.seen->quarters)) /
                          static_cast<float>(reference.all.size());
@@ -75,11 +88,16 @@ Norms::Norms(const Panel& panel, const Rows& reference, const Norms* whole)
     }
     ColumnMoments moments(width());
     std::vector<float> own(width());
+    std::vector<float> outliers(width());
     for (const Row& row : reference.all) {
         deviations(*row.seen, own);
         moments.add(row, own);
+        count_outliers(own, outliers);
     }
     for (std::size_t i = 0; i < width(); ++i) {
+        usual_[i].outliers = outliers[i];
+        usual_[i].rows = moments.count(i);
+
         usual_[i].mean = moments.mean(i);
         usual_[i].variance = moments.variance(i);
         usual_[i].variance_of_mean = moments.variance_of_mean(i) * reference.redundancy();
@@ -118,7 +136,7 @@ std::vector<float> Norms::find_centres_and_spreads(const Rows& reference) {
 
 void Norms::set_column(std::size_t index, float spread, const Norms* whole) {
     const Column& column = panel_->columns()[index];
-    Usual& usual = usual_[index];
+    ColumnNorm& usual = usual_[index];
     const float size = std::abs(centres_[index]);
     const float unit = std::hypot(spread, column.tolerance / 3);
     // A value that never varies and has no tolerance may move by a twentieth of itself.
@@ -130,7 +148,7 @@ void Norms::set_column(std::size_t index, float spread, const Norms* whole) {
         Side& side = direction > 0 ? above_ : below_;
         const bool is_lesser = column.worse * direction < 0;
         const bool is_either = column.worse == 0;
-        side.limits[index] = is_lesser ? lesser_side_limit : 100;
+        side.caps[index] = is_lesser ? lesser_side_cap : 100;
         side.weights[index] = weight * (is_lesser   ? lesser_side_weight
                                         : is_either ? either_side_weight
                                                     : 1);
@@ -138,7 +156,7 @@ void Norms::set_column(std::size_t index, float spread, const Norms* whole) {
                                                            : is_either ? either_side_allowance
                                                                        : 0);
     }
-    leanings_[index] = weight * static_cast<float>(std::clamp(column.worse, -1, 1));
+    signed_weights_[index] = weight * static_cast<float>(std::clamp(column.worse, -1, 1));
     aspect_weights_[column.aspect] += weight;
     aspect_weights_.back() += weight;
 }
@@ -147,7 +165,7 @@ void Norms::deviations(const Observation& seen, std::span<float> out) const {
     const float* values = seen.values.data();
     for (std::size_t i = 0; i < out.size(); ++i) {
         const float units = std::isnan(values[i]) ? 0.0F : (values[i] - centres_[i]) * scales_[i];
-        const float bounded = std::min(std::max(units, -below_.limits[i]), above_.limits[i]);
+        const float bounded = std::min(std::max(units, -below_.caps[i]), above_.caps[i]);
         out[i] = compressed(bounded);
     }
 }
@@ -173,8 +191,9 @@ void Norms::score_piece(std::span<float> deviations, std::span<double> scores) c
     for (std::size_t i = 0; i < costs.size(); ++i) {
         const float up = std::max(deviations[i] - above_.allowances[i], 0.0F);
         const float down = std::max(-deviations[i] - below_.allowances[i], 0.0F);
-        const float lean = std::max(
-            leanings_[i] * deviations[i] + std::abs(leanings_[i]) * lesser_side_allowance, 0.0F);
+        const float lean = std::max(signed_weights_[i] * deviations[i] +
+                                        std::abs(signed_weights_[i]) * lesser_side_allowance,
+                                    0.0F);
         costs[i] = 2 * lean + above_.weights[i] * up * up + below_.weights[i] * down * down;
     }
     std::ranges::fill(scores, 0);
@@ -194,10 +213,12 @@ Distance Norms::distance_of(const Rows& rows) const {
     const auto count = static_cast<float>(std::max<std::size_t>(rows.all.size(), 1));
     ColumnMoments moments(width());
     std::vector<float> own(width());
+    std::vector<float> outliers(width());
     std::vector<double> scores(aspect_weights_.size());
     for (const Row& row : rows.all) {
         deviations(*row.seen, own);
         moments.add(row, own);
+        count_outliers(own, outliers);
         score_piece(own, scores);
         for (std::size_t i = 0; i < scores.size(); ++i)
             distance.piece_scores[i] += scores[i] / count;
@@ -206,7 +227,7 @@ Distance Norms::distance_of(const Rows& rows) const {
     double real_variance = 0;
     double weights = 0;
     for (std::size_t i = 0; i < width(); ++i) {
-        const Usual& usual = usual_[i];
+        const ColumnNorm& usual = usual_[i];
         Distance::Gap& gap = distance.gaps.emplace_back();
         gap.coverage = std::min(usual.share, moments.count(i) / count);
         if (gap.coverage == 0) continue;
@@ -220,8 +241,16 @@ Distance Norms::distance_of(const Rows& rows) const {
             gap.coverage / usual.share * (gap.shift > 0 ? above_ : below_).weights[i];
         distance.misfit += weight * usual.gain * std::abs(gap.shift);
         weights += weight;
-        gap.penalty =
-            emphasis_ * weight * usual.gain * usual.gain * std::max(excess * excess - noise, 0.0F);
+        // The square of a mean hardly moves for a gross fault in some of the pieces.
+        const float pooled =
+            (outliers[i] + usual.outliers + 1) / (moments.count(i) + usual.rows + 2);
+        const float chance = 2 * std::sqrt(pooled * (1 - pooled) *
+                                           (rows.redundancy() / moments.count(i) + 1 / usual.rows));
+        const float more_outliers =
+            outliers[i] / moments.count(i) - usual.outliers / usual.rows - chance;
+        gap.penalty = emphasis_ * weight *
+                      std::max({usual.gain * usual.gain * (excess * excess - noise),
+                                outlier_weight * more_outliers, 0.0F});
         const double part = moments.count(i) > 1 ? gap.coverage * panel_->columns()[i].weight : 0;
         variance += part * moments.variance(i);
         real_variance += part * usual.variance;

@@ -47,25 +47,32 @@ public:
     /// Writes a row's score in each aspect, then overall: NaN in an aspect that the reference
     /// lacks. It uses up the deviations.
     void score_piece(std::span<float> deviations, std::span<double> scores) const;
+    /// Whether the reference has an aspect. One past the last stands for all of them.
+    bool has_aspect(std::size_t aspect) const { return aspect_weights_[aspect] > 0; }
     Distance distance_of(const Rows& rows) const;
 
 private:
     /// The reference's own deviations in one column.
-    struct Usual {
+    struct ColumnNorm {
         /// From 0 to 1, by the share of its rows that have a value. At 0 the column is left out.
         float share = 0;
         float mean = 0;
         float variance = 0;
         float variance_of_mean = 0;
         float tolerance = 0;
+        /// How many rows have a value, and how many of those are outliers.
+        float rows = 0;
+        float outliers = 0;
         /// What turns a shift into the units of whole pieces.
         float gain = 1;
     };
     /// For each column, how deviations to one side count. The loops over a row vectorise on these.
     struct Side {
-        explicit Side(std::size_t width) : limits(width), allowances(width), weights(width) {}
+        explicit Side(std::size_t width) : caps(width), allowances(width), weights(width) {}
 
-        std::vector<float> limits;
+        /// A deviation beyond its cap counts as the cap.
+        std::vector<float> caps;
+        /// A deviation within its allowance costs a piece nothing.
         std::vector<float> allowances;
         std::vector<float> weights;
     };
@@ -82,8 +89,8 @@ private:
     Side above_;
     Side below_;
     /// The weight of each column, with the sign of its worse side.
-    std::vector<float> leanings_;
-    std::vector<Usual> usual_;
+    std::vector<float> signed_weights_;
+    std::vector<ColumnNorm> usual_;
     /// The weight of the columns of each aspect, then of all.
     std::vector<double> aspect_weights_;
 };

@@ -54,14 +54,14 @@ public:
     /// Those that its members declare, in the manual's order.
     const std::vector<std::string>& aspects() const { return aspects_; }
 
-    template <class Handle> struct Seat {
+    template <class Handle> struct PlacedMetric {
         Handle metric;
         std::size_t first_column;
         bool ignores_key;
         /// Only the metrics of the ensemble hear the tracks that a generator was given.
         bool hears_given;
     };
-    const std::vector<Seat<registry::FittedMetric>>& fitted() const { return fitted_; }
+    const std::vector<PlacedMetric<registry::FittedMetric>>& fitted() const { return fitted_; }
 
     Observation observe(const Piece& whole) const;
 
@@ -69,8 +69,8 @@ private:
     std::vector<PanelMember> members_;
     std::vector<std::string> aspects_;
     std::vector<Column> columns_;
-    std::vector<Seat<registry::Metric>> plain_;
-    std::vector<Seat<registry::FittedMetric>> fitted_;
+    std::vector<PlacedMetric<registry::Metric>> plain_;
+    std::vector<PlacedMetric<registry::FittedMetric>> fitted_;
 };
 
 /// Where a piece's first note starts.

@@ -19,7 +19,7 @@ struct Row {
     std::size_t piece;
     /// Rows that are not independent share a unit. Units are numbered from 0, in a random order.
     std::size_t unit;
-    /// The jackknife group, of which it is left out.
+    /// The replicate of the jackknife that leaves this row out.
     std::size_t group;
 };
 

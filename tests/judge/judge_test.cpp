@@ -1,6 +1,8 @@
 #include "faults/faults.hpp"
 #include "judge/rig.hpp"
 
+#include <rostrum/music/excerpt.hpp>
+
 #include <gtest/gtest.h>
 
 namespace rostrum::test {
@@ -79,6 +81,22 @@ TEST_F(MadeUpTunes, TheScoreFallsWithTheDegreeOfEachFault) {
         }
         EXPECT_LT(last, 0.75) << fault.name;
     }
+}
+
+TEST_F(MadeUpTunes, AGrossFaultInSomePiecesLowersTheSet) {
+    Scores pieces = held_out;
+    for (std::size_t i = 0; i < pieces.size(); i += 2) transpose(pieces[i], -24);
+    EXPECT_LT(rig.score(pieces), rig.score(held_out) - 0.1);
+}
+
+TEST_F(MadeUpTunes, AnExcerptHasNoEndingButItsContinuationHas) {
+    Score excerpt;
+    cut_excerpt(held_out[0].view(), 0, 4 * 4 * 480, excerpt);
+    EXPECT_TRUE(is_cut_short(excerpt.view()));
+    excerpt.notes = held_out[0].notes;
+    EXPECT_FALSE(is_cut_short(excerpt.view()));
+    cut_excerpt(held_out[0].view(), 0, held_out[0].view().end(), excerpt);
+    EXPECT_FALSE(is_cut_short(excerpt.view()));
 }
 
 TEST_F(MadeUpTunes, TheMostTypicalPieceOverAndOverScoresLow) {

@@ -93,7 +93,8 @@ struct LateTrack {
         const auto tracks = piece.tracks();
         if (tracks.size() < 2 || tracks.size() > 64 || tracks.back().is_drums) return std::nullopt;
         const auto& heard = piece.shared<Reduction>();
-        const double first = heard.metre.phase + 34 * quarter - 1.5;
+        // An upbeat is heard too, and a player may be a little early.
+        const double first = heard.metre.phase + Clock::first_step - 2 * quarter - 1.5;
         using Beats = std::array<PitchClassSet, most_beats + longest_lag>;
         std::vector<Beats> struck(tracks.size());
         Beats once{};

@@ -12,6 +12,9 @@ inline constexpr int quarter = 12;
 /// quarter is half a second.
 class Clock {
 public:
+    /// About where the first onset falls. It is a whole number of bars in every metre.
+    static constexpr double first_step = 36 * quarter;
+
     /// `voice` has at least one note.
     Clock(const Piece& piece, const Track& voice);
 
@@ -32,7 +35,7 @@ private:
     double steps_per_tick_;
     double seconds_per_step_;
     /// A whole number of bars in any metre, so that no step is negative, less the grid's phase.
-    double lead_ = 36 * quarter;
+    double lead_ = first_step;
     bool has_pulse_ = false;
 };
 
