@@ -81,7 +81,8 @@ Norms::Norms(const Panel& panel, const Rows& reference, const Norms* whole)
         log_quarters_ += std::log2(1 + static_cast<float>(row.seen->quarters)) /
                          static_cast<float>(reference.all.size());
     // An excerpt has fewer ways to show a fault, so one that it shows counts for more.
-    if (whole) emphasis_ += 0.3F * std::max(whole->log_quarters_ - log_quarters_, 0.0F);
+    if (whole)
+        emphasis_ = std::clamp(std::exp2((whole->log_quarters_ - log_quarters_) / 2), 1.0F, 2.5F);
     const std::vector<float> spreads = find_centres_and_spreads(reference);
     for (std::size_t i = 0; i < width(); ++i) {
         if (usual_[i].share > 0) set_column(i, spreads[i], whole);
