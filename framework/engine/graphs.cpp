@@ -50,6 +50,9 @@ CheckedGraph Engine::check(const GraphRequest& request) {
 
 Pieces Engine::fit(const CompareRequest& request) {
     engine::Session session(*state_);
+    // A wrong path should not wait for the first comparison, which may be hours away.
+    if (request.train) engine::open_set(*request.train);
+    if (request.primers) engine::open_set(*request.primers);
     const auto kept = std::make_shared<engine::KeptReference>();
     kept->pieces = engine::open_set(request.reference).preloaded();
     CompareRequest trial = request;

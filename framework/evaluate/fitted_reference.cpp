@@ -16,7 +16,8 @@ Value key_of_fit(const Evaluation& evaluation) {
     };
     return Value::list({evaluation.reference->pieces.digest(), evaluation.tracks, evaluation.by,
                         std::to_string(evaluation.seed), evaluation.pair_limit,
-                        describe(evaluation.metrics), describe(evaluation.panel)});
+                        evaluation.leaves_out_given(), describe(evaluation.metrics),
+                        describe(evaluation.panel)});
 }
 
 } // namespace

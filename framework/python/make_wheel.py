@@ -16,8 +16,7 @@ TOOLS = Path(sys.executable).parent
 PLUGINS = "lib/rostrum/plugins"
 # The reader of archives loads this by name when it first needs it.
 LIBARCHIVE = "libarchive.so.13"
-# A process must have one unwinder, so the system's is used.
-UNWINDER = "libgcc_s.so.1"
+LIBGCC = "libgcc_s.so.1"
 CXX_RUNTIME = "libstdc++.so.6"
 
 
@@ -36,8 +35,8 @@ def binutil(name: str, libraries: Path) -> Path:
 def copy_own_files(build: Path, package: Path) -> list[Path]:
     """Returns the binaries among them."""
     shutil.copytree(ROOT / "framework/python/rostrum", package, ignore=shutil.ignore_patterns("__pycache__"))
-    for folder in ("include", "share/rostrum", "lib/cmake"):
-        shutil.copytree(build / folder, package / folder)
+    for part in ("include", "share/rostrum", "lib/cmake"):
+        shutil.copytree(build / part, package / part)
     config = package / "lib/cmake/Rostrum/RostrumConfig.cmake"
     config.write_text(re.sub(r".*Where the build found its libraries.*\n", "", config.read_text()))
     extensions = [build / f"lib/python/rostrum/_core{suffix}" for suffix in EXTENSION_SUFFIXES]
@@ -55,15 +54,40 @@ def private_name(library: str) -> str:
     return library if library == LIBARCHIVE else library.replace(".so", "-rostrum.so", 1)
 
 
+def dynamic_symbols(binary: Path, which: str, libraries: Path) -> set[str]:
+    listed = output_of(binutil("nm", libraries), "-D", f"--{which}-only", "--without-symbol-versions", binary)
+    return {fields[-1] for fields in map(str.split, listed.splitlines()) if fields[-2] != "A"}
+
+
+def bundled_needs(binary: Path, libraries: Path) -> list[str]:
+    """The toolchain's libraries that a binary needs.
+
+    A process must have one unwinder, so the system's libgcc_s is used. The bundled one comes after
+    it in the loader's order, and only lends the arithmetic that is newer than manylinux allows.
+    """
+    versions = output_of(binutil("readelf", libraries), "--version-info", binary)
+    needs_new_libgcc = any(int(major) > 7 for major in re.findall(r"Name: GCC_(\d+)", versions))
+    return [name for name in needed_by(binary) if (libraries / name).exists() and (name != LIBGCC or needs_new_libgcc)]
+
+
+def drop_unused_needs(binary: Path, libraries: Path) -> None:
+    """Some libraries name others of which they call nothing."""
+    wanted = dynamic_symbols(binary, "undefined", libraries)
+    for name in bundled_needs(binary, libraries):
+        if not wanted & dynamic_symbols(libraries / name, "defined", libraries):
+            output_of(TOOLS / "patchelf", "--remove-needed", name, binary)
+
+
 def copy_libraries(binaries: list[Path], libraries: Path, package: Path) -> dict[str, Path]:
     """Copies what the binaries need of the toolchain's libraries, and returns the copies by their old names."""
     copies: dict[str, Path] = {}
-    waiting = [LIBARCHIVE] + [name for binary in binaries for name in needed_by(binary)]
+    waiting = [LIBARCHIVE] + [name for binary in binaries for name in bundled_needs(binary, libraries)]
     while waiting:
         name = waiting.pop()
-        if name not in copies and name != UNWINDER and (libraries / name).exists():
+        if name not in copies:
             copies[name] = Path(shutil.copy(libraries / name, package / "lib" / private_name(name)))
-            waiting += needed_by(copies[name])
+            drop_unused_needs(copies[name], libraries)
+            waiting += bundled_needs(copies[name], libraries)
     return copies
 
 
@@ -87,20 +111,17 @@ def isolate(binaries: list[Path], copies: dict[str, Path], libraries: Path, pack
     Two C++ runtimes in one process would share some of their state by symbol name, whatever their
     files are called, so the symbols of ours are renamed too.
     """
-    listed = output_of(
-        binutil("nm", libraries), "-D", "--defined-only", "--without-symbol-versions", copies[CXX_RUNTIME]
-    )
-    symbols = {name for _, kind, name in map(str.split, listed.splitlines()) if kind != "A"}
+    symbols = dynamic_symbols(copies[CXX_RUNTIME], "defined", libraries)
     with tempfile.NamedTemporaryFile("w") as renames:
         renames.write("".join(f"{name} {name}_rostrum\n" for name in sorted(symbols)))
         renames.flush()
         for binary in [*binaries, *copies.values()]:
             output_of(binutil("strip", libraries), "--strip-unneeded", binary)
-            needed = needed_by(binary)
+            needed = bundled_needs(binary, libraries)
             to_libraries = os.path.relpath(package / "lib", binary.parent)
             # An RPATH, unlike a RUNPATH, comes before a cluster's LD_LIBRARY_PATH.
             edits = [["--force-rpath", "--set-rpath", f"$ORIGIN/{to_libraries}"]]
-            edits += [["--replace-needed", name, copies[name].name] for name in needed if name in copies]
+            edits += [["--replace-needed", name, copies[name].name] for name in needed]
             if binary in copies.values():
                 edits.append(["--set-soname", binary.name])
             if CXX_RUNTIME in needed or binary == copies[CXX_RUNTIME]:

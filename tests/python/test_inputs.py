@@ -55,6 +55,11 @@ def test_abc_text_may_hold_many_tunes_and_forms_may_mix() -> None:
     assert [piece.notes["pitch"].tolist() for piece in pieces[:2]] == [[60, 62, 64], [66]]
 
 
+def test_an_opus_of_music21_is_many_pieces() -> None:
+    opus = music21.converter.parse("X:1\nL:1/4\nK:C\nCDE|\n\nX:2\nL:1/4\nK:C\nCD|\n", format="abc")
+    assert rostrum.features(opus, "note_count")["note_count"].to_dict() == {"0#1": 3, "0#2": 2}
+
+
 def test_features_are_the_programs(alike: Path) -> None:
     table = rostrum.features(alike)
     assert table["pitch_class_transition_matrix"].iloc[0].shape == (12, 12)

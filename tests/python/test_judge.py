@@ -31,7 +31,7 @@ def test_saves_what_the_program_writes(real: Path, alike: Path, jumpy: Path, key
 
 
 def test_ranks_best_first(judge: rostrum.Judge, alike: Path, jumpy: Path) -> None:
-    result = judge.compare({"jumpy": jumpy, "alike": alike})
+    result = judge.compare([jumpy, alike])
     assert list(result.ranking.index) == ["alike", "jumpy"]
     row, comparison = result.ranking.loc["jumpy"], result.data["comparisons"][0]
     assert [row["score_low"], row["score_high"]] == comparison["score_interval"]
@@ -88,10 +88,17 @@ def test_a_report_never_shows_other_pieces_than_it_measured(judge: rostrum.Judge
 def test_a_wrong_request_fails_when_the_judge_is_made(real: Path) -> None:
     with pytest.raises(rostrum.UsageError, match="nowhere"):
         rostrum.Judge("nowhere")
+    with pytest.raises(rostrum.UsageError, match="nowhere"):
+        rostrum.Judge(real, train="nowhere")
     with pytest.raises(ValueError, match="tracks"):
         rostrum.Judge(real, traks="melody")
     with pytest.raises(rostrum.UsageError, match="seed"):
         rostrum.Judge(real, seed=-1)
+
+
+def test_scoring_pieces_ignores_no_parameter(real: Path, alike: Path) -> None:
+    with pytest.raises(rostrum.UsageError, match="only compare can apply `bars`"):
+        rostrum.Judge(real, bars=8).score(alike)
 
 
 def test_names_the_thresholds_that_were_missed(real: Path, jumpy: Path) -> None:

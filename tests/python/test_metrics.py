@@ -47,6 +47,11 @@ def test_an_exception_arrives_with_its_traceback_and_the_judge_goes_on(real: Pat
     assert judge.compare(alike).ranking["score"].iloc[0] > 0.5
 
 
+def test_an_aspect_must_be_one_of_the_judges() -> None:
+    with pytest.raises(rostrum.UsageError, match="melody"):
+        rostrum.metric(mean_leap.function, aspect="melodic")
+
+
 def test_a_name_must_be_its_own(alike: Path) -> None:
     for name in ("note_count", "muspy"):
         with pytest.raises(rostrum.UsageError, match=name):

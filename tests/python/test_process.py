@@ -68,8 +68,13 @@ def test_long_work_shows_progress_on_a_terminal(
     alike: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
     shown = threading.Event()
+
+    def is_terminal() -> bool:
+        shown.set()
+        return True
+
     monkeypatch.setattr(rostrum.progress, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: shown.set() or True)
+    monkeypatch.setattr(sys.stderr, "isatty", is_terminal)
     rostrum.features(alike, rostrum.metric(lambda piece: shown.wait(60), name="waiting"))
     assert "\rfeatures (" in capsys.readouterr().err
 

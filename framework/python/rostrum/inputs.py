@@ -43,15 +43,23 @@ _MIDI_WRITERS: dict[tuple[str, str], Callable[[Pieces], bytes]] = {
 }
 
 
+def _classes_of(value: object) -> list[tuple[str, str]]:
+    """Its class and their bases, each as a package and a name, so that no package need be imported."""
+    return [(kind.__module__.partition(".")[0], kind.__name__) for kind in type(value).__mro__]
+
+
 def _midi_writer(value: object) -> Callable[[Pieces], bytes] | None:
-    for kind in type(value).__mro__:
-        if writer := _MIDI_WRITERS.get((kind.__module__.partition(".")[0], kind.__name__)):
-            return writer
-    return None
+    return next((_MIDI_WRITERS[kind] for kind in _classes_of(value) if kind in _MIDI_WRITERS), None)
 
 
 def _is_path(value: object) -> bool:
     return isinstance(value, os.PathLike) or (isinstance(value, str) and "\n" not in value and "\r" not in value)
+
+
+def are_folders(value: object) -> bool:
+    return (
+        isinstance(value, list | tuple) and bool(value) and all(_is_path(one) and os.path.isdir(one) for one in value)
+    )
 
 
 def _is_one_piece(value: object) -> bool:
@@ -93,7 +101,10 @@ def set_of(pieces: Pieces, name: str = "", name_in_memory: str = "pieces") -> Co
     items = []
     for index, (own_name, piece) in enumerate(named):
         try:
-            items.append(_item_of(own_name, piece))
+            if ("music21", "Opus") in _classes_of(piece):
+                items += [_item_of(f"{own_name or index}#{i}", score) for i, score in enumerate(piece.scores, 1)]
+            else:
+                items.append(_item_of(own_name, piece))
         except UsageError as error:
             raise UsageError(f"piece {own_name or index}: {error}") from None
     return name or name_in_memory, items

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ._core import UsageError
 from .engine import Engine
-from .inputs import AnyPath, Pieces, optional_set, set_of
+from .inputs import AnyPath, Pieces, are_folders, optional_set, set_of
 from .metrics import Metrics, split_metrics
 from .results import Result
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # These parameters change nothing in the score of a single piece.
 ABOUT_SETS = {"by", "audit", "min_score", "max_copying"}
+ONLY_FOR_COMPARE = {"primers", "match", "bars", "seconds", "key", "pair_limit"}
 
 
 class Judge:
@@ -54,9 +55,11 @@ class Judge:
         )
 
     def compare(self, candidates: Mapping[str, Pieces] | Pieces) -> Result:
-        """Ranks a dict of sets by name, or scores one set."""
+        """Ranks a dict of sets by name or a list of folders, or scores one set."""
         if isinstance(candidates, Mapping):
             sets = [set_of(pieces, str(name)) for name, pieces in candidates.items()]
+        elif are_folders(candidates):
+            sets = [set_of(folder) for folder in candidates]
         else:
             sets = [set_of(candidates)]
         results, _, breaches, _ = self._engine.call(
@@ -68,8 +71,9 @@ class Judge:
         """A row for each readable piece, in order: its `score` from 0 to 1, its aspects, and `malformed`."""
         import pandas as pd
 
-        if self._request["primers"]:
-            raise UsageError("only compare leaves out primers; score pieces with a judge that has none")
+        used = [name for name, value in {**self._params, **self._request}.items() if value is not None]
+        if refused := [name for name in used if name in ONLY_FOR_COMPARE]:
+            raise UsageError(f"only compare can apply `{refused[0]}`; score pieces with a judge made without it")
         given = set_of(pieces)
         params = {name: value for name, value in self._params.items() if name not in ABOUT_SETS}
         rows = self._engine.call(

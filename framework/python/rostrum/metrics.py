@@ -14,6 +14,7 @@ from .pieces import Piece
 MetricFunction: TypeAlias = Callable[[Piece], Any]
 #: Names of metrics and groups, functions, or dicts with `use`, `params` and `label`.
 Metrics: TypeAlias = Sequence[str | MetricFunction | dict[str, Any]] | str | MetricFunction | None
+ASPECTS = ("melody", "rhythm", "harmony", "form", "ensemble", "expression", "sound")
 
 
 class Metric:
@@ -33,6 +34,8 @@ class Metric:
         self.name = name or str(getattr(function, "__name__", ""))
         if not re.fullmatch(r"\w+", self.name):
             raise UsageError(f"{self.name!r} cannot name a metric; use rostrum.metric(function, name=...)")
+        if aspect and aspect not in ASPECTS:
+            raise UsageError(f"there is no aspect {aspect!r}; use one of {', '.join(ASPECTS)}")
         self.summary = (inspect.getdoc(function) or "").partition("\n")[0] or "A Python function."
         self.aspect = aspect
         self.unit = unit

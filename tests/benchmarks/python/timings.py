@@ -1,0 +1,91 @@
+"""Prints the best of several timings of the Python package, on Nottingham's melodies: timings.py DATA."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import muspy
+import numpy as np
+import rostrum
+import symusic
+
+COUNT = 200
+
+
+def show(task: str, seconds: float) -> None:
+    print(f"| {task} | {1000 * seconds:.1f} |")
+
+
+def best(work: Callable[[], object], repeats: int = 15) -> float:
+    return min(timeit.repeat(work, number=1, repeat=repeats))
+
+
+def import_seconds() -> float:
+    script = "import numpy, time; start = time.perf_counter(); import rostrum; print(time.perf_counter() - start)"
+    return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5))
+
+
+def sixteen_bars(piece: rostrum.Piece) -> rostrum.Piece:
+    _, beats, unit = piece.metres[0]
+    kept = piece.notes[piece.notes["start"] < 16 * 4 * piece.ticks_per_quarter * beats / unit]
+    return rostrum.Piece(kept, ticks_per_quarter=piece.ticks_per_quarter, metre=(beats, unit))
+
+
+def array_of(piece: rostrum.Piece) -> np.ndarray:
+    times = [piece.notes[edge] / piece.ticks_per_quarter for edge in ("start", "end")]
+    return np.column_stack([*times, piece.notes["pitch"]])
+
+
+def measure_with_muspy(file: Path) -> list[float]:
+    music = muspy.read_midi(file)
+    bar = 4 * music.resolution
+    return [
+        muspy.n_pitch_classes_used(music),
+        muspy.pitch_entropy(music),
+        muspy.pitch_class_entropy(music),
+        muspy.pitch_in_scale_rate(music, 0, "major"),
+        muspy.scale_consistency(music),
+        muspy.polyphony(music),
+        muspy.polyphony_rate(music),
+        muspy.empty_beat_rate(music),
+        muspy.empty_measure_rate(music, bar),
+        muspy.groove_consistency(music, bar),
+        muspy.drum_in_pattern_rate(music, "duple"),
+        muspy.drum_pattern_consistency(music),
+    ]
+
+
+def main(data: Path, folder: str) -> None:
+    tunes = sorted((data / "nottingham-melody").rglob("*.mid"))
+    files = [Path(shutil.copy(file, folder)) for file in tunes[1::2][:COUNT]]
+    pieces: list[rostrum.Piece] = []
+    rostrum.features(folder, rostrum.metric(pieces.append), threads=1)
+    print("| Task | Milliseconds |\n|---|---|")
+    show("`import rostrum`, after NumPy", import_seconds())
+
+    reference, samples = tunes[::2], [sixteen_bars(piece) for piece in pieces]
+    show(f"`Judge` of {len(reference)} tunes", best(lambda: rostrum.Judge(reference), 5))
+    judge = rostrum.Judge(reference)
+    show(f"Its `compare` of {COUNT} pieces of 16 bars, with the ranking", best(lambda: judge.compare(samples).ranking))
+
+    forms = {
+        "files": folder,
+        "MIDI bytes": [file.read_bytes() for file in files],
+        "`Piece` objects": pieces,
+        "symusic objects": [symusic.Score(file) for file in files],
+        "NumPy arrays": [array_of(piece) for piece in pieces],
+    }
+    for name, given in forms.items():
+        show(f"`features` of {COUNT} {name}", best(partial(rostrum.features, given)))
+    show(f"The group `muspy` on {COUNT} files", best(lambda: rostrum.features(folder, "muspy")))
+    show("The same in MusPy", best(lambda: [measure_with_muspy(file) for file in files], 1))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), scratch)
