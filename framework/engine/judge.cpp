@@ -65,12 +65,15 @@ private:
     std::map<std::string, int> copies_;
 };
 
-/// For each set, the names of its pieces that are among the `count` best of all.
+/// For each set, the names of its pieces that are among the `count` best of all. One that scores 0
+/// never is.
 std::vector<std::vector<std::string>> best_of(const evaluate::JudgedPieces& judged,
                                               std::size_t count) {
     std::vector<std::pair<const evaluate::JudgedPieces::Entry*, std::size_t>> all;
     for (std::size_t set = 0; set < judged.sets.size(); ++set) {
-        for (const auto& piece : judged.sets[set]) all.emplace_back(&piece, set);
+        for (const auto& piece : judged.sets[set]) {
+            if (piece.scores.back() > 0) all.emplace_back(&piece, set);
+        }
     }
     std::ranges::stable_sort(
         all, [](const auto& a, const auto& b) { return evaluate::is_better(*a.first, *b.first); });
@@ -96,7 +99,8 @@ Judgement Engine::judge(const JudgeRequest& request) {
     std::vector<evaluate::LabelledSet> inputs{
         {engine::names_of({&request.reference, 1}).front(), engine::open_set(request.reference)}};
     for (const std::string& name : engine::names_of(request.sets))
-        inputs.push_back({name, engine::open_set(request.sets[inputs.size() - 1])});
+        inputs.push_back(
+            {name, engine::open_set(request.sets[inputs.size() - 1]).may_be_unreadable()});
     evaluation.reference = inputs.front();
     evaluation.reference_cache = session.hold(request.reference);
     evaluation.candidates.assign(inputs.begin() + 1, inputs.end());
@@ -118,6 +122,9 @@ Judgement Engine::judge(const JudgeRequest& request) {
     }
     for (const auto& piece : judged.skipped)
         judgement.skipped.push_back({piece.name, piece.reason});
+    if (judgement.pieces.empty() && !judged.skipped.empty())
+        throw Error(fmt::format("nothing readable: {}: {}", judged.skipped.front().name,
+                                judged.skipped.front().reason));
     if (!copier) return judgement;
     const auto best = best_of(judged, request.keep_best);
     for (std::size_t set = 0; set < best.size(); ++set) {

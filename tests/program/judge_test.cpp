@@ -75,6 +75,13 @@ TEST_F(Judging, TheBestPiecesAreCopiedUnchangedAndNeverOverTheInput) {
     EXPECT_THAT(fails(2, {"judge", "folk", "mixed", "--keep-best", "1"}), HasSubstr("a folder"));
 }
 
+TEST_F(Judging, AnUnreadableFileStopsNoOtherAndAnEmptyPieceIsNeverKept) {
+    here.write("broken.mid", "MThd");
+    ok({"judge", "folk", "broken.mid", "mixed", "--keep-best", "99", "--out", "best"});
+    EXPECT_EQ(pieces_in("best").size(), 24);
+    EXPECT_THAT(fails(1, {"judge", "folk", "broken.mid"}), HasSubstr("nothing readable"));
+}
+
 TEST_F(Judging, AFilterSelectsByScoreOrByAMetric) {
     here.write("filters.json", R"({"nodes": {
         "folk":  {"use": "corpus", "params": {"path": "folk"}},

@@ -26,6 +26,9 @@ struct BarLikeness {
                                                     << (sixteenth % 5 * 12);
             contents.back().rhythm |= std::uint64_t{1} << sixteenth;
         }
+        // An upbeat is not a bar, and an excerpt may lack it.
+        if (contents.size() > 1 && (contents.front().rhythm & 0xfU) == 0)
+            contents.erase(contents.begin());
         bars.resize(contents.size());
         for (std::size_t i = 0; i < contents.size(); ++i) {
             Content& own = contents[i];
