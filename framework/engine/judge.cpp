@@ -122,9 +122,6 @@ Judgement Engine::judge(const JudgeRequest& request) {
     }
     for (const auto& piece : judged.skipped)
         judgement.skipped.push_back({piece.name, piece.reason});
-    if (judgement.pieces.empty() && !judged.skipped.empty())
-        throw Error(fmt::format("nothing readable: {}: {}", judged.skipped.front().name,
-                                judged.skipped.front().reason));
     if (!copier) return judgement;
     const auto best = best_of(judged, request.keep_best);
     for (std::size_t set = 0; set < best.size(); ++set) {

@@ -79,7 +79,7 @@ TEST_F(Judging, AnUnreadableFileStopsNoOtherAndAnEmptyPieceIsNeverKept) {
     here.write("broken.mid", "MThd");
     ok({"judge", "folk", "broken.mid", "mixed", "--keep-best", "99", "--out", "best"});
     EXPECT_EQ(pieces_in("best").size(), 24);
-    EXPECT_THAT(fails(1, {"judge", "folk", "broken.mid"}), HasSubstr("nothing readable"));
+    EXPECT_THAT(fails(1, {"judge", "folk", "broken.mid"}), HasSubstr("has no piece"));
 }
 
 TEST_F(Judging, AFilterSelectsByScoreOrByAMetric) {
