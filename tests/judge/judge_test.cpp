@@ -50,6 +50,9 @@ TEST_F(MadeUpTunes, NothingInaudibleMovesTheScore) {
         for (Note& note : piece.notes) note.track = 1 - note.track;
         piece.tracks = {{"Melody"}, {"Bass"}};
     });
+    expect_same("slightly uneven velocities", [](Score& piece, Random& random) {
+        for (Note& note : piece.notes) note.velocity += random.between(-3, 3);
+    });
     expect_same("an exporter's defaults", [](Score& piece, Random&) {
         for (Note& note : piece.notes) note.velocity = 64;
         for (Score::Part& track : piece.tracks) track.program = 73;

@@ -27,7 +27,8 @@ struct Unevenness {
             if (count > 0) change.add(static_cast<double>(std::ranges::min(sums)) / count, count);
         }
         const auto mean = change.value(4);
-        return mean ? std::optional(std::log2(10 + *mean)) : std::nullopt;
+        // Nobody hears changes of less than four, as a sequencer's "humanise" makes them.
+        return mean ? std::optional(std::log2(6 + std::max(*mean, 4.0))) : std::nullopt;
     }
 };
 

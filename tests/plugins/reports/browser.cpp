@@ -173,6 +173,8 @@ void Browser::open(const std::filesystem::path& page) {
     while (!loaded_) {
         receive();
     }
+    // Chromium drops input until it has painted the page.
+    evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
 }
 
 void Browser::resize(int width, int height) {

@@ -36,7 +36,8 @@ std::function<void()>& interrupt_check() {
 /// Returns the generators that `torch::manual_seed` seeds.
 std::vector<at::Generator> default_generators() {
     std::vector<at::Generator> all{at::globalContext().defaultGenerator(torch::kCPU)};
-    for (c10::DeviceIndex gpu = 0; gpu < static_cast<int>(torch::cuda::device_count()); ++gpu)
+    for (c10::DeviceIndex gpu = 0; gpu < static_cast<c10::DeviceIndex>(torch::cuda::device_count());
+         ++gpu)
         all.push_back(at::globalContext().defaultGenerator({torch::kCUDA, gpu}));
     return all;
 }
