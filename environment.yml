@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - gxx_linux-64=15
+  - sysroot_linux-64=2.28
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
