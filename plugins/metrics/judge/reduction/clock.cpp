@@ -47,19 +47,39 @@ std::optional<Grid> fit_grid(std::span<const double> times, double quarter_lengt
     return best;
 }
 
-/// Each onset that lies on the grid so far makes its period more exact. The first time is 0.
-double refined(double period, std::span<const double> times) {
-    double count = 0;
-    double last = 0;
-    for (const double time : times) {
-        const double gap = (time - last) / period;
-        const auto whole = static_cast<double>(std::llrint(gap));
-        if (whole < 1 || std::abs(gap - whole) > 0.2) continue;
-        last = time;
-        period = last / (count += whole);
+/// A grid that follows the onsets, since a tempo that was written as seconds may change a little.
+struct FollowedGrid {
+    /// The first time is 0.
+    FollowedGrid(double period, std::span<const double> times) : lines{{0, 0}} {
+        constexpr double memory = 24;
+        constexpr int most_misses = 4;
+        int misses = 0;
+        for (const double time : times) {
+            const auto [last, count] = lines.back();
+            const double gap = (time - last) / period;
+            const auto whole = static_cast<double>(std::llrint(gap));
+            const double error = gap - whole;
+            fit += (1 - 16 * error * error * (1 - std::abs(error))) /
+                   static_cast<double>(times.size());
+            if (whole < 1) continue;
+            if (std::abs(error) < 0.25) {
+                lines.push_back({time - error * period / 2, count + whole});
+                period *= 1 + error / std::max(whole, std::min(count + whole, memory));
+                misses = 0;
+            } else if (++misses == most_misses) {
+                lines.push_back({time, count + whole});
+                misses = 0;
+            }
+        }
     }
-    return period;
-}
+
+    double mean_period() const { return lines.back().time / lines.back().count; }
+
+    /// Those on which an onset lies, each with its number.
+    std::vector<GridLine> lines;
+    /// 1 if every onset lies where it was expected, and about 0.2 by chance.
+    double fit = 0;
+};
 
 /// The longest period of which all the times are multiples, to within rounding. Sequencers that
 /// write seconds leave such a grid, and players do not.
@@ -71,8 +91,8 @@ std::optional<double> find_tatum(std::span<const double> seconds) {
     const auto short_gap = gaps.begin() + std::ssize(gaps) / 4;
     std::ranges::nth_element(gaps, short_gap);
     for (int parts = 1; parts <= 4 && *short_gap / parts >= shortest; ++parts) {
-        const double period = refined(*short_gap / parts, seconds);
-        if (std::abs(resultant(seconds, period)) > 0.8) return period;
+        const FollowedGrid grid(*short_gap / parts, seconds);
+        if (grid.fit > 0.7 && grid.lines.size() > 1) return grid.mean_period();
     }
     return std::nullopt;
 }
@@ -106,17 +126,29 @@ Clock::Clock(const Piece& piece, const Track& voice) : first_(voice.notes().fron
     auto tatum = find_tatum(times_of(opening, seconds_per_tick));
     if (tatum && (!grid || !is_subdivision(*tatum / seconds_per_tick / grid->quarter))) {
         const std::vector<double> seconds = times_of(voice.onsets(), seconds_per_tick);
-        tatum = refined(*tatum, seconds);
+        FollowedGrid followed(*tatum, seconds);
+        if (followed.lines.size() > 1) tatum = followed.mean_period();
         // A quarter usually lasts about 0.65 s and holds two or three onsets.
         const double by_onsets = 2.5 * seconds.back() / static_cast<double>(seconds.size() - 1);
         const double parts = std::exp2(std::round(std::log2(std::sqrt(0.65 * by_onsets) / *tatum)));
-        grid = {*tatum * parts / seconds_per_tick,
-                std::arg(resultant(seconds, *tatum)) / turn / parts};
+        grid = {*tatum * parts / seconds_per_tick, 0};
+        lines_ = std::move(followed.lines);
+        for (GridLine& line : lines_)
+            line = {line.time / seconds_per_tick, line.count * quarter / parts};
     }
     has_pulse_ = grid.has_value();
     steps_per_tick_ = quarter / (grid ? grid->quarter : 0.5 / seconds_per_tick);
     seconds_per_step_ = seconds_per_tick / steps_per_tick_;
     if (grid) lead_ -= grid->phase * quarter;
+}
+
+double Clock::followed_steps(double ticks) const {
+    const auto next = std::ranges::upper_bound(lines_, ticks, {}, &GridLine::time);
+    const GridLine& last = next == lines_.begin() ? *next : next[-1];
+    const bool is_between = next != lines_.begin() && next != lines_.end();
+    return last.count +
+           (ticks - last.time) * (is_between ? (next->count - last.count) / (next->time - last.time)
+                                             : steps_per_tick_);
 }
 
 std::int64_t Clock::snap(double steps) const {
