@@ -9,13 +9,13 @@ namespace rostrum::results {
 
 using WarningKind = Warning::Kind;
 
-BOOST_DESCRIBE_ENUM(Role, reference, candidate, train)
+BOOST_DESCRIBE_ENUM(Role, reference, candidate, train, replicate)
 BOOST_DESCRIBE_ENUM(WarningKind, length, key, tempo, tracks)
 
 BOOST_DESCRIBE_STRUCT(Preparation, (), (bars, seconds, key, transforms))
 BOOST_DESCRIBE_STRUCT(Settings, (Preparation),
                       (seed, tracks, method, profile, by, audit, pair_limit, confidence, match,
-                       primers))
+                       primers, choose))
 BOOST_DESCRIBE_STRUCT(MetricDescription, (), (name, metric, version, summary, unit, groups, params))
 BOOST_DESCRIBE_STRUCT(FeatureDescription, (MetricDescription), (shape, axes))
 BOOST_DESCRIBE_STRUCT(FeatureSummary, (), (mean, sd, defined, undefined))
@@ -52,10 +52,15 @@ BOOST_DESCRIBE_STRUCT(Verdict, (),
                       (a, b, difference, difference_interval, p_value, p_adjusted, ahead, text))
 BOOST_DESCRIBE_STRUCT(Part, (), (by, name, ranking, verdicts, comparisons, sets))
 BOOST_DESCRIBE_STRUCT(TrackMatch, (), (set, part, by, share, track, track_share))
+BOOST_DESCRIBE_STRUCT(SeedMean, (), (mean, margin, interval, sd))
+BOOST_DESCRIBE_STRUCT(StudyRow, (),
+                      (system, labels, seeds, sets, score, aspects, features, copied_share,
+                       flagged))
+BOOST_DESCRIBE_STRUCT(Study, (), (systems, checkpoints, comparisons))
 BOOST_DESCRIBE_STRUCT(Results, (),
                       (format, version, signature, settings, features, set_metrics, judged_by,
                        notes, blind_spots, ranking, verdicts, comparisons, sets, parts,
-                       track_matches))
+                       track_matches, study))
 
 BOOST_DESCRIBE_STRUCT(CopiedPiece, (),
                       (name, copied_share, notes, source, bars, source_bars, ticks, source_ticks,

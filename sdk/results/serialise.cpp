@@ -87,6 +87,7 @@ public:
     }
     Value write(const Results& results) {
         Value tree = write_members<Results>(results);
+        for (const Set& replicate : results.replicates) tree["sets"].push_back(write(replicate));
         for (const SetIdentity& train : results.training_sets) tree["sets"].push_back(write(train));
         return tree;
     }
@@ -164,9 +165,14 @@ public:
     }
     void read(const Value& tree, Results& results) const {
         read_members(tree, results);
-        const auto is_train = [](const Set& set) { return set.role == Role::train; };
-        std::ranges::copy_if(results.sets, std::back_inserter(results.training_sets), is_train);
-        std::erase_if(results.sets, is_train);
+        for (Set& set : std::exchange(results.sets, {})) {
+            if (set.role == Role::train) {
+                results.training_sets.push_back(set);
+            } else {
+                (set.role == Role::replicate ? results.replicates : results.sets)
+                    .push_back(std::move(set));
+            }
+        }
     }
 
 private:

@@ -70,6 +70,8 @@ struct Settings : Preparation {
     double confidence = undefined;
     std::optional<std::vector<std::string>> match;
     std::optional<std::string> primers;
+    /// In a study, the labels of which each system gets its best value.
+    std::optional<std::vector<std::string>> choose;
 };
 
 struct MetricDescription {
@@ -123,7 +125,8 @@ struct PieceRef {
     std::size_t index = 0;
 };
 
-enum class Role : std::uint8_t { reference, candidate, train };
+/// A replicate is one seed of a system, at one checkpoint.
+enum class Role : std::uint8_t { reference, candidate, train, replicate };
 
 /// How a set's pieces were generated. `generator` is empty for pieces that the run did not make.
 struct Provenance {
@@ -334,6 +337,44 @@ struct TrackMatch {
     double track_share = 0;
 };
 
+/// A figure's mean over the seeds of a system.
+struct SeedMean {
+    double mean = undefined;
+    /// Half the width of the interval, before that is cut to the figure's range.
+    double margin = undefined;
+    Interval interval;
+    /// The standard deviation from seed to seed.
+    double sd = undefined;
+};
+
+/// A system at one checkpoint, over its seeds.
+struct StudyRow {
+    std::string system;
+    /// Those of its sets, without the seed.
+    Value labels = Value::object();
+    std::size_t seeds = 0;
+    /// The names of its sets.
+    std::vector<std::string> sets;
+    SeedMean score;
+    ByName<SeedMean> aspects;
+    /// Under a paper's method, each feature's term in the score.
+    ByName<SeedMean> features;
+    /// That of the seed which copies most.
+    double copied_share = undefined;
+    bool flagged = false;
+};
+
+/// Systems that have several seeds or checkpoints.
+struct Study {
+    /// Each system at its best checkpoint, in the order of the ranking. The figures allow for the
+    /// choice.
+    std::vector<StudyRow> systems;
+    /// Each system at each checkpoint, as measured.
+    std::vector<StudyRow> checkpoints;
+    /// One for each replicate.
+    std::vector<Comparison> comparisons;
+};
+
 struct Results : Findings {
     int format = 1;
     std::string version;
@@ -350,6 +391,9 @@ struct Results : Findings {
     std::vector<SetIdentity> training_sets;
     std::vector<Part> parts;
     std::vector<TrackMatch> track_matches;
+    std::optional<Study> study;
+    /// The sets behind the systems of a study. In JSON they follow the candidates in `sets`.
+    std::vector<Set> replicates;
 };
 
 /// A piece's longest passage that the training set also has.
