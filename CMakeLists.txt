@@ -13,6 +13,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Before glibc 2.34, threads are in a library of their own.
+add_link_options(-pthread)
 
 # The build tree has the layout of the installed one, so the program finds its parts the same way.
 set(ROSTRUM_PLUGIN_DIR lib/rostrum/plugins)
