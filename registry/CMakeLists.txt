@@ -1,8 +1,8 @@
 find_package(Boost 1.91 CONFIG REQUIRED)
 
 add_library(rostrum_registry STATIC
-    activity.cpp fitted_metric.cpp handles.cpp library.cpp manifest.cpp params.cpp registry.cpp
-    services.cpp transform.cpp)
+    activity.cpp fitted_metric.cpp handles.cpp library.cpp manifest.cpp pair_metric.cpp params.cpp
+    registry.cpp services.cpp transform.cpp)
 target_include_directories(rostrum_registry PUBLIC include)
 target_compile_definitions(rostrum_registry PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(rostrum_registry

@@ -69,6 +69,7 @@ Handle::Handle(Configured plugin) : plugin_(std::move(plugin)) {
     switch (static_cast<Kind>(raw.kind)) {
     case Kind::metric: table_ = at_current_size<rostrum_metric>(raw.table); break;
     case Kind::set_metric: table_ = at_current_size<rostrum_set_metric>(raw.table); break;
+    case Kind::pair_metric: table_ = at_current_size<rostrum_pair_metric>(raw.table); break;
     case Kind::generator: table_ = at_current_size<rostrum_generator>(raw.table); break;
     case Kind::report: table_ = at_current_size<rostrum_report>(raw.table); break;
     case Kind::transform: table_ = at_current_size<rostrum_transform>(raw.table); break;

@@ -20,7 +20,8 @@ bool is_complete(const rostrum_plugin* plugin) {
                                            offsetof(rostrum_set_metric, measure) + function,
                                            offsetof(rostrum_generator, extend) + function,
                                            offsetof(rostrum_report, write) + function,
-                                           offsetof(rostrum_transform, apply) + function};
+                                           offsetof(rostrum_transform, apply) + function,
+                                           offsetof(rostrum_pair_metric, measure) + function};
     return plugin && ROSTRUM_HAS(plugin, destroy) && plugin->name && plugin->table &&
            static_cast<std::size_t>(plugin->kind) < least_table_sizes.size() &&
            *static_cast<const std::size_t*>(plugin->table) >= least_table_sizes.at(plugin->kind) &&

@@ -17,8 +17,8 @@ namespace rostrum::registry {
 namespace {
 
 constexpr int manifest_format = 2;
-constexpr std::array<std::string_view, 5> kind_names{"metric", "set_metric", "generator", "report",
-                                                     "transform"};
+constexpr std::array<std::string_view, 6> kind_names{"metric", "set_metric", "generator",
+                                                     "report", "transform",  "pair_metric"};
 
 std::string text_or_empty(const char* text) {
     return text ? text : "";

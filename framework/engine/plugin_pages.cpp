@@ -70,7 +70,8 @@ std::string plugin_help(const graph::Installation& installation, const std::stri
 }
 
 std::map<std::string, std::string> reference_pages(const graph::Installation& installation) {
-    constexpr std::array titles{"Metrics", "Set metrics", "Generators", "Reports", "Transforms"};
+    constexpr std::array titles{"Metrics", "Set metrics", "Generators",
+                                "Reports", "Transforms",  "Pair metrics"};
     std::map<std::string, std::string> pages;
     for (const NodeType& type : graph::catalogue(installation)) {
         const std::string kind(type.plugin ? name_of(type.plugin->kind) : "node");

@@ -15,9 +15,10 @@ BOOST_DESCRIBE_ENUM(WarningKind, length, key, tempo, tracks)
 BOOST_DESCRIBE_STRUCT(Preparation, (), (bars, seconds, key, transforms))
 BOOST_DESCRIBE_STRUCT(Settings, (Preparation),
                       (seed, tracks, method, profile, by, audit, pair_limit, confidence, match,
-                       primers, choose))
+                       primers, rank_by, choose))
 BOOST_DESCRIBE_STRUCT(MetricDescription, (), (name, metric, version, summary, unit, groups, params))
 BOOST_DESCRIBE_STRUCT(FeatureDescription, (MetricDescription), (shape, axes))
+BOOST_DESCRIBE_STRUCT(PairMetricDescription, (MetricDescription), (better))
 BOOST_DESCRIBE_STRUCT(FeatureSummary, (), (mean, sd, defined, undefined))
 BOOST_DESCRIBE_STRUCT(Skipped, (), (name, reason))
 BOOST_DESCRIBE_STRUCT(Character, (),
@@ -41,13 +42,17 @@ BOOST_DESCRIBE_STRUCT(Warning, (), (kind, text, cure))
 BOOST_DESCRIBE_STRUCT(MetricGap, (), (mean, reference_mean, shift))
 BOOST_DESCRIBE_STRUCT(AspectScore, (), (score, score_interval, ceiling, metrics))
 BOOST_DESCRIBE_STRUCT(Detection, (), (auc, auc_interval))
+BOOST_DESCRIBE_STRUCT(PairedFigure, (), (mean, interval, chance, target))
+BOOST_DESCRIBE_STRUCT(Pairing, (), (score, by, targets, missing, unmatched, names, values))
 BOOST_DESCRIBE_STRUCT(ComparisonSummary, (),
                       (reference, candidate, score, score_interval, ceiling, ceiling_sizes,
-                       valid_share, aspects, detection, notes, features, departures))
+                       valid_share, aspects, detection, paired, pairing, notes, features,
+                       departures))
 BOOST_DESCRIBE_STRUCT(AuditedSets, (), (candidate, train))
 BOOST_DESCRIBE_STRUCT(Comparison, (ComparisonSummary), (warnings, set_metrics, audited))
 BOOST_DESCRIBE_STRUCT(Rank, (),
-                      (rank, candidate, score, score_interval, ceiling, valid_share, flagged, text))
+                      (rank, candidate, score, score_interval, ceiling, valid_share, flagged, text,
+                       paired_score))
 BOOST_DESCRIBE_STRUCT(Verdict, (),
                       (a, b, difference, difference_interval, p_value, p_adjusted, ahead, text))
 BOOST_DESCRIBE_STRUCT(Part, (), (by, name, ranking, verdicts, comparisons, sets))
@@ -59,8 +64,8 @@ BOOST_DESCRIBE_STRUCT(StudyRow, (),
 BOOST_DESCRIBE_STRUCT(Study, (), (systems, checkpoints, comparisons))
 BOOST_DESCRIBE_STRUCT(Results, (),
                       (format, version, signature, settings, features, set_metrics, judged_by,
-                       notes, blind_spots, ranking, verdicts, comparisons, sets, parts,
-                       track_matches, study))
+                       pair_metrics, notes, blind_spots, ranking, verdicts, comparisons, sets,
+                       parts, track_matches, study))
 
 BOOST_DESCRIBE_STRUCT(CopiedPiece, (),
                       (name, copied_share, notes, source, bars, source_bars, ticks, source_ticks,

@@ -32,7 +32,7 @@ protected:
 private:
     Configured plugin_;
     std::variant<rostrum_metric, rostrum_set_metric, rostrum_generator, rostrum_report,
-                 rostrum_transform>
+                 rostrum_transform, rostrum_pair_metric>
         table_;
     std::shared_ptr<void> instance_;
 };

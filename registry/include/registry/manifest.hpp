@@ -6,7 +6,7 @@
 
 namespace rostrum::registry {
 
-enum class Kind { metric, set_metric, generator, report, transform };
+enum class Kind { metric, set_metric, generator, report, transform, pair_metric };
 
 std::string_view name_of(Kind kind);
 

@@ -1,5 +1,5 @@
 /* The binary interface between the Rostrum host and its plugins. C++ authors use metric.hpp,
- * set_metric.hpp, generator.hpp, transform.hpp or report.hpp instead.
+ * pair_metric.hpp, set_metric.hpp, generator.hpp, transform.hpp or report.hpp instead.
  *
  * Unless a comment says otherwise, a pointer is borrowed for the length of the call, and text is
  * UTF-8 that ends in a zero byte. A struct that begins with `size` only ever grows at its end. */
@@ -266,6 +266,30 @@ typedef struct rostrum_metric {
                               rostrum_event_sink sink);
 } rostrum_metric;
 
+/* ---- Pair metrics ---- */
+
+/* An output and its target, without what the model was given. Either may be empty. */
+typedef struct rostrum_pair {
+    size_t size;
+    const rostrum_piece* output;
+    const rostrum_piece* target;
+    /* The target with the tracks that are not compared, which are ROSTRUM_TRACK_GIVEN. */
+    const rostrum_piece* setting;
+    void* owner;
+    /* As in `rostrum_piece`. */
+    void* (*shared)(const struct rostrum_pair* pair, void* (*make)(const struct rostrum_pair*),
+                    void (*destroy)(void*));
+} rostrum_pair;
+
+enum { ROSTRUM_HIGHER_IS_BETTER, ROSTRUM_LOWER_IS_BETTER, ROSTRUM_NEITHER_IS_BETTER };
+
+typedef struct rostrum_pair_metric {
+    size_t size;
+    int32_t better;
+    /* `value` starts as NaN, which means undefined. Many threads call one instance at once. */
+    rostrum_status (*measure)(const void* instance, const rostrum_pair* pair, double* value);
+} rostrum_pair_metric;
+
 /* ---- Set metrics ---- */
 
 typedef struct rostrum_set {
@@ -409,7 +433,14 @@ typedef struct rostrum_report {
 
 /* ---- Plugins. Descriptions last as long as the library, which is never unloaded. ---- */
 
-enum { ROSTRUM_METRIC, ROSTRUM_SET_METRIC, ROSTRUM_GENERATOR, ROSTRUM_REPORT, ROSTRUM_TRANSFORM };
+enum {
+    ROSTRUM_METRIC,
+    ROSTRUM_SET_METRIC,
+    ROSTRUM_GENERATOR,
+    ROSTRUM_REPORT,
+    ROSTRUM_TRANSFORM,
+    ROSTRUM_PAIR_METRIC
+};
 
 /* In C++ this is `rostrum::About`: an author sets the descriptive fields, and the SDK the rest. In
  * C, any field after `summary` may be null or zero. */

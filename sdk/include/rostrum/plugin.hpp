@@ -9,9 +9,8 @@ namespace rostrum::detail {
 
 /// Each kind's header specialises this with its `kind`, its `Instance` and its `table()`.
 template <class Plugin> struct Adapter {
-    static_assert(sizeof(Plugin) == 0,
-                  "This type is not a metric, set metric, generator, transform or report: "
-                  "include its kind's header, and make its functions const.");
+    static_assert(sizeof(Plugin) == 0, "This type is no kind of plugin: "
+                                       "include its kind's header, and make its functions const.");
 };
 
 template <class Plugin> const rostrum_plugin* describe() {

@@ -70,6 +70,8 @@ struct Settings : Preparation {
     double confidence = undefined;
     std::optional<std::vector<std::string>> match;
     std::optional<std::string> primers;
+    /// In a paired comparison, the pair metrics whose mean is the paired score.
+    std::optional<std::vector<std::string>> rank_by;
     /// In a study, the labels of which each system gets its best value.
     std::optional<std::vector<std::string>> choose;
 };
@@ -87,6 +89,11 @@ struct MetricDescription {
 struct FeatureDescription : MetricDescription {
     std::vector<std::size_t> shape;
     std::vector<std::vector<std::string>> axes;
+};
+
+struct PairMetricDescription : MetricDescription {
+    /// "higher", "lower" or "neither".
+    std::string better;
 };
 
 /// One value of a feature: a number, or a flat array. It has no numbers if it is undefined.
@@ -238,6 +245,32 @@ struct Detection {
     Interval auc_interval;
 };
 
+/// The mean of a pair metric over the targets.
+struct PairedFigure {
+    double mean = undefined;
+    Interval interval;
+    /// The same for outputs against targets that are not theirs.
+    double chance = undefined;
+    /// The same for each target against itself.
+    double target = undefined;
+};
+
+/// How a candidate's outputs met their targets.
+struct Pairing {
+    /// It ranks the candidates.
+    PairedFigure score;
+    /// "name" or "primer".
+    std::string by;
+    std::size_t targets = 0;
+    /// Targets without an output that has a note to compare.
+    std::size_t missing = 0;
+    /// Outputs without a target.
+    std::size_t unmatched = 0;
+    /// Within the pair limit, the targets and each metric's value for each of them.
+    std::optional<std::vector<std::string>> names;
+    std::optional<ByName<std::vector<double>>> values;
+};
+
 /// All that is said of a comparison within a part.
 struct ComparisonSummary {
     std::string reference;
@@ -249,6 +282,8 @@ struct ComparisonSummary {
     double valid_share = undefined;
     std::optional<ByName<AspectScore>> aspects;
     std::optional<Detection> detection;
+    std::optional<ByName<PairedFigure>> paired;
+    std::optional<Pairing> pairing;
     std::vector<std::string> notes;
     ByName<FeatureStatistics> features;
     std::vector<Departure> departures;
@@ -284,6 +319,8 @@ struct Rank {
     double valid_share = undefined;
     bool flagged = false;
     std::string text;
+    /// In a paired comparison this decides the rank, and the verdicts test it.
+    std::optional<PairedFigure> paired_score;
 };
 
 struct Verdict {
@@ -384,6 +421,7 @@ struct Results : Findings {
     std::vector<MetricDescription> set_metrics;
     /// The metrics behind the score. Absent under a paper's method, where they are the features.
     std::optional<std::vector<MetricDescription>> judged_by;
+    std::optional<std::vector<PairMetricDescription>> pair_metrics;
     /// What the run did unasked to keep the comparison fair.
     std::vector<std::string> notes;
     std::vector<std::string> blind_spots;
