@@ -69,6 +69,7 @@ Engine& Call::engine() const {
 
 std::vector<Option> options_for(const std::vector<Parameter>& parameters) {
     std::vector<Option> options;
+    options.reserve(parameters.size());
     for (const Parameter& parameter : parameters)
         options.push_back({option_name(parameter), parameter.help,
                            parameter.is_list ? Option::many : Option::one});

@@ -321,6 +321,7 @@ TrackMatching match_parts(Evaluation& evaluation) {
     // A reference that has nothing but those parts would be left with nothing to compare.
     if (relabelling.given.size() == roles->size()) relabelling.given.clear();
     std::vector<std::string> given;
+    given.reserve(relabelling.given.size());
     for (const std::size_t role : relabelling.given) given.push_back(roles->name(role));
     if (!given.empty()) matching.notes.push_back(results::wording::given_parts(given));
     const std::string recipe = fmt::format("match {} {} {} {}", relabelling.renames_all,

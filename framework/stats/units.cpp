@@ -26,14 +26,4 @@ GroupStarts Units::groups() const {
     return groups;
 }
 
-std::vector<std::size_t> Units::group_of_each() const {
-    const GroupStarts bounds = groups();
-    std::vector<std::size_t> group_of(order.size());
-    for (std::size_t group = 0; group < group_count; ++group) {
-        for (std::size_t at = bounds[group]; at < bounds[group + 1]; ++at)
-            group_of[order[at]] = group;
-    }
-    return group_of;
-}
-
 } // namespace rostrum::stats

@@ -21,8 +21,6 @@ struct Units {
     std::size_t count() const { return starts.size() - 1; }
     /// Cuts `order` into jackknife groups, whose numbers of units differ by one at most.
     GroupStarts groups() const;
-    /// The jackknife group of each piece, by its place in the set.
-    std::vector<std::size_t> group_of_each() const;
 
     std::vector<std::size_t> order;
     /// Where each unit starts in `order`, then where the last one ends.

@@ -61,6 +61,21 @@ TEST_F(MadeUpTunes, NothingInaudibleMovesTheScore) {
     });
 }
 
+TEST_F(MadeUpTunes, APulseThatIsWrittenInSecondsIsFollowed) {
+    // The tempo drifts by a few hundredths, and the file's quarter has nothing to do with it.
+    const auto in_seconds = [](Score& piece, Random&) {
+        const auto warp = [](Tick tick) {
+            const auto at = static_cast<double>(tick);
+            return static_cast<Tick>(1.07 * at + 300 * std::sin(at / 10000));
+        };
+        for (Note& note : piece.notes) {
+            note.start = warp(note.start);
+            note.end = warp(note.end);
+        }
+    };
+    EXPECT_NEAR(rig.score(changed(held_out, in_seconds)), rig.score(held_out), 0.05);
+}
+
 TEST_F(MadeUpTunes, AFaultLowersItsOwnAspectAndIsNotAveragedAway) {
     const auto uneven = rig.verdict(changed(held_out, [](Score& piece, Random& random) {
         controls::change_dynamics(piece, 1, random);

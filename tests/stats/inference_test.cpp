@@ -50,6 +50,16 @@ TEST(Inference, FaultsLowerAScoreOnlyBelowTheReferencesShare) {
     EXPECT_NEAR(lowered(200, 400).standard_error(), 0.8 * std::sqrt(0.25 / 400), 0.008);
 }
 
+std::vector<std::size_t> group_of_each(const Units& units) {
+    const GroupStarts bounds = units.groups();
+    std::vector<std::size_t> group_of(units.order.size());
+    for (std::size_t group = 0; group < group_count; ++group) {
+        for (std::size_t at = bounds[group]; at < bounds[group + 1]; ++at)
+            group_of[units.order[at]] = group;
+    }
+    return group_of;
+}
+
 TEST(Units, PiecesOfOneOriginShareAGroupInEverySet) {
     Origins twice;
     Origins once;
@@ -59,8 +69,8 @@ TEST(Units, PiecesOfOneOriginShareAGroupInEverySet) {
     }
     EXPECT_EQ(Units(twice, 7).count(), 50U);
     EXPECT_EQ(Units(Origins(9), 7).count(), 9U);
-    const auto groups = Units(once, 7).group_of_each();
-    const auto paired = Units(twice, 7).group_of_each();
+    const auto groups = group_of_each(Units(once, 7));
+    const auto paired = group_of_each(Units(twice, 7));
     for (std::size_t i = 0; i < twice.size(); ++i) EXPECT_EQ(paired[i], groups[twice[i] - 1]);
 }
 
