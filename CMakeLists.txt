@@ -28,6 +28,14 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 find_package(fmt 12 REQUIRED)
 
+# The instruction sets in between gain Highway's kernels nothing, and each would be compiled.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(vectors HWY_AVX3|HWY_AVX2|HWY_SSE2)
+else()
+    set(vectors HWY_NEON|HWY_NEON_WITHOUT_AES)
+endif()
+set(ROSTRUM_HWY_TARGETS "HWY_DISABLED_TARGETS=(~(${vectors}|HWY_EMU128|HWY_SCALAR))")
+
 # Adds every folder below the current one that has a CMakeLists.txt.
 function(rostrum_add_subdirectories)
     file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -17,7 +17,9 @@ build:
 
 requirements:
   run:
+    - __glibc >=2.28,<3.0.a0
     - libstdcxx >=15
+    - libboost 1.91.*
     - libtorch 2.14.* cpu_mkl*
     - fmt 12.1.*
     - tbb 2023.1.*

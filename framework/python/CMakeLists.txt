@@ -3,6 +3,8 @@ if(NOT ROSTRUM_PYTHON)
     return()
 endif()
 
+add_subdirectory(packing)
+
 set(Python_EXECUTABLE ${ROSTRUM_PYTHON})
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module
     OPTIONAL_COMPONENTS Development.SABIModule)

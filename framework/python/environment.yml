@@ -1,4 +1,4 @@
-# `./run` adds the version of Python that `python3` has, so that the wheel fits it.
+# For the tests. `./run` adds the version of Python that `python3` has.
 name: rostrum-python
 channels:
   - conda-forge
@@ -8,5 +8,3 @@ dependencies:
   - numpy=2
   - pandas
   - pytest
-  - patchelf=0.19
-  - wheel

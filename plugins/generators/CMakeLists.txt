@@ -18,10 +18,23 @@ if(ROSTRUM_WITH_TORCH)
     find_package(nlohmann_json REQUIRED)
 
     # Not find_package(Torch): for a CUDA build that demands a CUDA compiler, which we never use.
-    find_path(TORCH_INCLUDE_DIR torch/csrc/api/include/torch/torch.h REQUIRED)
-    foreach(library torch torch_cpu c10)
-        find_library(${library}_LIBRARY ${library} REQUIRED)
-    endforeach()
+    if(ROSTRUM_TORCH_PACKAGE)
+        # PyPI's torch. Its own headers hide the toolchain's LibTorch, and its fmt must not hide ours.
+        set(TORCH_INCLUDE_DIR ${CMAKE_CURRENT_BINARY_DIR}/torch-${ROSTRUM_TORCH_VERSION})
+        file(MAKE_DIRECTORY ${TORCH_INCLUDE_DIR})
+        foreach(part ATen c10 caffe2 torch)
+            file(CREATE_LINK ${ROSTRUM_TORCH_PACKAGE}/include/${part} ${TORCH_INCLUDE_DIR}/${part} SYMBOLIC)
+        endforeach()
+        include_directories(BEFORE SYSTEM ${TORCH_INCLUDE_DIR})
+        foreach(library torch torch_cpu c10)
+            set(${library}_LIBRARY ${ROSTRUM_TORCH_PACKAGE}/lib/lib${library}.so)
+        endforeach()
+    else()
+        find_path(TORCH_INCLUDE_DIR torch/csrc/api/include/torch/torch.h REQUIRED)
+        foreach(library torch torch_cpu c10)
+            find_library(${library}_LIBRARY ${library} REQUIRED)
+        endforeach()
+    endif()
 
     # LibTorch, and the precompiled header that saves each file 20 s.
     file(CONFIGURE OUTPUT torch_header.cpp CONTENT "")
