@@ -62,18 +62,21 @@ TEST_F(MadeUpTunes, NothingInaudibleMovesTheScore) {
 }
 
 TEST_F(MadeUpTunes, APulseThatIsWrittenInSecondsIsFollowed) {
-    // The tempo drifts by a few hundredths, and the file's quarter has nothing to do with it.
+    const auto at_85 = [](Score& piece, Random&) { piece.add_tempo(0, 85); };
+    // The file says 120, and the true tempo drifts around 85 by a few hundredths.
     const auto in_seconds = [](Score& piece, Random&) {
         const auto warp = [](Tick tick) {
             const auto at = static_cast<double>(tick);
-            return static_cast<Tick>(1.07 * at + 300 * std::sin(at / 10000));
+            return static_cast<Tick>(at * 120 / 85 + 400 * std::sin(at / 10000));
         };
         for (Note& note : piece.notes) {
             note.start = warp(note.start);
             note.end = warp(note.end);
         }
     };
-    EXPECT_NEAR(rig.score(changed(held_out, in_seconds)), rig.score(held_out), 0.05);
+    JudgeRig slow(changed(made_up_tunes(0, 60), at_85));
+    EXPECT_NEAR(slow.score(changed(held_out, in_seconds)), slow.score(changed(held_out, at_85)),
+                0.05);
 }
 
 TEST_F(MadeUpTunes, AFaultLowersItsOwnAspectAndIsNotAveragedAway) {
