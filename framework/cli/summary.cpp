@@ -1,6 +1,7 @@
 #include "cli/summary.hpp"
 
 #include "cli/console.hpp"
+#include "cli/study_summary.hpp"
 #include "cli/table.hpp"
 
 #include <results/wording.hpp>
@@ -42,7 +43,7 @@ void print_below(const Table& table) {
     table.print();
 }
 
-void print_ranking(const Findings& findings) {
+Table ranking_table(const Findings& findings) {
     const bool is_audited = std::ranges::any_of(findings.comparisons, [](const Comparison& each) {
         return results::copy_audit(each).has_value();
     });
@@ -62,7 +63,7 @@ void print_ranking(const Findings& findings) {
         row.push_back(comparison.departures.empty() ? Value()
                                                     : comparison.departures.front().feature);
     }
-    table.print();
+    return table;
 }
 
 void print_aspects(const Findings& findings) {
@@ -104,7 +105,7 @@ void print_set_metrics(const Findings& findings) {
 }
 
 /// Verdicts between neighbours in the ranking, and whatever qualifies the figures.
-void print_remarks(const Results& all) {
+std::vector<std::string> remarks_on(const Results& all) {
     std::vector<std::string> remarks;
     // Each candidate's first verdict is the one against its neighbour.
     for (std::size_t i = 0; i < all.verdicts.size(); ++i) {
@@ -126,6 +127,11 @@ void print_remarks(const Results& all) {
             fmt::format("{}: {} pieces lie off the grid, and {} have no believable metre.",
                         set.name, set.off_grid.value_or(0), set.no_metre.value_or(0)));
     }
+    return remarks;
+}
+
+void print_remarks(const Results& all) {
+    const std::vector<std::string> remarks = all.study ? study_remarks(all) : remarks_on(all);
     if (!remarks.empty()) fmt::println("");
     for (const std::string& remark : remarks) fmt::println("{}", shown(remark));
 }
@@ -147,14 +153,16 @@ void print_results(const Results& all) {
     const Set& reference = all.sets.front();
     fmt::println("Reference: {}. Pieces: {}. Valid: {}\n", shown(reference.name),
                  count_of(reference), results::wording::percent(reference.valid_share));
-    print_ranking(all);
+    Table ranking = ranking_table(all);
+    if (all.study) add_study_columns(ranking, all, *all.study);
+    ranking.print();
     print_aspects(all);
-    if (all.comparisons.size() == 1) print_features(all);
+    if (all.comparisons.size() == 1 && !all.study) print_features(all);
     print_set_metrics(all);
     print_remarks(all);
     for (const results::Part& part : all.parts) {
         fmt::println("\nThe {} {}:", shown(part.by), shown(part.name));
-        print_ranking(part);
+        ranking_table(part).print();
         print_aspects(part);
     }
 }

@@ -10,7 +10,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/code_digest.cpp
 
 rostrum_add_module(corpus
     ${CMAKE_CURRENT_BINARY_DIR}/code_digest.cpp
-    corpus.cpp file_source.cpp listing.cpp memory_source.cpp pass.cpp scores.cpp
+    corpus.cpp fields.cpp file_source.cpp listing.cpp memory_source.cpp pass.cpp scores.cpp
     given.cpp primer_alignment.cpp primer_index.cpp selector.cpp
     source.cpp subsets.cpp transforms.cpp)
 target_link_libraries(rostrum_corpus

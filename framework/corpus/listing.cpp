@@ -14,8 +14,9 @@
 namespace rostrum::corpus {
 namespace {
 
-/// Appends the patterns that the braces in `pattern` stand for, as a shell does.
-void expand_braces(const std::string& pattern, std::vector<std::string>& patterns) {
+/// Appends the patterns that the braces in `pattern` stand for, as a shell does. A field
+/// stands for any text.
+void add_expansions(const std::string& pattern, std::vector<std::string>& patterns) {
     constexpr std::size_t most_patterns = 10'000;
     const std::size_t close = pattern.find('}');
     const std::size_t open = pattern.rfind('{', close);
@@ -24,11 +25,13 @@ void expand_braces(const std::string& pattern, std::vector<std::string>& pattern
             throw UsageError(fmt::format("the braces give over {} patterns", most_patterns));
         return patterns.push_back(pattern);
     }
+    if (is_field_name(std::string_view(pattern).substr(open + 1, close - open - 1)))
+        return add_expansions(pattern.substr(0, open) + "?*" + pattern.substr(close + 1), patterns);
     for (std::size_t from = open + 1, to = 0; from <= close; from = to + 1) {
         to = pattern.find_first_of(",}", from);
-        expand_braces(pattern.substr(0, open) + pattern.substr(from, to - from) +
-                          pattern.substr(close + 1),
-                      patterns);
+        add_expansions(pattern.substr(0, open) + pattern.substr(from, to - from) +
+                           pattern.substr(close + 1),
+                       patterns);
     }
 }
 
@@ -116,7 +119,7 @@ private:
     }
 
     void add_file(std::string name) {
-        if (formats::format_of(name) || formats::is_archive(name)) {
+        if (is_readable(name)) {
             listing_.names.push_back(std::move(name));
         } else if (is_unsupported_music(name)) {
             pass_over(name, no_reader);
@@ -134,10 +137,8 @@ private:
 };
 
 Listing list_matches(const fs::path& folder, const std::string& pattern) {
-    std::vector<std::string> patterns;
-    expand_braces(pattern, patterns);
     Walk walk(folder);
-    for (const std::string& each : patterns) walk.add_matches(each);
+    for (const std::string& each : expand_braces(pattern)) walk.add_matches(each);
     return std::move(walk).finish();
 }
 
@@ -153,6 +154,29 @@ Listing expand_glob(const fs::path& path) {
 }
 
 } // namespace
+
+std::vector<std::string> expand_braces(const std::string& pattern) {
+    std::vector<std::string> patterns;
+    add_expansions(pattern, patterns);
+    return patterns;
+}
+
+bool is_field_name(std::string_view name) {
+    const auto is_letter = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_';
+    };
+    return !name.empty() && std::isdigit(name[0] & 0xFF) == 0 &&
+           std::ranges::all_of(name, is_letter);
+}
+
+bool is_readable(std::string_view name) {
+    return formats::format_of(name) || formats::is_archive(name);
+}
+
+bool has_music(const fs::path& path) {
+    if (fs::is_directory(path)) return !list_matches(path, "").names.empty();
+    return fs::exists(path) || !expand_glob(fs::absolute(path)).names.empty();
+}
 
 bool is_unsupported_music(std::string_view name) {
     static const std::set<std::string, std::less<>> extensions{

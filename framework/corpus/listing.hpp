@@ -29,6 +29,18 @@ struct Listing {
 /// wrote to a subfolder are passed over, unless they are all there is or a glob picks that folder.
 Listing list_files(const std::filesystem::path& path);
 
+/// Whether `list_files` would find anything.
+bool has_music(const std::filesystem::path& path);
+
+/// The globs that `{a,b}` stands for.
+std::vector<std::string> expand_braces(const std::string& pattern);
+
+/// Whether braces around this make a named field.
+bool is_field_name(std::string_view name);
+
+/// Whether the name is that of a music file or an archive that can be read.
+bool is_readable(std::string_view name);
+
 /// Whether the name is that of a music file of a kind that has no reader.
 bool is_unsupported_music(std::string_view name);
 

@@ -1,5 +1,6 @@
 #include "engine/sets.hpp"
 
+#include "corpus/fields.hpp"
 #include "corpus/listing.hpp"
 
 #include <fmt/ranges.h>
@@ -16,7 +17,7 @@ const fs::path& checked_path(const Pieces& set) {
 }
 
 PathParts parts_of(const fs::path& path) {
-    const fs::path whole = fs::absolute(path).lexically_normal();
+    const fs::path whole = corpus::before_fields(fs::absolute(path)).lexically_normal();
     PathParts parts(whole.begin(), whole.end());
     std::erase(parts, "");
     return parts;

@@ -7,6 +7,7 @@
 #include "evaluate/ranking.hpp"
 #include "evaluate/set_description.hpp"
 #include "evaluate/set_metrics.hpp"
+#include "evaluate/study/study.hpp"
 #include "runtime/parallel.hpp"
 
 #include <results/wording.hpp>
@@ -102,6 +103,7 @@ struct MeasuredSets {
     std::vector<SetMetricResults> set_metrics;
     /// The ways in which the sets are unlike, which the judge needs no warning of.
     std::vector<results::Warning> allowed_for;
+    Study study{evaluation};
 
     bool compares() const { return evaluation.reference && sets.size() > 1; }
 
@@ -203,11 +205,19 @@ struct MeasuredSets {
             scored.push_back({settle_score(score, sets[i + 1], findings.sets.front(), comparison),
                               set_metrics[i].flag});
         }
+        if (evaluation.choose)
+            study.pool(findings, scored, figures_of(scored, figures, judged, judges.panel()));
         rank(findings, scored);
     }
 };
 
 } // namespace
+
+bool Evaluation::is_audited() const {
+    return std::ranges::any_of(set_metrics, [](const LabelledMetric& metric) {
+        return metric.plugin.manifest->needs_training_set;
+    });
+}
 
 std::vector<const LabelledSet*> inputs_of(const Evaluation& evaluation) {
     std::vector<const LabelledSet*> inputs;
@@ -246,6 +256,7 @@ results::Results evaluate(Evaluation evaluation, const registry::Services& servi
         measured.find(i + 1, part);
     }
     for (std::size_t i = 0; i < sets.size(); ++i) move_values(results.sets[i], sets[i], features);
+    measured.study.add_to(results);
     return results;
 }
 

@@ -14,6 +14,25 @@ struct LabelledMetric {
     registry::Configured plugin;
 };
 
+/// The label that marks a replicate.
+inline constexpr const char* seed_label = "seed";
+
+/// Where a set stands in a study.
+struct StudyPlace {
+    std::string system;
+    /// Those that all sets of the system share.
+    Value labels = Value::object();
+    /// Null if the set has none.
+    Value seed;
+    /// The labels of which the best values are chosen.
+    Value checkpoint = Value::object();
+};
+
+/// Of so many seeds in the order of their scores, the one whose pieces stand for the system.
+constexpr std::size_t typical_seed(std::size_t count) {
+    return (count - 1) / 2;
+}
+
 struct LabelledSet {
     std::string name;
     corpus::Corpus pieces;
@@ -23,6 +42,8 @@ struct LabelledSet {
     std::size_t training_set = 0;
     /// The pieces before they were cut to excerpts. Audits read these.
     std::optional<corpus::Corpus> whole;
+    /// Absent for a set that is a system by itself.
+    std::optional<StudyPlace> place;
 };
 
 struct TrainingSet {
@@ -59,6 +80,8 @@ struct Evaluation {
     /// The digest of the primers that were looked for in the candidates, if any were.
     std::optional<std::string> primers;
     std::size_t pair_limit = 5000;
+    /// Set for a study: the labels of its checkpoints, which may be none.
+    std::optional<std::vector<std::string>> choose;
 
     /// Without one, the candidates are only measured.
     std::optional<LabelledSet> reference;
@@ -69,6 +92,7 @@ struct Evaluation {
 
     /// A paper's method is kept as published: it measures what it is given, and counts no faults.
     bool follows_paper() const { return method != "default"; }
+    bool is_audited() const;
     bool leaves_out_given() const { return !follows_paper() || primers; }
 };
 

@@ -68,9 +68,8 @@ results::Results describe_method(const Evaluation& evaluation, const Features& f
     settings.by = evaluation.by;
     if (!evaluation.match.empty()) settings.match = evaluation.match;
     settings.primers = evaluation.primers;
-    settings.audit = std::ranges::any_of(evaluation.set_metrics, [](const LabelledMetric& metric) {
-        return metric.plugin.manifest->needs_training_set;
-    });
+    settings.choose = evaluation.choose;
+    settings.audit = evaluation.is_audited();
     settings.pair_limit = evaluation.pair_limit;
     settings.confidence = stats::confidence;
     for (const Feature& feature : features.all())

@@ -1,5 +1,7 @@
 #include "graph/expansion.hpp"
 
+#include "corpus/fields.hpp"
+
 #include <support/json_text.hpp>
 #include <support/names.hpp>
 
@@ -104,7 +106,7 @@ public:
             if (!ids.insert(made.vertex.id).second) continue;
             check_params(made.vertex, folder);
             std::ranges::stable_sort(made.inputs, {}, &Input::port);
-            checked.push_back(std::move(made));
+            add_with_fields(made, checked);
         }
         if (checked.empty()) throw UsageError("its inputs come from different values of one sweep");
         return checked;
@@ -190,6 +192,23 @@ private:
             }
         }
         made_ = std::move(next);
+    }
+
+    /// A corpus whose path has fields becomes a vertex for each match. Fields belong to no node, so
+    /// those of one name are paired wherever they stand.
+    void add_with_fields(const NewVertex& made, std::vector<NewVertex>& checked) const {
+        const Value& pattern = made.vertex.params["path"];
+        const auto matches = type_.name == "corpus" && pattern.is_text()
+                                 ? corpus::match_fields(pattern.text())
+                                 : std::vector<corpus::FieldMatch>();
+        if (matches.empty()) checked.push_back(made);
+        for (const auto& [path, labels] : matches) {
+            Vertex& vertex = grow(checked, made).vertex;
+            vertex.params["path"] = path.string();
+            for (const std::string& field : labels.keys())
+                vertex.labels.push_back({"", field, labels[field]});
+            vertex.id = id_of(vertex);
+        }
     }
 
     /// One `sample` node can serve unlike generators: each gets the parameters that it knows, and

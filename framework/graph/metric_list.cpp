@@ -115,6 +115,9 @@ registry::ParamSpecs comparing_params() {
                       {"track", "family"})),
          list_of(text("match", "Which track of the candidates plays a part of the reference: "
                                "PART=TRACK, or SET:PART=TRACK.")),
+         list_of(text("choose",
+                      "In a study, the labels of which each system gets its best value, or "
+                      "none. By default: epoch, step, checkpoint, ckpt, iteration, iter.")),
          integer("bars", "Measure this many bars of each piece.", {}, 1, 1e5),
          number("seconds", "Measure this many seconds of each piece.", {}, 0.1, 1e6),
          text("key", "Move every piece to this key, such as C."),

@@ -162,7 +162,8 @@ private:
 
     void add_default_reports() {
         for (const Vertex* results : plan_.results_) {
-            for (const std::string& name : texts_of(installation_.defaults["reports"])) {
+            const char* list = results->evaluation.choose ? "study_reports" : "reports";
+            for (const std::string& name : texts_of(installation_.defaults[list])) {
                 const NodeType& type = type_named(name);
                 if (report_of(*results, type)) continue;
                 add({.node = name,

@@ -12,7 +12,7 @@ struct Vertex;
 
 /// One choice that a list or a sweep made on the way to a vertex.
 struct Label {
-    /// The node that made the choice.
+    /// The node that made the choice. It is empty for a field of a path.
     std::string node;
     /// The port or parameter that it chose for.
     std::string key;

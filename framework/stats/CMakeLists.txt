@@ -1,9 +1,9 @@
 find_package(hwy 1.4 REQUIRED)
 
 rostrum_add_module(stats
-    density.cpp distances.cpp energy.cpp feature_comparison.cpp histogram.cpp inference.cpp
+    choice.cpp density.cpp distances.cpp energy.cpp feature_comparison.cpp histogram.cpp inference.cpp
     kernels.cpp mgeval_divergence.cpp overlap.cpp pairs.cpp sample.cpp set_comparison.cpp
-    units.cpp)
+    seeds.cpp units.cpp)
 target_link_libraries(rostrum_stats PUBLIC Boost::headers rostrum_runtime PRIVATE hwy::hwy)
 target_compile_definitions(rostrum_stats PUBLIC ${ROSTRUM_HWY_TARGETS})
 # Highway includes this file once for each instruction set.

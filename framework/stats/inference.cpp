@@ -31,16 +31,22 @@ double Estimate::standard_error() const {
     return std::sqrt(scatter * (group_count - 1) / group_count);
 }
 
-JackknifeT::JackknifeT(std::size_t pieces)
-    : freedom_(static_cast<double>(std::min(pieces, group_count) - 1)),
-      critical_(quantile(StudentsT(freedom_), (1 + confidence) / 2)) {}
+StudentT::StudentT(double freedom)
+    : freedom_(freedom), critical_(quantile(StudentsT(freedom), (1 + confidence) / 2)) {}
 
-double JackknifeT::p_value(double effect, double standard_error) const {
+JackknifeT::JackknifeT(std::size_t pieces)
+    : StudentT(static_cast<double>(std::min(pieces, group_count) - 1)) {}
+
+double StudentT::p_value(double effect, double standard_error) const {
     if (effect == 0) {
         return 1;
     }
     return standard_error > 0 ? 2 * cdf(StudentsT(freedom_), -std::abs(effect) / standard_error)
                               : 0;
+}
+
+double chi_squared_quantile(double freedom, double probability) {
+    return 2 * boost::math::gamma_p_inv(freedom / 2, probability, InDoubles{});
 }
 
 std::vector<double> holm(std::span<const double> p_values, std::size_t untested) {

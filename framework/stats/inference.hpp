@@ -33,12 +33,14 @@ struct Estimate {
     }
 };
 
-/// Student's t for a jackknife whose smaller set has `pieces` pieces, at least two.
-class JackknifeT {
+/// Student's t, for intervals at `confidence`.
+class StudentT {
 public:
-    explicit JackknifeT(std::size_t pieces);
+    explicit StudentT(double freedom);
 
-    /// Half the width of the interval.
+    double freedom() const { return freedom_; }
+    /// Half the width of an interval, in standard errors.
+    double critical() const { return critical_; }
     double margin(const Estimate& estimate) const { return critical_ * estimate.standard_error(); }
     /// The two-sided p-value of `effect`.
     double p_value(double effect, double standard_error) const;
@@ -47,6 +49,13 @@ private:
     double freedom_;
     double critical_;
 };
+
+/// Student's t for a jackknife whose smaller set has `pieces` pieces, at least two.
+struct JackknifeT : StudentT {
+    explicit JackknifeT(std::size_t pieces);
+};
+
+double chi_squared_quantile(double freedom, double probability);
 
 /// Holm's step-down correction. Undefined p-values stay so and do not count as tests.
 /// `untested` counts further members of the family, as if their p-values were 1.

@@ -213,10 +213,9 @@ Lead lead_of(const SetScore& first, const SetScore& second) {
     if (ceiling_gap * difference.value > 0) {
         lead.size_allowance = std::min(std::abs(ceiling_gap), std::abs(difference.value));
     }
-    const JackknifeT t(std::min(first.units, second.units));
-    lead.margin = t.margin(difference);
-    lead.p_value =
-        t.p_value(std::abs(difference.value) - lead.size_allowance, difference.standard_error());
+    const Noise noise(difference, std::min(first.units, second.units), first.spread, second.spread);
+    lead.margin = noise.margin();
+    lead.p_value = noise.p_value(std::abs(difference.value) - lead.size_allowance);
     return lead;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "stats/feature_comparison.hpp"
+#include "stats/seeds.hpp"
 #include "stats/units.hpp"
 
 namespace rostrum::stats {
@@ -27,6 +28,8 @@ struct SetScore {
     /// The number of independent pieces in the smaller set, which limits how well noise is known.
     /// It is 0 if nothing of the candidate could be measured.
     std::size_t units = 0;
+    /// Set if the score is a mean over seeds.
+    SeedSpread spread;
 
     /// Whether the score has an interval, and can be tested against another.
     bool measured() const { return units >= 2; }

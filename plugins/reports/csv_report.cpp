@@ -1,3 +1,4 @@
+#include <results/study_wording.hpp>
 #include <rostrum/csv.hpp>
 #include <rostrum/report.hpp>
 #include <support/json_text.hpp>
@@ -106,6 +107,25 @@ CsvFile verdicts_file(const Results& results) {
     return file;
 }
 
+CsvFile study_file(const Results& results) {
+    CsvFile file({"system", "labels", "chosen", "seeds", "figure", "mean", "interval_low",
+                  "interval_high", "sd", "copied_share", "flagged"});
+    if (!results.study) return file;
+    for (const auto* rows : {&results.study->systems, &results.study->checkpoints}) {
+        for (const results::StudyRow& row : *rows) {
+            const auto add = [&](const std::string& figure, const results::SeedMean& share) {
+                file.add_row(row.system, results::wording::label_list(row.labels),
+                             rows == &results.study->systems, row.seeds, figure, share.mean,
+                             share.interval, share.sd, row.copied_share, row.flagged);
+            };
+            add("score", row.score);
+            for (const auto& [aspect, share] : row.aspects) add(aspect, share);
+            for (const auto& [feature, share] : row.features) add(feature, share);
+        }
+    }
+    return file;
+}
+
 CsvFile statistics_file(const Results& results) {
     CsvFile file({"part",
                   "reference",
@@ -184,8 +204,10 @@ CsvFile pieces_file(const Results& results, const std::vector<Feature>& features
                                   : fmt::format("{}[{}]", feature.name, feature.entry_name(i)));
         }
     }
+    Sets measured(results.sets.begin(), results.sets.end());
+    measured.insert(measured.end(), results.replicates.begin(), results.replicates.end());
     const bool has_scores =
-        std::ranges::any_of(results.sets, [](const Set& set) { return set.scores.has_value(); });
+        std::ranges::any_of(measured, [](const Set& set) { return set.scores.has_value(); });
     if (has_scores) columns.emplace_back("score");
     CsvFile file(columns);
     std::vector<double> row;
@@ -193,7 +215,7 @@ CsvFile pieces_file(const Results& results, const std::vector<Feature>& features
         for (std::size_t i = piece * size; i < (piece + 1) * size; ++i)
             row.push_back(i < values.size() ? values[i] : undefined);
     };
-    for (const Set& set : results.sets) {
+    for (const Set& set : measured) {
         if (!set.names || !set.values) continue;
         const std::vector<double> scores = set.scores.value_or(std::vector<double>());
         for (std::size_t piece = 0; piece < set.names->size(); ++piece) {
@@ -251,6 +273,7 @@ struct CsvReport {
         aspects_file(results).write(job, "csv/aspects.csv");
         detection_file(results).write(job, "csv/detection.csv");
         verdicts_file(results).write(job, "csv/verdicts.csv");
+        study_file(results).write(job, "csv/study.csv");
         statistics_file(results).write(job, "csv/statistics.csv");
         sets_file(results).write(job, "csv/sets.csv");
         means_file(results, features).write(job, "csv/means.csv");

@@ -4,6 +4,7 @@
 #include "graph/catalogue.hpp"
 #include "graph/metric_list.hpp"
 #include "graph/services.hpp"
+#include "graph/set_names.hpp"
 #include "graph/training_sets.hpp"
 
 #include <support/json_text.hpp>
@@ -20,47 +21,6 @@ using evaluate::LabelledSet;
 
 const Port results_port{"results", PortType::results};
 const Port metrics_port{"metrics", PortType::metric, true, true};
-
-/// Names the sets of one evaluation: shortly, such as "rnn temperature=0.8", and each differently.
-class SetNamer {
-public:
-    explicit SetNamer(const Job& job) : job_(job), candidates_(job.vertex.links("candidates")) {}
-
-    LabelledSet operator()(const Link& link) {
-        const Vertex& source = *link.vertex;
-        const std::string port = source.type->outputs.size() > 1 ? "." + link.port : "";
-        const auto& [pieces, history, whole] = job_.at<PieceSet>(link);
-        LabelledSet set{.pieces = pieces, .provenance = history.provenance, .whole = whole};
-        if (is_among_candidates(link)) {
-            set.pieces = pieces.may_be_unreadable();
-            if (whole) set.whole = whole->may_be_unreadable();
-        }
-        std::string swept;
-        for (const Label& label : source.labels) {
-            if (std::ranges::count(job_.vertex.labels, label) > 0) continue;
-            if (!set.labels.contains(label.key)) set.labels[label.key] = label.value;
-            if (!label.is_from_list)
-                swept += fmt::format(" {}={}", label.key, to_text(label.value));
-            if (label.is_from_list && set.name.empty()) set.name = label.value.text();
-        }
-        set.name = (set.name.empty() ? source.node : set.name) + port + swept;
-        if (names_.contains(set.name)) set.name = source.id + port;
-        for (int copy = 2; names_.contains(set.name); ++copy)
-            set.name = fmt::format("{}{} ({})", source.id, port, copy);
-        names_.insert(set.name);
-        return set;
-    }
-
-private:
-    /// One of several candidates scores 0 if nothing in it is readable, where another set fails.
-    bool is_among_candidates(const Link& link) const {
-        return candidates_.size() > 1 && std::ranges::count(candidates_, link) > 0;
-    }
-
-    const Job& job_;
-    std::vector<Link> candidates_;
-    std::set<std::string> names_;
-};
 
 corpus::Corpus like_for_like(corpus::Corpus pieces, const Job& job) {
     if (job.param("key").is_text())
@@ -122,6 +82,16 @@ void apply_thresholds(const Job& job, const results::Results& figures) {
     }
 }
 
+/// Reports ask for a system's examples by its name.
+void add_pieces_of_systems(Results& results) {
+    if (!results.figures.study) return;
+    for (const results::StudyRow& row : results.figures.study->systems) {
+        const std::string& typical = row.sets[evaluate::typical_seed(row.sets.size())];
+        if (typical != row.system)
+            results.sets.emplace(row.system, results.sets.find(typical)->second);
+    }
+}
+
 Artifacts evaluate_sets(const Job& job) {
     evaluate::Evaluation evaluation = job.vertex.evaluation;
     evaluation.seed = job.seed();
@@ -158,6 +128,7 @@ Artifacts evaluate_sets(const Job& job) {
     }
     results->figures = evaluate::evaluate(evaluation, services_for(job.vertex.id));
     matching.add_to(results->figures);
+    add_pieces_of_systems(*results);
     apply_thresholds(job, results->figures);
     return {{"results", std::shared_ptr<const Results>(results)}};
 }
@@ -204,6 +175,7 @@ void check_compare(Vertex& vertex, const Installation& installation, const fs::p
         params,
         knows_training_set && params["audit"].boolean() ? Purpose::auditing : Purpose::comparing,
         installation, folder);
+    vertex.evaluation.choose = labels_to_choose(vertex);
     vertex.evaluation.by = texts_of(params["by"]);
     vertex.evaluation.match = texts_of(params["match"]);
     evaluate::check_stated_matches(vertex.evaluation.match);

@@ -44,8 +44,9 @@ std::string score_caption(const Selection& shown) {
         "The score is the mean, over the features, of how far distances between a system and the "
         "reference overlap with distances within each. ";
     return fmt::format("{}The ceiling is what one part of the reference scores against the rest. "
-                       "Intervals come from resampling pieces.",
-                       shown.all.aspect_names().empty() ? overlaps : "");
+                       "Intervals come from resampling pieces{}.",
+                       shown.all.aspect_names().empty() ? overlaps : "",
+                       shown.all.study ? ", and from the spread between seeds" : "");
 }
 
 Figure ranking_figure(const Selection& shown) {

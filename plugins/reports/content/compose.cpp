@@ -22,11 +22,13 @@ Document compose(const ReportJob& job, const std::string& title, PieceChoice pie
     const Selection shown(all);
     Document document(title.empty() ? default_title(shown) : title, text(shown.all.signature));
     add_answer(document, shown);
+    add_study(document, shown);
     add_copying(document, shown);
     add_features(document, shown);
     add_distances(document, shown);
     add_parts(document, shown);
-    add_sweeps(document, shown);
+    document.section("Sweeps");
+    if (!all.study) add_sweeps(document, shown);
     add_training(document, shown);
     add_pieces(document, shown, job, pieces);
     add_record(document, shown);

@@ -10,6 +10,8 @@ namespace rostrum::reports {
 
 /// The ranking, where each system departs from the reference, and what the metrics cannot see.
 void add_answer(Document& document, const Selection& shown);
+/// Systems over their seeds and checkpoints, with the sweeps.
+void add_study(Document& document, const Selection& shown);
 void add_copying(Document& document, const Selection& shown);
 /// Means, deviations, histograms and heatmaps.
 void add_features(Document& document, const Selection& shown);
@@ -17,6 +19,7 @@ void add_features(Document& document, const Selection& shown);
 void add_distances(Document& document, const Selection& shown);
 /// Tracks or instrument families compared apart.
 void add_parts(Document& document, const Selection& shown);
+/// Adds its figures to the current section.
 void add_sweeps(Document& document, const Selection& shown);
 void add_training(Document& document, const Selection& shown);
 /// Piano rolls of typical, outlying and most-copied pieces.

@@ -37,7 +37,8 @@ struct Table {
     std::vector<std::string> columns{};
     std::size_t text_columns = 1; ///< The columns after these hold numbers.
     std::vector<std::vector<Cell>> rows{};
-    bool record = false; ///< Bookkeeping, which a paper would not print.
+    bool record = false;     ///< Bookkeeping, which a paper would not print.
+    bool spans_page = false; ///< In print it keeps all its columns, across both of a page's.
 };
 
 /// The same table of one text column, with rows for columns if it is then a better fit for a page.

@@ -150,6 +150,7 @@ std::vector<std::vector<std::size_t>> column_groups(const Table& table) {
                                           text_width(row[column].detail, 0.8));
         return widest + 1.2;
     };
+    if (table.spans_page) return {column_range(0, table.columns.size())};
     const auto names = column_range(0, table.text_columns);
     const double names_width =
         std::transform_reduce(names.begin(), names.end(), 0.0, std::plus{}, width);
@@ -183,8 +184,10 @@ std::string latex_article(const Document& document) {
 
 std::string latex_table(const Table& table) {
     constexpr std::size_t page_rows = 46;
-    Value data =
-        Value::object({{"id", table.id}, {"title", table.title}, {"caption", table.caption}});
+    Value data = Value::object({{"id", table.id},
+                                {"title", table.title},
+                                {"caption", table.caption},
+                                {"wide", table.spans_page}});
     for (const auto& columns : column_groups(table)) {
         for (std::size_t first = 0; first < table.rows.size(); first += page_rows) {
             Value page;

@@ -1,0 +1,266 @@
+#include "corpus/fields.hpp"
+
+#include "corpus/listing.hpp"
+#include "runtime/cancel.hpp"
+#include "runtime/log.hpp"
+
+#include <support/files.hpp>
+#include <support/json_text.hpp>
+
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <set>
+
+namespace rostrum::corpus {
+namespace {
+
+/// Each field's name and text, in the order of the path.
+using Bindings = std::vector<std::pair<std::string, std::string>>;
+
+struct Field {
+    std::size_t start;
+    std::string name;
+
+    std::size_t end() const { return start + name.size() + 2; }
+};
+
+std::optional<Field> first_field(std::string_view text, std::size_t from = 0) {
+    for (std::size_t open = from; (open = text.find('{', open)) != std::string::npos; ++open) {
+        const std::string_view name = text.substr(open + 1, text.find('}', open) - open - 1);
+        if (open + name.size() + 1 < text.size() && is_field_name(name))
+            return Field{open, std::string(name)};
+    }
+    return std::nullopt;
+}
+
+/// Puts `replace(name)` in place of each field.
+std::string with_fields(std::string_view text, const auto& replace) {
+    std::string done;
+    while (const auto field = first_field(text)) {
+        done.append(text.substr(0, field->start)).append(replace(field->name));
+        text.remove_prefix(field->end());
+    }
+    return done.append(text);
+}
+
+/// A glob for just this text. Braces and commas cannot be escaped, so any letter may stand there.
+std::string glob_for(std::string_view text) {
+    std::string glob;
+    for (const char letter : text) {
+        if (std::string_view("*?[\\").find(letter) != std::string::npos) glob += '\\';
+        glob += std::string_view("{},").find(letter) == std::string::npos ? letter : '?';
+    }
+    return glob;
+}
+
+const std::string* bound_to(const Bindings& bindings, const std::string& name) {
+    const auto found = std::ranges::find(bindings, name, &Bindings::value_type::first);
+    return found == bindings.end() ? nullptr : &found->second;
+}
+
+/// Whether the fields that are still free could make `part` match `name`.
+bool can_match(std::string_view part, const Bindings& bindings, const std::string& name) {
+    const std::string glob = with_fields(part, [&](const std::string& field) {
+        const std::string* value = bound_to(bindings, field);
+        return value ? glob_for(*value) : "?*";
+    });
+    return std::ranges::any_of(expand_braces(glob), [&](const std::string& each) {
+        return fnmatch(each.c_str(), name.c_str(), 0) == 0;
+    });
+}
+
+/// A field takes all that it can, so that `{system}_{seed}` reads `big_rnn_1` as meant. Beside a
+/// star it takes the least.
+bool bind_field(std::string_view part, const Field& field, const std::string& name,
+                Bindings& bindings) {
+    std::vector<std::size_t> starts;
+    for (std::size_t start = 0; start < name.size(); ++start) {
+        if (can_match(part.substr(0, field.start), bindings, name.substr(0, start)))
+            starts.push_back(start);
+    }
+    const bool takes_least = part.find('*') != std::string::npos;
+    for (std::size_t tried = 0; tried < name.size(); ++tried) {
+        const std::size_t length = takes_least ? tried + 1 : name.size() - tried;
+        for (const std::size_t start : starts) {
+            if (start + length > name.size()) break;
+            bindings.emplace_back(field.name, name.substr(start, length));
+            if (can_match(part, bindings, name)) return true;
+            bindings.pop_back();
+        }
+    }
+    return false;
+}
+
+bool bind_fields(std::string_view part, const std::string& name, Bindings& bindings) {
+    if (!can_match(part, bindings, name)) return false;
+    for (auto field = first_field(part); field; field = first_field(part, field->end())) {
+        if (!bound_to(bindings, field->name) && !bind_field(part, *field, name, bindings))
+            return false;
+    }
+    return true;
+}
+
+void check_fields_stand_apart(std::string_view part) {
+    for (auto field = first_field(part); field; field = first_field(part, field->end())) {
+        const auto next = first_field(part, field->end());
+        if ((next && next->start == field->end()) || part.substr(0, field->start).ends_with('*') ||
+            part.substr(field->end()).starts_with('*'))
+            throw UsageError(fmt::format(
+                "in '{}', nothing shows where {{{}}} starts or ends: put some text beside it", part,
+                field->name));
+    }
+}
+
+/// Finds the values that the fields take, one part of the path at a time.
+class FieldSearch {
+public:
+    explicit FieldSearch(const fs::path& pattern) {
+        for (const fs::path& part : pattern) {
+            const bool is_plain = parts_.empty() && fs::exists(folder_ / part);
+            if (is_plain) folder_ /= part;
+            if (is_plain || part.empty()) continue;
+            parts_.push_back(part);
+            if (first_field(part.native())) depth_ = parts_.size();
+        }
+    }
+
+    bool has_fields() const { return depth_ > 0; }
+
+    std::set<Bindings> run() {
+        for (const std::string& part : std::span(parts_).first(depth_)) {
+            if (part == "**") throw UsageError("'**' cannot stand before a field in a path");
+            check_fields_stand_apart(part);
+        }
+        visit(folder_, 0, {});
+        return std::move(found_);
+    }
+
+    fs::path path_of(const Bindings& bindings) const {
+        const auto filled = [&](bool as_glob) {
+            fs::path path = folder_;
+            for (const std::string& part : parts_) {
+                path /= with_fields(part, [&](const std::string& field) {
+                    const std::string* value = bound_to(bindings, field);
+                    const std::string text = value ? *value : "{" + field + "}";
+                    return as_glob && !fs::exists(path / text) ? glob_for(text) : text;
+                });
+            }
+            return path;
+        };
+        return filled(!fs::exists(filled(false)));
+    }
+
+private:
+    void visit(const fs::path& place, std::size_t at, const Bindings& bindings) {
+        if (at == depth_) {
+            if (fs::is_directory(place) || (at == parts_.size() && is_readable(place.native())))
+                found_.insert(bindings);
+            return;
+        }
+        if (!fs::is_directory(place)) return;
+        if (fs::exists(place / parts_[at])) return visit(place / parts_[at], at + 1, bindings);
+        for (const fs::directory_entry& entry : fs::directory_iterator(place)) {
+            runtime::throw_if_cancelled();
+            const std::string name = entry.path().filename();
+            Bindings more = bindings;
+            if (!is_hidden(name) && bind_fields(parts_[at], name, more))
+                visit(entry.path(), at + 1, more);
+        }
+    }
+
+    fs::path folder_;
+    std::vector<std::string> parts_;
+    /// The number of parts up to the last with a field.
+    std::size_t depth_ = 0;
+    std::set<Bindings> found_;
+};
+
+template <class Number> std::optional<Number> number_in(std::string_view text) {
+    Number number{};
+    const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
+    return failure == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+Value labels_of(const Bindings& bindings, bool reads_numbers) {
+    Value labels = Value::object();
+    for (const auto& [field, text] : bindings) {
+        labels[field] = text;
+        // Past 2^53, numbers that differ would be taken for one.
+        const auto number = number_in<double>(text);
+        if (!reads_numbers || field == system_field || !number || !(std::abs(*number) < 0x1p53))
+            continue;
+        labels[field] = *number == std::round(*number) ? Value(std::llround(*number)) : *number;
+    }
+    return labels;
+}
+
+/// Numbers come first, by their size.
+bool is_earlier_label(const Value& a, const Value& b) {
+    if (a.is_number() != b.is_number()) return a.is_number();
+    return a.is_number() ? a.number() < b.number() : a.text() < b.text();
+}
+
+void warn_of_empty(std::span<const std::string> paths) {
+    constexpr std::size_t most_named = 5;
+    if (paths.empty()) return;
+    log::warn(fmt::format(
+        "left out, for want of music files: {}{}",
+        fmt::join(paths.first(std::min(paths.size(), most_named)), ", "),
+        paths.size() > most_named ? fmt::format(" and {} more", paths.size() - most_named) : ""));
+}
+
+} // namespace
+
+std::vector<FieldMatch> match_fields(const fs::path& pattern) {
+    if (!first_field(pattern.native())) return {};
+    FieldSearch search(pattern);
+    if (!search.has_fields()) return {};
+    const std::set<Bindings> found = search.run();
+    std::map<std::string, int> spellings;
+    for (const Bindings& bindings : found) ++spellings[to_json(labels_of(bindings, true))];
+    std::vector<FieldMatch> matches;
+    std::vector<std::string> empty;
+    for (const Bindings& bindings : found) {
+        const fs::path path = search.path_of(bindings);
+        if (!has_music(path)) {
+            empty.push_back(fs::proximate(path));
+            continue;
+        }
+        // Folders such as v1.1 and v1.10 stay apart, as text.
+        const bool is_distinct = spellings[to_json(labels_of(bindings, true))] == 1;
+        matches.push_back({path, labels_of(bindings, is_distinct)});
+    }
+    if (matches.empty())
+        throw UsageError(fmt::format("no MIDI, ABC or MusicXML file matches {}", pattern.string()));
+    warn_of_empty(empty);
+    std::ranges::stable_sort(matches, [](const FieldMatch& a, const FieldMatch& b) {
+        return std::ranges::lexicographical_compare(a.labels.items(), b.labels.items(),
+                                                    is_earlier_label);
+    });
+    return matches;
+}
+
+fs::path before_fields(const fs::path& pattern) {
+    constexpr const char* separators = "_-=. ";
+    fs::path path;
+    for (const fs::path& part : pattern) {
+        const auto field = first_field(part.native());
+        if (!field || fs::exists(path / part)) {
+            path /= part;
+            continue;
+        }
+        std::string lead = part.native().substr(0, field->start);
+        lead.erase(lead.find_last_not_of(separators) + 1);
+        const std::size_t word = lead.find_last_of(separators) + 1;
+        if (field->name.starts_with(lead.substr(word))) lead.erase(word);
+        return path / lead.erase(lead.find_last_not_of(separators) + 1);
+    }
+    return path;
+}
+
+} // namespace rostrum::corpus
