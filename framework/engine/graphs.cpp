@@ -58,6 +58,8 @@ Pieces Engine::fit(const CompareRequest& request) {
     CompareRequest trial = request;
     trial.reference = {kept, engine::names_of({&request.reference, 1}).front()};
     trial.candidates = {trial.reference};
+    // It names labels of the real candidates.
+    trial.params["choose"] = Value();
     const graph::Plan plan(comparison_graph(trial), session.installation());
     evaluate::Evaluation evaluation = plan.results().front()->evaluation;
     evaluation.seed = plan.seed();

@@ -44,7 +44,8 @@ std::vector<fs::path> Engine::save(const NodeResults& results, const fs::path& o
     if (out.empty()) throw UsageError("reports need a folder to write to");
     check_pieces_unchanged(*results.with_pieces);
     std::set<std::string> names(reports.begin(), reports.end());
-    for (const std::string& name : texts_of(session.installation().defaults["reports"]))
+    const char* list = results.with_pieces->figures.study ? "study_reports" : "reports";
+    for (const std::string& name : texts_of(session.installation().defaults[list]))
         names.insert(name);
     std::deque<store::Output> outputs;
     for (const std::string& name : names) {

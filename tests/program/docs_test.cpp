@@ -45,6 +45,18 @@ TEST_F(Tutorial, ComposeAGraph) {
     EXPECT_EQ(read_json(here / "study/results.json")["ranking"].size(), 4);
 }
 
+TEST_F(Tutorial, RunAStudy) {
+    follow("run-a-study.md");
+    const Value systems = read_json(here / "study/results.json")["study"]["systems"];
+    ASSERT_EQ(systems.size(), 2);
+    for (const Value& system : systems.items()) {
+        EXPECT_EQ(system["seeds"].integer(), 3);
+        EXPECT_LT(system["labels"]["epoch"].integer(), 3);
+    }
+    EXPECT_TRUE(holds(read_file(here / "study/latex/tables/study.tex"), {"tab:study"}));
+    EXPECT_EQ(read_json(here / "orders/results.json")["ranking"].size(), 3);
+}
+
 TEST_F(Tutorial, RunHeadless) {
     follow("run-headless.md");
     EXPECT_TRUE(read_json(here / "gate.json")["comparisons"].items().at(0)["score"].is_number());

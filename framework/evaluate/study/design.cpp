@@ -74,7 +74,8 @@ private:
     }
 
     std::string name_of(std::size_t checkpoint, std::optional<std::size_t> seed = {}) const {
-        Value labels = seed ? Value::object({{seed_label, seeds_[*seed]}}) : Value::object();
+        Value labels = Value::object();
+        if (seed) labels[seed_label] = seeds_[*seed];
         for (const std::string& key : checkpoints_[checkpoint].keys())
             labels[key] = checkpoints_[checkpoint][key];
         return place_.system + " " + results::wording::label_list(labels);

@@ -207,6 +207,17 @@ Artifacts sample(const Job& job) {
     return {{"corpus", samples}};
 }
 
+/// Replicates are sampled apart too. Otherwise a model that trains the same with any seed would
+/// give one set of samples several times.
+void inherit_swept_seed(Vertex& vertex) {
+    const Vertex& model = *vertex.input("model").vertex;
+    for (const Label& label : model.labels) {
+        if (label.node == model.node && label.key == evaluate::seed_label &&
+            vertex.params["seed"].is_null())
+            vertex.params["seed"] = label.value;
+    }
+}
+
 /// Settles the operation: the one named, or the first that takes the inputs connected.
 void choose_operation(Vertex& vertex) {
     std::vector<std::string> connected;
@@ -245,7 +256,10 @@ NodeType sample_node(const registry::Registry& plugins) {
               "One of the generator's. The default is the first that takes the inputs connected."),
          seed()},
         sample,
-        [](Vertex& vertex, const auto&...) { choose_operation(vertex); }};
+        [](Vertex& vertex, const auto&...) {
+            choose_operation(vertex);
+            inherit_swept_seed(vertex);
+        }};
     type.takes_sample_params = true;
     std::set<std::string> ports{"primers"};
     for (const Manifest& plugin : plugins.all()) {

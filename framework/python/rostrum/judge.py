@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # These parameters change nothing in the score of a single piece.
-ABOUT_SETS = {"by", "audit", "min_score", "max_copying"}
+ABOUT_SETS = {"by", "choose", "audit", "min_score", "max_copying"}
 ONLY_FOR_COMPARE = {"primers", "match", "bars", "seconds", "key", "pair_limit"}
 
 
