@@ -18,13 +18,10 @@ LONGEST = 8  # in sixteenths
 def read_tunes(real: Path) -> list[np.ndarray]:
     """A token for each note, which stands for its pitch and its length."""
     tunes = []
-
-    def tokenise(piece: rostrum.Piece) -> None:
+    for piece in rostrum.read(real, tracks="melody"):
         sixteenths = 4 * (piece.notes["end"] - piece.notes["start"]) / piece.ticks_per_quarter
         lengths = np.clip(np.rint(sixteenths), 1, LONGEST).astype(int)
         tunes.append(piece.notes["pitch"] * LONGEST + lengths - 1)
-
-    rostrum.features(real, [tokenise], tracks="melody", threads=1)
     return tunes
 
 

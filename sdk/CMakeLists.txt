@@ -6,6 +6,7 @@ target_compile_features(rostrum_sdk INTERFACE cxx_std_20)
 include(cmake/RostrumPlugin.cmake)
 add_subdirectory(results)
 add_subdirectory(support)
+add_subdirectory(vectors)
 
 # The build tree serves as an installation too, so plugins can be built against either.
 include(CMakePackageConfigHelpers)

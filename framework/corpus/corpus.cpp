@@ -35,7 +35,7 @@ Corpus Corpus::of(std::vector<Document> documents) {
     return Corpus(memory_source(std::move(documents)));
 }
 
-Corpus Corpus::of_mixed(std::vector<std::variant<Score, Document>> items) {
+Corpus Corpus::of_mixed(std::vector<std::variant<SharedScore, Document>> items) {
     return Corpus(memory_source(std::move(items)));
 }
 

@@ -43,7 +43,7 @@ public:
     static Corpus of(std::vector<Score> scores);
     /// Documents in memory, named likewise and read as files are: ABC text may hold many tunes.
     static Corpus of(std::vector<Document> documents);
-    static Corpus of_mixed(std::vector<std::variant<Score, Document>> items);
+    static Corpus of_mixed(std::vector<std::variant<SharedScore, Document>> items);
 
     /// The same pieces, from files that are read now and then held in memory.
     Corpus preloaded() const;

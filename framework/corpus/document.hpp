@@ -2,6 +2,8 @@
 
 #include "formats/formats.hpp"
 
+#include <memory>
+
 namespace rostrum::corpus {
 
 /// The content of a music file.
@@ -12,6 +14,12 @@ struct Document {
     /// If set, the document counts as unreadable for this reason, as a generator's failed output
     /// should.
     std::string failure;
+};
+
+/// A score that others hold too, under a name that replaces its own.
+struct SharedScore {
+    std::string name;
+    std::shared_ptr<const Score> score;
 };
 
 } // namespace rostrum::corpus

@@ -13,11 +13,15 @@ void append_item(const Score& score, std::deque<Entry>& entries) {
     entries.push_back({{score.name}, {}, &score});
 }
 
+void append_item(const SharedScore& shared, std::deque<Entry>& entries) {
+    entries.push_back({{shared.name}, {}, shared.score.get()});
+}
+
 void append_item(const Document& document, std::deque<Entry>& entries) {
     append_entries(document, entries);
 }
 
-void append_item(const std::variant<Score, Document>& item, std::deque<Entry>& entries) {
+void append_item(const std::variant<SharedScore, Document>& item, std::deque<Entry>& entries) {
     std::visit([&](const auto& own) { append_item(own, entries); }, item);
 }
 
@@ -100,8 +104,9 @@ std::shared_ptr<const Source> memory_source(std::vector<Document> documents) {
     return std::make_shared<MemorySource<Document>>(std::move(documents));
 }
 
-std::shared_ptr<const Source> memory_source(std::vector<std::variant<Score, Document>> items) {
-    return std::make_shared<MemorySource<std::variant<Score, Document>>>(std::move(items));
+std::shared_ptr<const Source>
+memory_source(std::vector<std::variant<SharedScore, Document>> items) {
+    return std::make_shared<MemorySource<std::variant<SharedScore, Document>>>(std::move(items));
 }
 
 std::shared_ptr<const Source> preloaded_source(const Source& files) {

@@ -88,6 +88,7 @@ bool Pass::load(const Entry& entry, Workspace& space, Batch& batch) const {
         if (entry.score != nullptr) {
             check_score(*entry.score);
             space.score = *entry.score;
+            space.score.name = entry.name;
             if (work_) return true;
             space.score.normalise();
             batch.digests += entry.name + '\0' + digest_of_score(space.score);

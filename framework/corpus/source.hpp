@@ -52,7 +52,7 @@ private:
 std::shared_ptr<const Source> file_source(const std::filesystem::path& path);
 std::shared_ptr<const Source> memory_source(std::vector<Score> scores);
 std::shared_ptr<const Source> memory_source(std::vector<Document> documents);
-std::shared_ptr<const Source> memory_source(std::vector<std::variant<Score, Document>> items);
+std::shared_ptr<const Source> memory_source(std::vector<std::variant<SharedScore, Document>> items);
 /// Reads all the files of a source, and holds their bytes.
 std::shared_ptr<const Source> preloaded_source(const Source& files);
 

@@ -92,6 +92,9 @@ Judgement Engine::judge(const JudgeRequest& request) {
     auto evaluation =
         graph::resolve_metrics(registry::check_params(graph::measuring_params(), request.params),
                                graph::Purpose::comparing, session.installation(), {});
+    // A kept reference serves comparisons too, with the same list of metrics.
+    if (std::holds_alternative<std::shared_ptr<engine::KeptReference>>(request.reference.source))
+        evaluation.set_metrics.clear();
     if (!evaluation.set_metrics.empty())
         throw UsageError(
             fmt::format("'{}' is a set metric; use compare", evaluation.set_metrics[0].label));

@@ -65,7 +65,8 @@ Outcome Engine::generate(const GenerateRequest& request) {
     const fs::path& out = request.options.out;
     graph::Description graph{.seed = request.options.seed.value_or(0)};
     graph.nodes = {{"sample", "sample", {{"model", {"MODEL"}}}, request.params},
-                   saved_model(request.model)};
+                   request.generator.empty() ? saved_model(request.model)
+                                             : graph::Node{"MODEL", request.generator}};
     if (!out.empty()) graph.nodes.push_back(writer("write_midi", "corpus", graph, out));
     engine::connect(graph, "primers", request.primers);
     const graph::Plan plan(graph, session.installation());

@@ -97,12 +97,13 @@ std::string claim_name(const std::string& wanted, std::set<std::string>& taken) 
 }
 
 corpus::Corpus corpus_of_items(const Pieces::Items& items) {
-    std::vector<std::variant<Score, corpus::Document>> converted;
+    std::vector<std::variant<corpus::SharedScore, corpus::Document>> converted;
     converted.reserve(items.size());
     for (const auto& item : items) {
         const auto* file = std::get_if<MusicFile>(&item);
         if (!file) {
-            converted.emplace_back(std::get<Score>(item));
+            const auto& [name, score] = std::get<SharedScore>(item);
+            converted.emplace_back(corpus::SharedScore{name, score});
         } else if (const auto format = formats::format_of_named_file("file" + file->extension)) {
             converted.emplace_back(corpus::Document{file->name, *format, file->bytes});
         } else {

@@ -15,8 +15,9 @@ find_package(nanobind 2.12 CONFIG REQUIRED)
 # clang-tidy checks every exported command, and nanobind's own sources are not ours.
 set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
 # nanobind keeps to the stable ABI from Python 3.12 on.
-nanobind_add_module(rostrum_python STABLE_ABI NB_SUPPRESS_WARNINGS
-    calls.cpp metric.cpp module.cpp pieces.cpp values.cpp)
+nanobind_add_module(rostrum_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
+    calls.cpp generator.cpp metric.cpp module.cpp notes.cpp pair_metric.cpp pieces.cpp plugins.cpp
+    values.cpp)
 target_include_directories(rostrum_python PRIVATE ${PROJECT_SOURCE_DIR}/framework)
 target_link_libraries(rostrum_python PRIVATE rostrum_library)
 target_link_options(rostrum_python PRIVATE LINKER:--as-needed)

@@ -1,7 +1,9 @@
 #include "python/calls.hpp"
 
-#include "python/metric.hpp"
 #include "python/pieces.hpp"
+#include "python/plugins.hpp"
+
+#include <rostrum/embedding.hpp>
 
 #include <mutex>
 
@@ -11,12 +13,12 @@ namespace {
 /// An engine whose messages wait until Python collects them, so that no worker waits for the GIL.
 class PolledEngine {
 public:
-    PolledEngine(int threads, nb::handle plugin_path, nb::handle metrics)
+    PolledEngine(int threads, nb::handle plugin_path, nb::handle plugins)
         : engine({.threads = threads,
                   .plugin_path = vector_of<std::filesystem::path>(plugin_path, text_of),
                   .log = {std::bind_front(&PolledEngine::add_message, this),
                           std::bind_front(&PolledEngine::set_progress, this)},
-                  .linked_plugins = vector_of<LinkedPlugin>(metrics, plugin_of)}) {}
+                  .linked_plugins = vector_of<LinkedPlugin>(plugins, plugin_of)}) {}
 
     /// The messages since the last call, and the latest progress if there was any.
     nb::object take_news() {
@@ -91,11 +93,9 @@ nb::list paths_to_list(const std::vector<std::filesystem::path>& paths) {
 }
 
 nb::tuple outcome_to_tuple(Outcome outcome) {
-    nb::list pieces;
-    for (Score& piece : outcome.pieces) pieces.append(std::move(piece));
     return nb::make_tuple(to_list(outcome.results, [](const NodeResults& one) { return one; }),
                           paths_to_list(outcome.written), to_list(outcome.breaches, to_str),
-                          pieces);
+                          move_to_list(std::move(outcome.pieces)));
 }
 
 Pieces call_fit(PolledEngine& self, const nb::kwargs& given) {
@@ -161,7 +161,18 @@ nb::tuple call_generate(PolledEngine& self, const nb::kwargs& given) {
                                         GenerateRequest{.model = text_of(given["model"]),
                                                         .primers = optional_set(given["primers"]),
                                                         .params = value_of(given["params"]),
-                                                        .options = options_of(given)}));
+                                                        .options = options_of(given),
+                                                        .generator = text_of(given["generator"])}));
+}
+
+nb::list call_read(PolledEngine& self, nb::handle set, nb::handle tracks) {
+    return move_to_list(without_gil(self, &Engine::read, set_of(set), text_of(tracks)));
+}
+
+double call_frechet_distance(const Table& real, const Table& made) {
+    const nb::gil_scoped_release released;
+    return frechet_distance({{real.data(), real.size()}, real.shape(1)},
+                            {{made.data(), made.size()}, made.shape(1)});
 }
 
 nb::list call_verify(PolledEngine& self, nb::handle name) {
@@ -196,6 +207,7 @@ nb::object results_tree(const NodeResults& node, const nb::list& keys) {
 } // namespace
 
 void bind_calls(nb::module_& module) {
+    module.def("frechet_distance", call_frechet_distance);
     nb::class_<NodeResults>(module, "Results")
         .def_prop_ro("node", [](const NodeResults& results) { return to_str(results.node); })
         .def("tree", results_tree);
@@ -210,6 +222,7 @@ void bind_calls(nb::module_& module) {
         .def("run", call_run)
         .def("train", call_train)
         .def("generate", call_generate)
+        .def("read", call_read)
         .def("verify", call_verify)
         .def("report", call_report)
         .def("save", call_save);

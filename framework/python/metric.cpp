@@ -1,11 +1,10 @@
-#include "python/metric.hpp"
+#include "python/plugins.hpp"
 
 namespace rostrum::python {
 namespace {
 
 struct PythonMetric {
-    /// It is borrowed, so that a thread without the GIL may destroy this.
-    nb::handle object;
+    nb::handle work;
     std::string name;
     std::string summary;
     std::string aspect;
@@ -18,17 +17,11 @@ struct PythonMetric {
 rostrum_status measure_in_python(const void* instance, const rostrum_piece* piece,
                                  rostrum_value_sink sink) {
     return to_status([&] {
+        if (piece->measured_note_count == 0) return;
         Score score{Piece(*piece)};
-        const nb::gil_scoped_acquire gil;
-        try {
-            const nb::handle object = static_cast<const PythonMetric*>(instance)->object;
-            const auto numbers =
-                vector_of<double>(object.attr("measure")(std::move(score)),
-                                  [](nb::handle number) { return nb::cast<double>(number); });
-            sink.add(sink.context, numbers.data(), numbers.size());
-        } catch (const nb::python_error& error) {
-            throw Error(text_of(nb::repr(error.value())));
-        }
+        const nb::handle work = static_cast<const PythonMetric*>(instance)->work;
+        const auto numbers = in_python([&] { return numbers_of(work(std::move(score))); });
+        sink.add(sink.context, numbers.data(), numbers.size());
     });
 }
 
@@ -39,13 +32,13 @@ rostrum_shape shape_in_python(const void* instance) {
 
 } // namespace
 
-LinkedPlugin plugin_of(nb::handle metric) {
+LinkedPlugin metric_plugin(nb::handle about, nb::handle work) {
     static const rostrum_metric table{sizeof(rostrum_metric), ROSTRUM_PER_PIECE, measure_in_python,
                                       shape_in_python};
     const auto made = std::make_shared<PythonMetric>(
-        PythonMetric{metric, text_of(metric.attr("name")), text_of(metric.attr("summary")),
-                     text_of(metric.attr("aspect")), text_of(metric.attr("unit")),
-                     vector_of<std::string>(metric.attr("columns"), text_of)});
+        PythonMetric{work, text_of(about.attr("name")), text_of(about.attr("summary")),
+                     text_of(about.attr("aspect")), text_of(about.attr("unit")),
+                     vector_of<std::string>(about.attr("columns"), text_of)});
     for (const std::string& column : made->columns) made->column_labels.push_back(column.c_str());
     made->about = {.size = sizeof(rostrum_plugin),
                    .kind = ROSTRUM_METRIC,
@@ -54,7 +47,7 @@ LinkedPlugin plugin_of(nb::handle metric) {
                    .summary = made->summary.c_str(),
                    .unit = made->unit.c_str(),
                    .aspects = made->aspect.c_str(),
-                   .tolerance = nb::cast<double>(metric.attr("tolerance"))};
+                   .tolerance = nb::cast<double>(about.attr("tolerance"))};
     return {&made->about, made};
 }
 

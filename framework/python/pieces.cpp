@@ -1,6 +1,10 @@
 #include "python/pieces.hpp"
 
-#include <cstring>
+#include "python/notes.hpp"
+
+#include <rostrum/music_files.hpp>
+
+#include <nanobind/stl/shared_ptr.h>
 
 namespace rostrum::python {
 namespace {
@@ -8,29 +12,33 @@ namespace {
 static_assert(sizeof(Note) == 24 && offsetof(Note, pitch) == 16 && offsetof(Note, track) == 20,
               "pieces.py states this layout to NumPy.");
 
-Pieces::Items::value_type item_of(nb::handle item) {
-    if (nb::len(item) == 2) {
-        Score score = nb::cast<const Score&>(item[1]);
-        score.name = text_of(item[0]);
-        return score;
-    }
-    const auto bytes = nb::cast<nb::bytes>(item[2]);
-    return MusicFile{text_of(item[0]), text_of(item[1]), {bytes.c_str(), bytes.size()}};
-}
-
-Score make_score(nb::handle name, const nb::bytes& notes, Tick ticks_per_quarter, nb::handle tracks,
-                 double tempo, int numerator, int denominator) {
-    Score score;
+Score make_score(nb::handle name, const Table& notes, nb::handle ticks_per_quarter,
+                 nb::handle tracks, double tempo, int numerator, int denominator) {
+    Score score = score_of_notes(notes, ticks_per_quarter);
     score.name = text_of(name);
-    score.ticks_per_quarter = ticks_per_quarter;
-    for (const nb::handle track : tracks)
-        score.add_track(text_of(track[0]), nb::cast<int>(track[1]), nb::cast<bool>(track[2]));
-    score.notes.resize(notes.size() / sizeof(Note));
-    if (!score.notes.empty())
-        std::memcpy(score.notes.data(), notes.data(), std::span(score.notes).size_bytes());
+    if (!tracks.is_none()) {
+        if (nb::len(tracks) < score.tracks.size()) {
+            throw UsageError(text_of(nb::str("a note is on track {}, but `tracks` has only {}")
+                                         .format(score.tracks.size() - 1, nb::len(tracks))));
+        }
+        score.tracks.clear();
+        for (const nb::handle track : tracks)
+            score.add_track(text_of(track[0]), nb::cast<int>(track[1]), nb::cast<bool>(track[2]));
+    }
     score.add_tempo(0, tempo);
     score.metres.push_back({0, numerator, denominator});
     score.normalise();
+    return score;
+}
+
+nb::bytes midi_of(std::shared_ptr<Score> score) {
+    Score checked = read_piece(SharedScore{"", std::move(score)});
+    return to_bytes<char>(to_midi(checked.view()));
+}
+
+Score score_of_midi(nb::handle name, const nb::bytes& midi) {
+    Score score = read_piece(MusicFile{"", ".mid", {midi.c_str(), midi.size()}});
+    score.name = text_of(name);
     return score;
 }
 
@@ -62,18 +70,28 @@ std::size_t count_measured_notes(const Score& score) {
 
 } // namespace
 
+Item item_of(nb::handle item) {
+    if (nb::len(item) == 2)
+        return SharedScore{text_of(item[0]), nb::cast<std::shared_ptr<Score>>(item[1])};
+    const auto bytes = nb::cast<nb::bytes>(item[2]);
+    return MusicFile{text_of(item[0]), text_of(item[1]), {bytes.c_str(), bytes.size()}};
+}
+
 Pieces set_of(nb::handle set) {
     if (nb::isinstance<Pieces>(set)) return nb::cast<const Pieces&>(set);
     const nb::object source = set[1];
     if (!nb::isinstance<nb::list>(source))
         return {std::filesystem::path(text_of(source)), text_of(set[0])};
-    return {vector_of<Pieces::Items::value_type>(source, item_of), text_of(set[0])};
+    return {vector_of<Item>(source, item_of), text_of(set[0])};
 }
 
 void bind_pieces(nb::module_& module) {
     const nb::class_<Pieces> kept(module, "Pieces");
     nb::class_<Score>(module, "Score")
-        .def_static("of_notes", make_score)
+        .def_static("of_notes", make_score, nb::arg(), nb::arg(), nb::arg().none(),
+                    nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
+        .def_static("of_midi", score_of_midi)
+        .def("to_midi", midi_of)
         .def_prop_ro("name", [](const Score& score) { return to_str(score.name); })
         .def_ro("ticks_per_quarter", &Score::ticks_per_quarter)
         .def_prop_ro("notes", [](const Score& score) { return to_bytes<Note>(score.notes); })

@@ -1,5 +1,7 @@
 #include "python/values.hpp"
 
+#include <cstring>
+
 namespace rostrum::python {
 namespace {
 
@@ -57,6 +59,14 @@ Value value_of(nb::handle object) {
     if (std::int64_t whole = 0; nb::try_cast(object, whole, false)) return whole;
     if (double number = 0; nb::try_cast(object, number) && std::isfinite(number)) return number;
     throw UsageError(text_of(nb::repr(object)) + " cannot be the value of a parameter");
+}
+
+std::vector<double> numbers_of(nb::handle bytes) {
+    const auto given = nb::cast<nb::bytes>(bytes);
+    std::vector<double> numbers(given.size() / sizeof(double));
+    if (!numbers.empty())
+        std::memcpy(numbers.data(), given.data(), std::span(numbers).size_bytes());
+    return numbers;
 }
 
 } // namespace rostrum::python

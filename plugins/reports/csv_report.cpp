@@ -252,6 +252,11 @@ CsvFile set_metrics_file(const Results& results) {
                     if (figure.is_number())
                         file.add_row(comparison.candidate, metric, std::string(name),
                                      figure.number());
+                    if (!name.ends_with("_interval") || figure.size() != 2) continue;
+                    const std::vector<double> ends = numbers(figure);
+                    const std::string stem(name.substr(0, name.rfind('_')));
+                    file.add_row(comparison.candidate, metric, stem + "_low", ends.front());
+                    file.add_row(comparison.candidate, metric, stem + "_high", ends.back());
                 }
             }
         }

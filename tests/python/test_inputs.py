@@ -1,12 +1,16 @@
 import logging
 import os
+import pickle
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+import miditoolkit
+import mido
 import music21
 import muspy
 import numpy as np
+import pandas as pd
 import pretty_midi
 import pytest
 import rostrum
@@ -20,20 +24,17 @@ FORMS: dict[str, Callable[[Path], object]] = {
     "bytes": Path.read_bytes,
     "array": lambda _: NOTES,
     "fields": lambda _: np.rec.fromarrays(NOTES.T[::-1], names="pitch,end,start"),
+    "data frame": lambda _: pd.DataFrame({"pitch": NOTES[:, 2], "start": NOTES[:, 0], "end": NOTES[:, 1]}),
     "ticks": lambda _: rostrum.Piece((NOTES * [12, 12, 1]).astype(int), ticks_per_quarter=12),
     "symusic": symusic.Score,
     "symusic in quarters": lambda file: symusic.Score(file, ttype="quarter"),
     "symusic in seconds": lambda file: symusic.Score(file, ttype="second"),
     "pretty_midi": lambda file: pretty_midi.PrettyMIDI(str(file)),
+    "miditoolkit": miditoolkit.MidiFile,
+    "mido": mido.MidiFile,
     "muspy": muspy.read_midi,
     "music21": lambda file: music21.converter.parse(file, forceSource=True),
 }
-
-
-def pieces_in(pieces: object) -> list[rostrum.Piece]:
-    seen: list[rostrum.Piece] = []
-    rostrum.features(pieces, [rostrum.metric(seen.append)], threads=1)
-    return seen
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -42,7 +43,7 @@ def test_every_form_gives_the_same_notes(form: str) -> None:
     file.write_bytes(midi(NOTES))
     given = FORMS[form](file)
     for pieces in (given, [given], {"named": given}):
-        (piece,) = pieces_in(pieces)
+        (piece,) = rostrum.read(pieces)
         times = [piece.notes[edge] / piece.ticks_per_quarter for edge in ("start", "end")]
         assert np.column_stack([*times, piece.notes["pitch"]]).tolist() == NOTES.tolist()
     assert piece.name == "named"
@@ -50,7 +51,7 @@ def test_every_form_gives_the_same_notes(form: str) -> None:
 
 def test_abc_text_may_hold_many_tunes_and_forms_may_mix() -> None:
     abc = "X:1\nL:1/4\nK:C\nCDE\n\nX:2\nL:1/4\nK:G\nF\n"
-    pieces = pieces_in([abc, NOTES[:1], midi(NOTES[:2])])
+    pieces = rostrum.read([abc, NOTES[:1], midi(NOTES[:2])])
     assert [piece.name for piece in pieces] == ["0#1", "0#2", "1", "2"]
     assert [piece.notes["pitch"].tolist() for piece in pieces[:2]] == [[60, 62, 64], [66]]
 
@@ -72,7 +73,7 @@ def test_features_are_the_programs(alike: Path) -> None:
 
 def test_pieces_in_memory_score_as_their_files_do(judge: rostrum.Judge, jumpy: Path) -> None:
     files = sorted(jumpy.iterdir())
-    sets = {"folder": jumpy, "paths": files, "symusic": map(symusic.Score, files), "pieces": pieces_in(jumpy)}
+    sets = {"folder": jumpy, "paths": files, "symusic": map(symusic.Score, files), "pieces": rostrum.read(jumpy)}
     assert judge.compare(sets).ranking["score"].nunique(dropna=False) == 1
 
 
@@ -123,8 +124,14 @@ def test_other_objects_and_no_pieces_are_refused() -> None:
 def test_a_piece_has_tracks_a_tempo_and_a_metre() -> None:
     tracks = [rostrum.Track("kit", is_drums=True), rostrum.Track("bass", 33)]
     made = rostrum.Piece([[0.0, 1, 36, 90, 0], [0, 2, 40, 80, 1]], tracks=tracks, tempo=60, metre=(3, 4))
-    (piece,) = pieces_in(made)
+    (piece,) = rostrum.read(made)
     assert piece.tracks == tracks[::-1]
     assert piece.notes.tolist() == [(0, 960, 40, 80, 0)]
     assert piece.all_notes["pitch"].tolist() == [40, 36]
     assert (piece.tempos, piece.metres) == ([(0, 60)], [(0, 3, 4)])
+    for copy in (pickle.loads(pickle.dumps(piece)), *rostrum.read({piece.name: piece.to_midi()})):
+        assert copy.all_notes.tolist() == piece.all_notes.tolist()
+        assert (copy.name, copy.tracks, copy.tempos, copy.metres) == (piece.name, tracks[::-1], [(0, 60)], [(0, 3, 4)])
+    assert rostrum.read(made, tracks="drums")[0].notes["pitch"].tolist() == [36]
+    with pytest.raises(rostrum.UsageError, match="on track 2, but `tracks` has only 2"):
+        rostrum.Piece([[0.0, 1, 60, 90, 2]], tracks=tracks)

@@ -36,6 +36,8 @@ Value keyed_params(const ParamSpecs& specs, const Value& values) {
 
 /// What a command does can be known only from the files that it says it depends on.
 bool is_repeatable(const Manifest& generator, const Value& params) {
+    // Nothing tells when the code or the weights of the calling program change.
+    if (generator.linked) return false;
     return !generator.runs_commands || std::ranges::any_of(generator.params, [&](const auto& spec) {
         return spec.is_input && (params[spec.name].size() > 0 || params[spec.name].is_text());
     });

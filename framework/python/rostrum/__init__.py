@@ -2,9 +2,12 @@
 
 from . import _core, program
 from ._core import Error, UsageError
-from .calls import features, generate, run, train, verify
+from .calls import features, generate, read, run, train, verify
+from .embeddings import Embedding, embedding, frechet_distance
+from .generators import Generator, generator
 from .judge import Judge
 from .metrics import Metric, metric
+from .pair_metrics import PairMetric, pair_metric
 from .pieces import Piece, Track
 from .results import Result, Run
 
@@ -12,17 +15,25 @@ program.announce_torch(__path__[0])
 
 __version__: str = _core.version
 __all__ = [
+    "Embedding",
     "Error",
+    "Generator",
     "Judge",
     "Metric",
+    "PairMetric",
     "Piece",
     "Result",
     "Run",
     "Track",
     "UsageError",
+    "embedding",
     "features",
+    "frechet_distance",
     "generate",
+    "generator",
     "metric",
+    "pair_metric",
+    "read",
     "run",
     "train",
     "verify",

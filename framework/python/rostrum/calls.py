@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 from collections.abc import Mapping, Sequence
@@ -11,15 +12,24 @@ from typing import TYPE_CHECKING, Any, TypeAlias, overload
 import numpy as np
 
 from .engine import Engine
+from .generators import Generator, GeneratorFunction, as_generator
 from .inputs import AnyPath, Pieces, optional_set, set_of
-from .metrics import MetricFunction, Metrics, as_metric, split_metrics
+from .metrics import MetricFunction, Metrics, as_plugin, split_metrics
 from .pieces import Piece
+from .plugins import Plugin
 from .results import Result, Run
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Keyword: TypeAlias = Any
+Model: TypeAlias = AnyPath | GeneratorFunction
+
+
+def read(pieces: Pieces, *, tracks: str = "all", threads: int = 0) -> list[Piece]:
+    """The readable pieces of a set, in order, with the `tracks` that a selector such as `melody` chooses."""
+    given = set_of(pieces)
+    return [Piece._of(score) for score in Engine(threads).call("read", lambda core: core.read(given, tracks))]
 
 
 def features(
@@ -57,7 +67,8 @@ def run(
     *,
     set: Mapping[str, object] | None = None,
     only: Sequence[str] = (),
-    metrics: Sequence[MetricFunction] = (),
+    metrics: Sequence[MetricFunction | Plugin] = (),
+    generators: Sequence[GeneratorFunction] = (),
     seed: int | None = None,
     cache: bool = True,
     allow_commands: bool = False,
@@ -67,9 +78,13 @@ def run(
 ) -> Run:
     """Runs a graph's JSON file, as `rostrum run` does.
 
-    `set` maps `NODE.PARAM` to a new value. The graph can use the Python `metrics` by their names.
+    `set` maps `NODE.PARAM` to a new value. The graph can use the Python `metrics` and `generators` by
+    their names.
     """
-    engine = Engine(threads, plugin_path, [as_metric(function) for function in metrics])
+    plugins = [*map(as_plugin, metrics), *map(as_generator, generators)]
+    for plugin in plugins:
+        plugin._checked_name()
+    engine = Engine(threads, plugin_path, plugins)
     changes = [f"{name}={_as_argument(value)}" for name, value in (set or {}).items()]
     results, written, breaches, _ = engine.call(
         "run",
@@ -122,11 +137,11 @@ def train(
 
 
 @overload
-def generate(model: AnyPath, count: int | None = None, *, out: None = None, **keywords: Keyword) -> list[Piece]: ...
+def generate(model: Model, count: int | None = None, *, out: None = None, **keywords: Keyword) -> list[Piece]: ...
 @overload
-def generate(model: AnyPath, count: int | None = None, *, out: AnyPath, **keywords: Keyword) -> Path: ...
+def generate(model: Model, count: int | None = None, *, out: AnyPath, **keywords: Keyword) -> Path: ...
 def generate(
-    model: AnyPath,
+    model: Model,
     count: int | None = None,
     *,
     out: AnyPath | None = None,
@@ -138,7 +153,7 @@ def generate(
     plugin_path: AnyPath | Sequence[AnyPath] = (),
     **params: object,
 ) -> list[Piece] | Path:
-    """Returns pieces from a saved model or, with `out`, writes MIDI files there and returns that folder.
+    """Returns pieces from a saved model or a function. With `out`, it writes them there and returns that folder.
 
     Other keywords are the generator's sampling parameters, such as `temperature`.
     """
@@ -146,17 +161,27 @@ def generate(
         "primers": optional_set(primers, "primers"),
         "params": params if count is None else {**params, "count": count},
     }
-    *_, scores = Engine(threads, plugin_path).call(
+    plugins = [_alone(as_generator(model))] if callable(model) else []
+    source = {"model": "" if plugins else model, "generator": plugins[0].name if plugins else ""}
+    *_, scores = Engine(threads, plugin_path, plugins).call(
         "generate",
-        lambda core: core.generate(
-            model=model, out=out, seed=seed, cache=cache, allow_commands=allow_commands, **request
-        ),
+        lambda core: core.generate(out=out, seed=seed, cache=cache, allow_commands=allow_commands, **source, **request),
     )
     return [Piece._of(score) for score in scores] if out is None else Path(out)
 
 
-def verify(function: MetricFunction) -> dict[str, str]:
-    """Tries a metric on odd pieces, as `rostrum verify` does. Returns the checks that failed, with why."""
-    metric = as_metric(function)
-    checks = Engine(metrics=[metric]).call("verify", lambda core: core.verify(metric.name))
+def _alone(generator: Generator) -> Generator:
+    """Outside a graph it may be called anything, such as `sample`, which a node is called too."""
+    renamed = copy.copy(generator)
+    renamed.name += "()"
+    return renamed
+
+
+def verify(function: MetricFunction | Plugin) -> dict[str, str]:
+    """Tries a plugin as `rostrum verify` does, and returns the checks that failed, with why.
+
+    A plain function is taken for a metric.
+    """
+    plugin = _alone(function) if isinstance(function, Generator) else as_plugin(function)
+    checks = Engine(plugins=[plugin]).call("verify", lambda core: core.verify(plugin.name))
     return {check: failure for check, failure in checks if failure}

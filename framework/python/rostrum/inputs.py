@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -12,14 +13,14 @@ import numpy as np
 
 from . import _core
 from ._core import UsageError
-from .pieces import Piece
+from .pieces import Piece, score_of_notes
 
 #: A path, one piece, a list of pieces, or a dict of them by name. The packages whose objects count
 #: as pieces are no dependencies, so their types cannot be named here.
 Pieces: TypeAlias = Any
 AnyPath: TypeAlias = str | os.PathLike[str]
-_Item: TypeAlias = tuple[str, _core.Score] | tuple[str, str, bytes]
-CoreSet: TypeAlias = tuple[str, str | list[_Item]]
+Item: TypeAlias = tuple[str, _core.Score] | tuple[str, str, bytes]
+CoreSet: TypeAlias = tuple[str, str | list[Item]]
 
 
 def _written_by(write: Callable[[io.BytesIO], object]) -> bytes:
@@ -40,16 +41,27 @@ _MIDI_WRITERS: dict[tuple[str, str], Callable[[Pieces], bytes]] = {
     ("pretty_midi", "PrettyMIDI"): lambda midi: _written_by(midi.write),
     ("muspy", "Music"): lambda music: _written_by(lambda file: music.to_mido().save(file=file)),
     ("music21", "Stream"): _music21_to_midi,
+    ("miditoolkit", "MidiFile"): lambda midi: _written_by(lambda file: midi.dump(file=file)),
+    ("mido", "MidiFile"): lambda midi: _written_by(lambda file: midi.save(file=file)),
 }
+_TABLES = {("numpy", "ndarray"), ("torch", "Tensor"), ("pandas", "DataFrame")}
+_OPUS = {("music21", "Opus")}
 
 
-def _classes_of(value: object) -> list[tuple[str, str]]:
-    """Its class and their bases, each as a package and a name, so that no package need be imported."""
-    return [(kind.__module__.partition(".")[0], kind.__name__) for kind in type(value).__mro__]
+@functools.cache
+def _classes_of(kind: type) -> frozenset[tuple[str, str]]:
+    """A class and its bases, each as a package and a name, so that no package need be imported."""
+    return frozenset((base.__module__.partition(".")[0], base.__name__) for base in kind.__mro__)
 
 
-def _midi_writer(value: object) -> Callable[[Pieces], bytes] | None:
-    return next((_MIDI_WRITERS[kind] for kind in _classes_of(value) if kind in _MIDI_WRITERS), None)
+@functools.cache
+def _midi_writer(kind: type) -> Callable[[Pieces], bytes] | None:
+    return next((writer for known, writer in _MIDI_WRITERS.items() if known in _classes_of(kind)), None)
+
+
+def _is_a(value: object, classes: set[tuple[str, str]]) -> bool:
+    kind: type = type(value)
+    return not classes.isdisjoint(_classes_of(kind))
 
 
 def _is_path(value: object) -> bool:
@@ -62,26 +74,30 @@ def are_folders(value: object) -> bool:
     )
 
 
-def _is_one_piece(value: object) -> bool:
-    if isinstance(value, np.ndarray):
-        return value.ndim == (1 if value.dtype.names else 2)
-    return isinstance(value, Piece | str | bytes | bytearray | memoryview) or _midi_writer(value) is not None
+def is_one_piece(value: Pieces) -> bool:
+    kind: type = type(value)
+    if _is_a(value, _TABLES):
+        return bool(value.ndim == (1 if isinstance(value, np.ndarray) and value.dtype.names else 2))
+    return isinstance(value, Piece | str | bytes | bytearray | memoryview) or _midi_writer(kind) is not None
 
 
-def _item_of(name: str, piece: Pieces) -> _Item:
+def item_of(name: str, piece: Pieces) -> Item:
+    kind: type = type(piece)
     if isinstance(piece, Piece):
         return name or piece.name, piece._score
-    if isinstance(piece, np.ndarray):
-        return name, Piece(piece)._score
-    if isinstance(piece, bytes | bytearray | memoryview):
+    if isinstance(piece, (bytes, bytearray, memoryview)):
         return name, ".mid", bytes(piece)
-    if writer := _midi_writer(piece):
+    if writer := _midi_writer(kind):
         return name, ".mid", writer(piece)
+    if _is_a(piece, _TABLES):
+        return name, score_of_notes(piece)
     if _is_path(piece):
         path = Path(piece)
         return name or path.name, path.suffix, path.read_bytes()
     if isinstance(piece, str):
         return name, ".abc", piece.encode(errors="surrogateescape")
+    if _is_a(piece, {("miditok", "TokSequence")}):
+        raise TypeError("tokens are no piece; give what the tokenizer's `decode` makes of them")
     raise TypeError(
         f"{type(piece).__name__} is no piece; give a path, MIDI bytes, ABC text, a NumPy array of notes, "
         "a rostrum.Piece, or an object of symusic, pretty_midi, MusPy or music21"
@@ -94,17 +110,17 @@ def set_of(pieces: Pieces, name: str = "", name_in_memory: str = "pieces") -> Co
         return name, os.fspath(pieces)
     if isinstance(pieces, Mapping):
         named = [(str(key), piece) for key, piece in pieces.items()]
-    elif _is_one_piece(pieces) or not isinstance(pieces, Iterable):
+    elif is_one_piece(pieces) or not isinstance(pieces, Iterable):
         named = [("", pieces)]
     else:
         named = [("", piece) for piece in pieces]
     items = []
     for index, (own_name, piece) in enumerate(named):
         try:
-            if ("music21", "Opus") in _classes_of(piece):
-                items += [_item_of(f"{own_name or index}#{i}", score) for i, score in enumerate(piece.scores, 1)]
+            if _is_a(piece, _OPUS):
+                items += [item_of(f"{own_name or index}#{i}", score) for i, score in enumerate(piece.scores, 1)]
             else:
-                items.append(_item_of(own_name, piece))
+                items.append(item_of(own_name, piece))
         except UsageError as error:
             raise UsageError(f"piece {own_name or index}: {error}") from None
     return name or name_in_memory, items

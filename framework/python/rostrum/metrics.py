@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import functools
-import inspect
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, overload
 
+from . import _core
 from ._core import UsageError
 from .pieces import Piece
+from .plugins import Plugin, as_floats
 
 MetricFunction: TypeAlias = Callable[[Piece], Any]
 #: Names of metrics and groups, functions, or dicts with `use`, `params` and `label`.
-Metrics: TypeAlias = Sequence[str | MetricFunction | dict[str, Any]] | str | MetricFunction | None
+Metrics: TypeAlias = Sequence[str | MetricFunction | Plugin | dict[str, Any]] | str | MetricFunction | Plugin | None
 ASPECTS = ("melody", "rhythm", "harmony", "form", "ensemble", "expression", "sound")
 
 
-class Metric:
-    """A function of a piece, with what the library needs to know of it. `rostrum.metric` makes one."""
+class Metric(Plugin):
+    """A function of a piece. `rostrum.metric` makes one."""
+
+    kind = "metric"
 
     def __init__(
         self,
@@ -29,21 +31,20 @@ class Metric:
         columns: Sequence[str] = (),
         tolerance: float = 0,
     ) -> None:
-        functools.update_wrapper(self, function, updated=())
-        self.function = function
-        self.name = name or str(getattr(function, "__name__", ""))
-        if not re.fullmatch(r"\w+", self.name):
-            raise UsageError(f"{self.name!r} cannot name a metric; use rostrum.metric(function, name=...)")
+        super().__init__(function, name)
         if aspect and aspect not in ASPECTS:
             raise UsageError(f"there is no aspect {aspect!r}; use one of {', '.join(ASPECTS)}")
-        self.summary = (inspect.getdoc(function) or "").partition("\n")[0] or "A Python function."
         self.aspect = aspect
         self.unit = unit
         self.columns = [str(column) for column in columns]
         self.tolerance = float(tolerance)
 
-    def __call__(self, piece: Piece) -> object:
-        return self.function(piece)
+    def _work(self, score: _core.Score) -> bytes:
+        value = self.function(Piece._of(score))
+        return b"" if value is None else as_floats(value).tobytes()
+
+    def _where(self, score: _core.Score) -> str:
+        return f"on the piece {score.name!r}"
 
 
 @overload
@@ -75,25 +76,23 @@ def metric(
     It joins the score of its `aspect`: melody, rhythm, harmony, form, ensemble, expression or
     sound. `tolerance` is about the least change in its value that a listener would notice.
     """
-
-    def make(function: MetricFunction) -> Metric:
-        return Metric(function, aspect, name, unit, columns, tolerance)
-
+    make = functools.partial(Metric, aspect=aspect, name=name, unit=unit, columns=columns, tolerance=tolerance)
     return make if function is None else make(function)
 
 
-def as_metric(function: MetricFunction) -> Metric:
-    return function if isinstance(function, Metric) else Metric(function)
+def as_plugin(function: MetricFunction | Plugin) -> Plugin:
+    """A plain function is a metric."""
+    return function if isinstance(function, Plugin) else Metric(function)
 
 
-def split_metrics(metrics: Metrics) -> tuple[list[Any] | None, list[Metric]]:
+def split_metrics(metrics: Metrics) -> tuple[list[Any] | None, list[Plugin]]:
     """The list as the library takes it, and the Python metrics that it names."""
     if metrics is None:
         return None, []
     entries: list[Any] = []
-    own: list[Metric] = []
+    own: list[Plugin] = []
     for entry in [metrics] if isinstance(metrics, str) or callable(metrics) else metrics:
         if callable(entry):
-            own.append(as_metric(entry))
-        entries.append(own[-1].name if callable(entry) else entry)
+            own.append(as_plugin(entry))
+        entries.append(own[-1]._checked_name() if callable(entry) else entry)
     return entries, own

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._core import UsageError
+from .plugins import as_floats
 
 FIELDS = ("start", "end", "pitch", "velocity", "track")
 NOTE = np.dtype(list(zip(FIELDS, ("i8", "i8", "u1", "u1", "u4"), strict=True)), align=True)
 # Metrics subtract pitches, which must not wrap around as unsigned bytes do.
 WIDE_NOTE = np.dtype([(field, "i8") for field in FIELDS])
-TICKS_PER_QUARTER = 480
-MOST_TRACKS = 65535
 
 
 class Track(NamedTuple):
@@ -40,7 +39,7 @@ class Piece:
 
     def __init__(
         self,
-        notes: NDArray[Any] | Sequence[Sequence[float]],
+        notes: ArrayLike,
         *,
         ticks_per_quarter: int | None = None,
         tracks: Sequence[Track] | None = None,
@@ -52,21 +51,13 @@ class Piece:
             raise UsageError("ticks_per_quarter must be from 1 to 2147483647")
         if not 0 < tempo < math.inf:
             raise UsageError("the tempo must be above 0")
-        packed = _pack(_columns_of(np.asarray(notes)), in_ticks=ticks_per_quarter is not None)
-        track_count = int(packed["track"].max(initial=0)) + 1
-        parts = [Track()] * track_count if tracks is None else tracks
-        if len(parts) < track_count:
-            raise UsageError(f"a note is on track {track_count - 1}, but `tracks` has only {len(parts)}")
-        if not all(0 <= part.program <= 127 for part in parts):
+        if tracks is not None and not all(0 <= part.program <= 127 for part in tracks):
             raise UsageError("a program must be from 0 to 127")
-        self._score = _core.Score.of_notes(
-            name,
-            packed.tobytes(),
-            ticks_per_quarter or TICKS_PER_QUARTER,
-            [(part.name, int(part.program), bool(part.is_drums)) for part in parts],
-            tempo,
-            *metre,
-        )
+        if len(metre) != 2 or min(metre) < 1:
+            raise UsageError("a metre is two whole numbers from 1 up, such as (3, 4)")
+        parts = None if tracks is None else [(part.name, int(part.program), bool(part.is_drums)) for part in tracks]
+        table = _table_of(notes, in_ticks=ticks_per_quarter is not None)
+        self._score = _core.Score.of_notes(name, table, ticks_per_quarter, parts, tempo, *metre)
 
     @classmethod
     def _of(cls, score: _core.Score) -> Piece:
@@ -111,40 +102,46 @@ class Piece:
         """Each metre as its tick, numerator and denominator."""
         return self._score.metres
 
+    def to_midi(self) -> bytes:
+        """A MIDI file of all that it holds, to save, to play, or to hand to a tokeniser."""
+        return self._score.to_midi()
+
+    def __reduce__(self) -> tuple[Callable[[str, bytes], Piece], tuple[str, bytes]]:
+        return _unpickle, (self.name, self.to_midi())
+
     def __repr__(self) -> str:
         return f"<rostrum.Piece {self.name!r} of {len(self.all_notes)} notes>"
 
 
-def _columns_of(notes: NDArray[Any]) -> dict[str, NDArray[Any]]:
-    names = notes.dtype.names
-    if names and notes.ndim == 1 and {"start", "end", "pitch"} <= set(names):
-        return {field: notes[field] for field in FIELDS if field in names}
-    if not names and notes.size == 0:
-        return dict.fromkeys(FIELDS, np.zeros(0))
-    if not names and notes.ndim == 2 and 3 <= notes.shape[1] <= len(FIELDS):
-        return dict(zip(FIELDS, notes.T, strict=False))
-    raise UsageError("notes need the fields or columns start, end and pitch, and may have velocity and track")
+def _unpickle(name: str, midi: bytes) -> Piece:
+    return Piece._of(_core.Score.of_midi(name, midi))
 
 
-def _pack(columns: dict[str, NDArray[Any]], in_ticks: bool) -> NDArray[np.void]:
-    if not in_ticks and columns["start"].dtype.kind != "f":
+def score_of_notes(notes: object) -> _core.Score:
+    """What `Piece(notes)` holds, made sooner."""
+    return _core.Score.of_notes("", _table_of(notes, in_ticks=False), None, None, 120.0, 4, 4)
+
+
+def _table_of(given: Any, in_ticks: bool) -> NDArray[np.float64]:  # noqa: ANN401 (anything like an array)
+    """The notes as rows of floats, with the columns in their usual order."""
+    if hasattr(given, "to_records"):
+        given = given.to_records(index=False)
+    elif hasattr(given, "detach"):
+        given = as_floats(given) if given.is_floating_point() else given.cpu()
+    notes = np.asarray(given)
+    times = notes
+    if names := notes.dtype.names:
+        if notes.ndim == 1 and {"start", "end", "pitch"} <= set(names):
+            times = notes["start"]
+            usual = {"velocity": 100, "track": 0}
+            notes = np.column_stack([notes[f] if f in names else np.full(len(notes), usual[f]) for f in FIELDS])
+    elif notes.size == 0:
+        return np.zeros((0, 3))
+    if notes.dtype.names or notes.ndim != 2 or not 3 <= notes.shape[1] <= len(FIELDS):
+        raise UsageError("notes need the fields or columns start, end and pitch, and may have velocity and track")
+    if not in_ticks and times.dtype.kind != "f":
         raise UsageError(
             "whole-number times could be ticks or quarter notes: "
             "use rostrum.Piece(notes, ticks_per_quarter=...), or floats for quarter notes"
         )
-    ranges = {"pitch": (0, 127), "velocity": (1, 127), "track": (0, MOST_TRACKS - 1)}
-    packed = np.zeros(len(columns["start"]), NOTE)
-    packed["velocity"] = 100
-    for field, column in columns.items():
-        values = column.astype(float)
-        if field not in ranges:
-            values = np.rint(values if in_ticks else values * TICKS_PER_QUARTER)
-        least, most = ranges.get(field, (0, 2**53))
-        wrong = ~((values >= least) & (values <= most) & (values == np.rint(values)))
-        if wrong.any():
-            wanted = f"a whole number from {least} to {most}" if field in ranges else "a time from 0 on"
-            raise UsageError(f"note {wrong.argmax()} has the {field} {column[wrong.argmax()]}, which is not {wanted}")
-        packed[field] = values
-    if (backwards := packed["end"] < packed["start"]).any():
-        raise UsageError(f"note {backwards.argmax()} ends before it starts; its second column is its end")
-    return packed
+    return np.ascontiguousarray(notes, np.float64)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FIGURES = ["score", "score_low", "score_high", "ceiling", "valid_share"]
+EMBEDDING_MEASURES = ["frechet_distance", "kernel_distance", "precision", "recall"]
 
 
 class Result:
@@ -50,6 +51,31 @@ class Result:
             columns[name] = [float("nan") if row.get(name) is None else float(row[name]) for row in rows]
         columns["flagged"] = [row["flagged"] for row in rows]
         return pd.DataFrame(columns, index=pd.Index([row["candidate"] for row in rows], name="candidate"))
+
+    @cached_property
+    def embeddings(self) -> pd.DataFrame:
+        """A row for each embedding model, candidate and measure: its `value`, and that value's interval.
+
+        All four measures move with the sizes of the sets. So `baseline` is real music against the
+        rest of the reference, and `matched` is as many of the candidate's pieces against that rest.
+        """
+        import pandas as pd
+
+        rows = {
+            (model, comparison["candidate"], measure): [
+                record[measure],
+                *(record[f"{measure}_interval"] or (None, None)),
+                record[f"matched_{measure}"],
+                record[f"baseline_{measure}"],
+            ]
+            for comparison in self._results.tree(["comparisons"])["comparisons"] or []
+            for model, record in (comparison.get("set_metrics") or {}).items()
+            for measure in EMBEDDING_MEASURES
+            if "frechet_distance_interval" in record
+        }
+        index = pd.MultiIndex.from_tuples(list(rows), names=["model", "candidate", "measure"])
+        columns = ["value", "low", "high", "matched", "baseline"]
+        return pd.DataFrame(list(rows.values()), index, columns, dtype=float).sort_index()
 
     def save(self, out: AnyPath, reports: Sequence[str] = ()) -> list[Path]:
         """Writes results.json, report.html and any further `reports`, such as `latex_report`, to a folder."""

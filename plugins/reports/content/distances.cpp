@@ -106,17 +106,23 @@ Table set_metric_table(const Selection& shown, const results::MetricDescription&
         table.columns.push_back(text(comparison.candidate));
         for (const auto& [name, figure] : members(figures_of(comparison))) {
             const bool is_figure = figure.is_number() || figure.is_null();
-            if (is_figure && std::ranges::count(names, name) == 0) names.push_back(name);
+            if (is_figure && !name.ends_with("_interval") && std::ranges::count(names, name) == 0)
+                names.push_back(name);
         }
     }
     for (const std::string_view name : names) {
         table.rows.push_back({{heading(name)}});
-        for (const Comparison& comparison : shown.comparisons)
-            table.rows.back().push_back({figure_text(figures_of(comparison)[name])});
-        if (name == "matched") {
-            table.caption += " The baseline is real music’s value. Compare it with the matched "
-                             "value, for which the system has as many pieces.";
+        for (const Comparison& comparison : shown.comparisons) {
+            const Value& record = figures_of(comparison);
+            Cell& cell = table.rows.back().emplace_back(Cell{figure_text(record[name])});
+            const auto ends = numbers(record[std::string(name) + "_interval"]);
+            if (ends.size() == 2)
+                cell.detail = fmt::format("[{}, {}]", rounded(ends[0]), rounded(ends[1]));
         }
+    }
+    if (std::ranges::any_of(names, [](auto name) { return name.starts_with("matched"); })) {
+        table.caption += " The baseline is real music’s value. Compare it with the matched "
+                         "value, for which the system has as many pieces.";
     }
     return fitted(std::move(table), "System");
 }

@@ -1,4 +1,4 @@
-"""Prints the best of several timings of the Python package, on Nottingham's melodies: timings.py DATA."""
+"""Prints the best of several timings of the Python package: timings.py DATA."""
 
 import shutil
 import subprocess
@@ -38,7 +38,7 @@ def sixteen_bars(piece: rostrum.Piece) -> rostrum.Piece:
 
 def array_of(piece: rostrum.Piece) -> np.ndarray:
     times = [piece.notes[edge] / piece.ticks_per_quarter for edge in ("start", "end")]
-    return np.column_stack([*times, piece.notes["pitch"]])
+    return np.column_stack([*times, *(piece.notes[field] for field in ("pitch", "velocity", "track"))])
 
 
 def measure_with_muspy(file: Path) -> list[float]:
@@ -60,19 +60,10 @@ def measure_with_muspy(file: Path) -> list[float]:
     ]
 
 
-def main(data: Path, folder: str) -> None:
-    tunes = sorted((data / "nottingham-melody").rglob("*.mid"))
-    files = [Path(shutil.copy(file, folder)) for file in tunes[1::2][:COUNT]]
-    pieces: list[rostrum.Piece] = []
-    rostrum.features(folder, rostrum.metric(pieces.append), threads=1)
-    print("| Task | Milliseconds |\n|---|---|")
-    show("`import rostrum`, after NumPy", import_seconds())
-
-    reference, samples = tunes[::2], [sixteen_bars(piece) for piece in pieces]
-    show(f"`Judge` of {len(reference)} tunes", best(lambda: rostrum.Judge(reference), 5))
-    judge = rostrum.Judge(reference)
-    show(f"Its `compare` of {COUNT} pieces of 16 bars, with the ranking", best(lambda: judge.compare(samples).ranking))
-
+def time_forms(title: str, sources: list[Path], folder: Path) -> None:
+    folder.mkdir()
+    files = [Path(shutil.copy(file, folder)) for file in sources]
+    pieces = rostrum.read(folder)
     forms = {
         "files": folder,
         "MIDI bytes": [file.read_bytes() for file in files],
@@ -81,11 +72,26 @@ def main(data: Path, folder: str) -> None:
         "NumPy arrays": [array_of(piece) for piece in pieces],
     }
     for name, given in forms.items():
-        show(f"`features` of {COUNT} {name}", best(partial(rostrum.features, given)))
-    show(f"The group `muspy` on {COUNT} files", best(lambda: rostrum.features(folder, "muspy")))
+        show(f"`features` of {COUNT} {title} as {name}", best(partial(rostrum.features, given)))
+
+
+def main(data: Path, scratch: Path) -> None:
+    tunes = sorted((data / "nottingham-melody").rglob("*.mid"))
+    reference, files = tunes[::2], tunes[1::2][:COUNT]
+    print("| Task | Milliseconds |\n|---|---|")
+    show("`import rostrum`, after NumPy", import_seconds())
+
+    samples = [sixteen_bars(piece) for piece in rostrum.read(files)]
+    show(f"`Judge` of {len(reference)} tunes", best(lambda: rostrum.Judge(reference), 5))
+    judge = rostrum.Judge(reference)
+    show(f"Its `compare` of {COUNT} pieces of 16 bars, with the ranking", best(lambda: judge.compare(samples).ranking))
+
+    time_forms("tunes", files, scratch / "tunes")
+    time_forms("pop songs", sorted((data / "pop909").rglob("*.mid"))[:COUNT], scratch / "songs")
+    show(f"The group `muspy` on {COUNT} tunes", best(lambda: rostrum.features(scratch / "tunes", "muspy")))
     show("The same in MusPy", best(lambda: [measure_with_muspy(file) for file in files], 1))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), scratch)
+        main(Path(sys.argv[1]), Path(scratch))

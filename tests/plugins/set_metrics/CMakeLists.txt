@@ -1,3 +1,4 @@
-rostrum_add_test(set_metric_tests copying_test.cpp disguise_test.cpp feature_space_test.cpp)
-target_link_libraries(set_metric_tests PRIVATE rostrum_evaluate)
+rostrum_add_test(set_metric_tests copying_test.cpp disguise_test.cpp feature_space_test.cpp
+    replicates_test.cpp)
+target_link_libraries(set_metric_tests PRIVATE rostrum_evaluate rostrum_vectors)
 add_dependencies(set_metric_tests copying frechet_distance kernel_distance precision_recall)

@@ -65,6 +65,8 @@ public:
     Judgement judge(const JudgeRequest& request);
     /// Measures each piece, in memory that does not grow. Returns those that could not be read.
     std::vector<SkippedPiece> measure(const MeasureRequest& request, const RowSink& sink);
+    /// The readable pieces of a set, in order, with the tracks that the selector chooses.
+    std::vector<Score> read(const Pieces& set, const std::string& tracks = "all");
 
     Outcome run(const GraphRequest& request);
     /// Throws what `run` would throw about the graph's form, and does no work.

@@ -27,9 +27,15 @@ struct MusicFile {
     std::string bytes;
 };
 
+/// A score that is not copied, and must not change. `name` replaces its own.
+struct SharedScore {
+    std::string name;
+    std::shared_ptr<const Score> score;
+};
+
 /// A set of pieces: a file, folder, glob or archive, pieces in memory, or what `Engine::fit` kept.
 struct Pieces {
-    using Items = std::vector<std::variant<Score, MusicFile>>;
+    using Items = std::vector<std::variant<SharedScore, MusicFile>>;
 
     std::variant<std::filesystem::path, std::vector<Score>, Items,
                  std::shared_ptr<engine::KeptReference>>
@@ -230,6 +236,8 @@ struct GenerateRequest {
     /// An object with `count` and the generator's sampling parameters.
     Value params;
     RunOptions options;
+    /// A generator that needs no training, in place of `model`.
+    std::string generator;
 };
 
 struct CacheEntry {

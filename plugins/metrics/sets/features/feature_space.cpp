@@ -4,14 +4,14 @@
 #include <cmath>
 #include <numeric>
 
-#include <rostrum/random.hpp>
+#include <vectors/comparison.hpp>
 
 namespace rostrum::feature_space {
 namespace {
 
-constexpr std::size_t split_count = 3;
 constexpr double negligible_spread = 1e-9;
 
+using vectors::Cloud;
 using Row = std::span<const double>;
 
 struct Axis {
@@ -81,47 +81,21 @@ Cloud cloud_of(std::span<const Row> rows, const std::vector<Axis>& axes) {
 
 } // namespace
 
-Value compare(const SetJob& job, const Set& candidate, const Measure& measure) {
+Value compare(const SetJob& job, const Set& candidate, const vectors::Measure& measure) {
     const std::vector<Axis> axes = axes_of(job.reference());
-    const std::vector<Row> real = complete_rows(job.reference(), axes);
-    const std::vector<Row> made = complete_rows(candidate, axes);
-    const std::size_t part = std::min(made.size(), real.size() / 2);
-
-    // The whole sets first; then for each split, real music and the candidate against the rest.
-    std::vector<std::vector<double>> figures(1 + (2 * split_count),
-                                             std::vector<double>(measure.names.size(), NAN));
-    job.host().parallel_for(figures.size(), [&](std::size_t run) {
-        std::vector<Row> reference = real;
-        std::vector<Row> other = made;
-        if (run > 0) {
-            Random random(mix_seed(job.seed(), (run - 1) % split_count));
-            random.shuffle(reference);
-            random.shuffle(other);
-            if (run <= split_count) other.assign(reference.rbegin(), reference.rend());
-            other.resize(part);
-            reference.resize(real.size() - part);
-        }
-        if (std::min(reference.size(), other.size()) >= measure.least_pieces) {
-            figures[run] = measure.figures(cloud_of(reference, axes), cloud_of(other, axes));
-        }
-    });
-
+    const Cloud real = cloud_of(complete_rows(job.reference(), axes), axes);
+    const Cloud made = cloud_of(complete_rows(candidate, axes), axes);
+    const std::vector<vectors::Figure> figures = vectors::compare(job, real, made, measure);
     Value result = Value::object();
-    for (std::size_t figure = 0; figure < measure.names.size(); ++figure) {
-        const auto mean_from = [&](std::size_t first) {
-            double sum = 0;
-            for (const auto& run : std::span(figures).subspan(first, split_count))
-                sum += run[figure];
-            return sum / split_count;
-        };
-        const std::string& name = measure.names[figure];
-        const std::string suffix = figure == 0 ? "" : "_" + name;
-        result[name] = figures[0][figure];
-        result["baseline" + suffix] = mean_from(1);
-        result["matched" + suffix] = mean_from(1 + split_count);
+    for (std::size_t i = 0; i < figures.size(); ++i) {
+        const std::string& name = measure.names[i];
+        const std::string suffix = i == 0 ? "" : "_" + name;
+        result[name] = figures[i].value;
+        result["baseline" + suffix] = figures[i].baseline;
+        result["matched" + suffix] = figures[i].matched;
     }
     result["pieces"] = made.size();
-    result["baseline_pieces"] = part;
+    result["baseline_pieces"] = vectors::baseline_size(real, made);
     return result;
 }
 

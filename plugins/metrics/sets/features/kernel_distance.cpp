@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <numeric>
-
 #include "feature_space.hpp"
 
 namespace rostrum::feature_space {
@@ -28,28 +25,7 @@ struct KernelDistance {
             .range(0.001, 1000)};
 
     Value operator()(const SetJob& job, const Set& candidate) const {
-        const auto figures = [&](const Cloud& real, const Cloud& made) {
-            return std::vector{mean_kernel(job, real.rows()) + mean_kernel(job, made.rows()) -
-                               (2 * mean_kernel(job, real.rows(), made.rows()))};
-        };
-        return compare(job, candidate, {.names = {"value"}, .least_pieces = 2, .figures = figures});
-    }
-
-    template <class... Rows> double mean_kernel(const SetJob& job, Rows... rows) const {
-        const auto squared_width = static_cast<float>(width * width);
-        std::vector<float> kernels;
-        double sum = 0;
-        std::size_t count = 0;
-        job.for_each_distance(
-            rows..., [&](std::size_t, std::size_t, std::span<const float> distances) {
-                kernels.resize(distances.size());
-                std::ranges::transform(distances, kernels.begin(), [=](float distance) {
-                    return squared_width / (squared_width + (distance * distance));
-                });
-                sum += std::reduce(kernels.begin(), kernels.end());
-                count += kernels.size();
-            });
-        return sum / static_cast<double>(count);
+        return compare(job, candidate, vectors::kernel(width));
     }
 };
 
