@@ -92,7 +92,7 @@ std::optional<double> find_tatum(std::span<const double> seconds) {
     std::ranges::nth_element(gaps, short_gap);
     for (int parts = 1; parts <= 4 && *short_gap / parts >= shortest; ++parts) {
         const FollowedGrid grid(*short_gap / parts, seconds);
-        if (grid.fit > 0.7 && grid.lines.size() > 1) return grid.mean_period();
+        if (grid.fit > 0.8 && grid.lines.size() > 1) return grid.mean_period();
     }
     return std::nullopt;
 }
