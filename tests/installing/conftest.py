@@ -6,10 +6,10 @@ import pytest
 
 @pytest.fixture
 def tunes(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
-    """A folder with 60 tunes of eight bars, in the working folder."""
+    """A folder with 60 tunes of 16 bars, in the working folder."""
     monkeypatch.chdir(tmp_path)
     chance = random.Random(1)
-    bars = [["".join(chance.choices("CDEFGAB", k=8)) for _ in range(8)] for _ in range(60)]
+    bars = [["".join(chance.choices("CDEFGAB", k=8)) for _ in range(16)] for _ in range(60)]
     folder = tmp_path / "tunes"
     folder.mkdir()
     for number, tune in enumerate(bars):

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import rostrum
 import torch
 
 VERSION = torch.__version__.split("+")[0]
@@ -20,7 +19,8 @@ def command(*arguments: str, **variables: str) -> subprocess.CompletedProcess[st
     "generator", ["basic_rnn", "performance_rnn", "music_vae", "music_transformer", "musegan", "deep_composer", "dshl"]
 )
 def test_the_command_trains_and_samples(tunes: Path, generator: str) -> None:
-    trained = command("train", generator, "tunes", "--out", "model", "--set", "steps=3")
+    tracks = ["--set", "tracks=piano"] if generator == "musegan" else []
+    trained = command("train", generator, "tunes", "--out", "model", "--set", "steps=3", *tracks)
     assert trained.returncode == 0, trained.stderr
     sampled = command("generate", "model", "--count", "2", "--out", "samples")
     assert sampled.returncode == 0, sampled.stderr
@@ -38,11 +38,17 @@ def test_python_trains_and_samples(tunes: Path, torch_comes: str) -> None:
 
 def test_an_error_inside_torch_arrives_as_a_message(tunes: Path) -> None:
     # Torch and the plugin have different C++ runtimes, and the exception crosses from one to the other.
-    rostrum.train("basic_rnn", tunes, out="model", steps=3)
-    for weights in Path("model").glob("*.pt"):
-        weights.write_bytes(b"no tensors")
-    with pytest.raises(rostrum.Error):
-        rostrum.generate("model", 1)
+    script = """
+import resource, rostrum
+rostrum.train("music_vae", "tunes", out="small", steps=1, threads=1)
+held = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (held + 300_000_000, -1))
+try:
+    rostrum.train("music_vae", "tunes", out="large", steps=1, threads=1, size="paper", device="cpu")
+except rostrum.Error as error:
+    print(error)
+"""
+    assert "DefaultCPUAllocator" in subprocess.check_output([sys.executable, "-c", script], text=True)
 
 
 def test_another_torch_is_named_and_hinders_nothing_else(tunes: Path) -> None:

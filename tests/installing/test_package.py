@@ -57,7 +57,7 @@ def test_a_python_function_is_a_metric() -> None:
 @pytest.mark.parametrize("form", ["zip", "gztar", "bztar", "xztar"])
 def test_archives_open(tunes: Path, form: str) -> None:
     counts = rostrum.features(shutil.make_archive("packed", form, tunes), metrics=["note_count"])["note_count"]
-    assert list(counts) == [64] * 60
+    assert list(counts) == [128] * 60
 
 
 def test_every_library_loads_from_the_wheel_or_is_one_of_any_linux() -> None:
