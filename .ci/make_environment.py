@@ -4,8 +4,10 @@ import argparse
 import asyncio
 import platform
 import sys
+from pathlib import Path
 
 import rattler
+from rattler.package_streaming import download_and_extract
 
 GLIBC = (2, 28)
 # Packages are chosen for the oldest system that Rostrum supports, so what is built here starts there.
@@ -20,6 +22,13 @@ def is_supported() -> bool:
 def match_spec(spec: str) -> rattler.MatchSpec:
     """Rattler reads conda's NAME=VERSION=BUILD only with spaces."""
     return rattler.MatchSpec(spec.replace("=", " ") if spec.count("=") == 2 else spec)
+
+
+async def unpack(record: rattler.RepoDataRecord, folder: Path, client: rattler.Client) -> None:
+    """For the data in a Python package, which rattler installs only beside a Python."""
+    await download_and_extract(client, record.url, folder, record.sha256)
+    for entry in list((folder / "site-packages").iterdir()):
+        entry.rename(folder / entry.name)
 
 
 async def install(arguments: argparse.Namespace) -> None:
@@ -37,19 +46,20 @@ async def install(arguments: argparse.Namespace) -> None:
         constraints=[f"{name} <0.0a0" for name in arguments.without],
     )
     if arguments.no_deps:
-        names = {spec.split("=")[0] for spec in arguments.specs}
-        records = [record for record in records if record.name.normalized in names]
-    await rattler.install(records, arguments.folder, client=client, show_progress=sys.stderr.isatty())
+        name = arguments.specs[0].split("=")[0]
+        await unpack(next(record for record in records if record.name.normalized == name), arguments.folder, client)
+    else:
+        await rattler.install(records, arguments.folder, client=client, show_progress=sys.stderr.isatty())
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder")
+    parser.add_argument("folder", type=Path)
     parser.add_argument("specs", nargs="+")
     parser.add_argument("--channel", action="append", default=[])
     parser.add_argument("--without", action="append", default=[], help="choose builds that do not need this")
     parser.add_argument("--platform", default="linux-64")
-    parser.add_argument("--no-deps", action="store_true")
+    parser.add_argument("--no-deps", action="store_true", help="unpack one Python package alone")
     if not is_supported():
         sys.exit(f"run: needs x86-64 Linux with glibc {SYSTEM['__glibc']} or later, and this is {platform.platform()}")
     try:
