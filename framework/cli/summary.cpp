@@ -1,6 +1,7 @@
 #include "cli/summary.hpp"
 
 #include "cli/console.hpp"
+#include "cli/paired_summary.hpp"
 #include "cli/study_summary.hpp"
 #include "cli/table.hpp"
 
@@ -16,14 +17,6 @@ using results::Comparison;
 using results::Findings;
 using results::Results;
 using results::Set;
-
-std::string fixed(double number) {
-    return std::isnan(number) ? "-" : fmt::format("{:.3f}", number);
-}
-
-std::string interval(const results::Interval& ends) {
-    return ends.is_defined() ? fmt::format("{:.3f} to {:.3f}", ends.low, ends.high) : "-";
-}
 
 std::string mean_and_deviation(const results::FeatureSummary& feature) {
     if (feature.mean.is_array) return fmt::format("({} values)", feature.mean.numbers.size());
@@ -63,6 +56,7 @@ Table ranking_table(const Findings& findings) {
         row.push_back(comparison.departures.empty() ? Value()
                                                     : comparison.departures.front().feature);
     }
+    add_paired_columns(table, findings);
     return table;
 }
 
@@ -156,6 +150,7 @@ void print_results(const Results& all) {
     Table ranking = ranking_table(all);
     if (all.study) add_study_columns(ranking, all, *all.study);
     ranking.print();
+    print_below(pair_metrics_table(all));
     print_aspects(all);
     if (all.comparisons.size() == 1 && !all.study) print_features(all);
     print_set_metrics(all);
@@ -163,6 +158,7 @@ void print_results(const Results& all) {
     for (const results::Part& part : all.parts) {
         fmt::println("\nThe {} {}:", shown(part.by), shown(part.name));
         ranking_table(part).print();
+        print_below(pair_metrics_table(part));
         print_aspects(part);
     }
 }
@@ -182,6 +178,16 @@ Value& cell(Table& table, std::vector<Value>& row, const std::string& column) {
     return row[place];
 }
 
+void add_paired_cells(Table& table, std::vector<Value>& row, const Comparison& comparison) {
+    if (!comparison.paired || !comparison.pairing) return;
+    cell(table, row, "paired_score") = comparison.pairing->score.mean;
+    cell(table, row, "paired_chance") = comparison.pairing->score.chance;
+    for (const auto& [metric, figure] : *comparison.paired) {
+        cell(table, row, metric + "_mean") = figure.mean;
+        cell(table, row, metric + "_chance") = figure.chance;
+    }
+}
+
 /// Adds a row for each feature of each candidate, or of each set if nothing was compared.
 void add_csv_rows(const std::string& node, const Results& all, Table& table) {
     const auto add = [&](const Set& set, const Comparison& comparison) {
@@ -194,6 +200,7 @@ void add_csv_rows(const std::string& node, const Results& all, Table& table) {
                 figures.candidate_kld, figures.energy, figures.p_value, figures.p_adjusted,
                 set.valid_share});
             if (comparison.detection) cell(table, row, "detection_auc") = comparison.detection->auc;
+            add_paired_cells(table, row, comparison);
             if (!comparison.aspects) continue;
             for (const auto& [aspect, scored] : *comparison.aspects)
                 cell(table, row, aspect + "_score") = scored.score;

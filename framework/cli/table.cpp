@@ -46,6 +46,14 @@ std::string shown(const Value& cell) {
                                            : fmt::format("{:.4g}", cell.number());
 }
 
+std::string fixed(double number) {
+    return std::isnan(number) ? "-" : fmt::format("{:.3f}", number);
+}
+
+std::string interval(const results::Interval& ends) {
+    return ends.is_defined() ? fmt::format("{:.3f} to {:.3f}", ends.low, ends.high) : "-";
+}
+
 std::string csv_cell(const Value& cell) {
     if (cell.is_null()) return "";
     return cell.is_number() ? fmt::to_string(cell.number())

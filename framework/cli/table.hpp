@@ -6,6 +6,9 @@ namespace rostrum::cli {
 
 /// A cell for people: four significant digits, and a dash for null.
 std::string shown(const Value& cell);
+/// Three decimals, and a dash for an undefined figure.
+std::string fixed(double number);
+std::string interval(const results::Interval& ends);
 /// A cell for CSV: every digit, nothing for null, and text that stays text.
 std::string csv_cell(const Value& cell);
 

@@ -7,6 +7,7 @@
 #include "runtime/parallel.hpp"
 
 #include <registry/fitted_metric.hpp>
+#include <registry/pair_metric.hpp>
 #include <support/digest.hpp>
 #include <support/json_text.hpp>
 
@@ -55,6 +56,22 @@ Value values_on(const registry::FittedMetric& metric, std::vector<Score> pieces)
         std::vector<std::uint16_t> cells;
         metric.observe(piece.view(), cells);
         values[piece.name] = std::vector<double>(cells.begin(), cells.end());
+    }
+    return values;
+}
+
+/// Holds each piece against itself, and against an ordinary one on either side. That keeps its
+/// resolution, so a metric that compares the two pieces' ticks is caught.
+Value values_on(const registry::PairMetric& metric, std::vector<Score> pieces) {
+    Score ordinary = ordinary_piece(ordinary_count, 16, usual_resolution);
+    ordinary.name = "an ordinary piece";
+    const Piece other = ordinary.view();
+    Value values;
+    for (Score& score : pieces) {
+        const Piece piece = score.view();
+        values[score.name] = std::vector{metric.measure(PairOf(piece, piece).view()),
+                                         metric.measure(PairOf(piece, other).view()),
+                                         metric.measure(PairOf(other, piece).view())};
     }
     return values;
 }
@@ -204,6 +221,10 @@ std::vector<Finding> verify(const Manifest& plugin, const Value& params,
     if (plugin.kind == Kind::metric) {
         plugin.is_fitted ? verify_metric(registry::FittedMetric({&plugin, checked}), findings)
                          : verify_metric(registry::Metric({&plugin, checked}), findings);
+        return findings.all;
+    }
+    if (plugin.kind == Kind::pair_metric) {
+        verify_metric(registry::PairMetric({&plugin, checked}), findings);
         return findings.all;
     }
     Trial trial(plugin, params, installation, allows_commands);

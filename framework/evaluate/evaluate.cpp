@@ -4,12 +4,14 @@
 #include "evaluate/fairness.hpp"
 #include "evaluate/fitted_reference.hpp"
 #include "evaluate/method.hpp"
+#include "evaluate/pairs/paired.hpp"
 #include "evaluate/ranking.hpp"
 #include "evaluate/set_description.hpp"
 #include "evaluate/set_metrics.hpp"
 #include "evaluate/study/study.hpp"
 #include "runtime/parallel.hpp"
 
+#include <results/paired_wording.hpp>
 #include <results/wording.hpp>
 
 #include <fmt/format.h>
@@ -99,6 +101,8 @@ struct MeasuredSets {
     std::span<const results::FeatureDescription> descriptions;
     std::span<const MeasuredSet> sets;
     Judges& judges;
+    std::span<const Part> parts;
+    std::optional<PairedComparison> pairs;
     /// What the set metrics say of each candidate.
     std::vector<SetMetricResults> set_metrics;
     /// The ways in which the sets are unlike, which the judge needs no warning of.
@@ -175,6 +179,21 @@ struct MeasuredSets {
         return scored;
     }
 
+    /// Adds the paired figures to the comparisons, and lets the paired score rank.
+    void pair_up(std::size_t layer, results::Findings& findings,
+                 std::span<ScoredCandidate> scored) {
+        if (evaluation.paired.metrics.empty()) return;
+        if (!pairs) pairs.emplace(evaluation);
+        for (std::size_t i = 0; i < scored.size(); ++i) {
+            scored[i].score =
+                pairs
+                    ->compare(evaluation.candidates[i], layer == 0 ? nullptr : &parts[layer - 1],
+                              findings.comparisons[i])
+                    .score;
+        }
+        pairs->check_any_matched();
+    }
+
     /// Fills in the sets, comparisons, ranking and verdicts of one layer.
     void find(std::size_t layer, results::Findings& findings) {
         findings.sets = describe_sets(layer);
@@ -205,8 +224,9 @@ struct MeasuredSets {
             scored.push_back({settle_score(score, sets[i + 1], findings.sets.front(), comparison),
                               set_metrics[i].flag});
         }
-        if (evaluation.choose)
-            study.pool(findings, scored, figures_of(scored, figures, judged, judges.panel()));
+        const auto unpaired = figures_of(scored, figures, judged, judges.panel());
+        pair_up(layer, findings, scored);
+        if (evaluation.choose) study.pool(findings, scored, unpaired);
         rank(findings, scored);
     }
 };
@@ -240,12 +260,18 @@ results::Results evaluate(Evaluation evaluation, const registry::Services& servi
 
     results::Results results = describe_method(evaluation, features);
     results.notes = std::move(changes);
-    MeasuredSets measured{evaluation, features, results.features, sets, fitted->judges};
+    MeasuredSets measured{evaluation, features, results.features, sets, fitted->judges, parts};
     if (measured.compares()) {
         measured.set_metrics = run_set_metrics(evaluation, sets, services);
         results.blind_spots = blind_spots(evaluation);
     }
     measured.find(0, results);
+    if (results.pair_metrics) {
+        results.notes.insert(results.notes.begin(), results::wording::ranked_in_pairs(results));
+    } else if (measured.compares()) {
+        if (const auto names = candidates_with_targets(sets); !names.empty())
+            results.notes.push_back(results::wording::could_be_paired(names));
+    }
     if (!fitted->judges.empty()) add_judging_notes(results, measured.allowed_for);
     results.training_sets = identify_training_sets(evaluation);
     for (std::size_t i = 0; i < parts.size(); ++i) {

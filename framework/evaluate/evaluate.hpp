@@ -44,6 +44,10 @@ struct LabelledSet {
     std::optional<corpus::Corpus> whole;
     /// Absent for a set that is a system by itself.
     std::optional<StudyPlace> place;
+    /// For pairs, where they differ from `pieces`: those before primers were looked for in them,
+    /// and those before the evaluation's own `bars` or `seconds`.
+    std::optional<corpus::Corpus> unmarked;
+    std::optional<corpus::Corpus> uncut;
 };
 
 struct TrainingSet {
@@ -52,6 +56,14 @@ struct TrainingSet {
     std::vector<corpus::Corpus> parts;
     Value labels = Value::object();
     results::Provenance provenance;
+};
+
+/// How outputs are held against their own targets. Without metrics, they are not.
+struct PairedTask {
+    std::vector<LabelledMetric> metrics;
+    /// The labels of those whose mean ranks. If there are none, it is the first that can.
+    std::vector<std::string> rank_by;
+    std::optional<corpus::Corpus> primers;
 };
 
 class ReferenceCache;
@@ -64,6 +76,7 @@ struct Evaluation {
     std::vector<judge::PanelMember> panel;
     /// The caller has added the audits that the defaults ask for.
     std::vector<LabelledMetric> set_metrics;
+    PairedTask paired;
     /// The metrics and groups as the user named them, for the signature.
     std::string metric_names;
     /// A `corpus::Selector`. The sets arrive with all their tracks and their primers.

@@ -1,5 +1,6 @@
 #include "evaluate/method.hpp"
 
+#include "evaluate/pairs/paired.hpp"
 #include "stats/inference.hpp"
 
 #include <results/wording.hpp>
@@ -36,6 +37,20 @@ results::FeatureDescription describe_feature(const Feature& feature) {
     return described;
 }
 
+void describe_pairs(const PairedTask& task, results::Results& described) {
+    if (task.metrics.empty()) return;
+    const PairPanel panel(task);
+    auto& metrics = described.pair_metrics.emplace();
+    for (const registry::PairMetric& metric : panel.metrics) {
+        constexpr std::array directions{"lower", "neither", "higher"};
+        metrics.push_back(
+            {describe_metric(panel.labels[metrics.size()], metric.manifest(), metric.params()),
+             directions.at(metric.direction() + 1)});
+    }
+    auto& rank_by = described.settings.rank_by.emplace();
+    for (const std::size_t metric : panel.ranking) rank_by.push_back(panel.labels[metric]);
+}
+
 std::string signature_of(const results::Results& described, const std::string& metric_names) {
     const results::Settings& settings = described.settings;
     std::string recipe = to_json(to_value(settings));
@@ -45,7 +60,8 @@ std::string signature_of(const results::Results& described, const std::string& m
     std::ranges::for_each(described.features, add);
     std::ranges::for_each(described.set_metrics, add);
     if (described.judged_by) std::ranges::for_each(*described.judged_by, add);
-    std::string choices;
+    if (described.pair_metrics) std::ranges::for_each(*described.pair_metrics, add);
+    std::string choices = described.pair_metrics ? "paired|" : "";
     if (settings.method != "default") choices += fmt::format("method:{}|", settings.method);
     choices += fmt::format("tracks:{}|", settings.tracks);
     if (settings.bars) choices += fmt::format("bars:{}|", *settings.bars);
@@ -79,6 +95,7 @@ results::Results describe_method(const Evaluation& evaluation, const Features& f
     if (!evaluation.panel.empty()) described.judged_by.emplace();
     for (const auto& [label, plugin, ignores_key] : evaluation.panel)
         described.judged_by->push_back(describe_metric(label, *plugin.manifest, plugin.params));
+    describe_pairs(evaluation.paired, described);
     described.signature = signature_of(described, evaluation.metric_names);
     return described;
 }

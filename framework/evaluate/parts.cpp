@@ -51,11 +51,15 @@ PartShares part_shares(const corpus::Corpus& pieces, const corpus::Selector& tra
 
 } // namespace
 
+bool Part::holds(const Track& track) const {
+    return part_name(key, track) == name;
+}
+
 bool Part::extract(const Piece& piece, Score& into) const {
     std::vector<bool> kept;
     bool only_drums = true;
     for (const Track& track : piece.all_tracks()) {
-        kept.push_back(part_name(key, track) == name);
+        kept.push_back(holds(track));
         only_drums = only_drums && (!kept.back() || track.is_drums);
     }
     if (std::ranges::find(kept, true) == kept.end()) return false;

@@ -15,6 +15,7 @@ struct Part {
 
     /// "track" or "family".
     const char* by() const { return key == Key::family ? "family" : "track"; }
+    bool holds(const Track& track) const;
     /// Fills `into` with this part of the piece. False if the piece has none.
     bool extract(const Piece& piece, Score& into) const;
 };

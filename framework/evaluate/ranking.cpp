@@ -60,8 +60,8 @@ void rank(results::Findings& findings, std::span<const ScoredCandidate> candidat
     std::vector<std::size_t> order(candidates.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
     std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-        const double score = findings.comparisons[i].score;
-        return std::pair(!candidates[i].flag.empty(), std::isnan(score) ? 1 : -score);
+        const double score = candidates[i].score.score.value;
+        return std::pair(!candidates[i].flag.empty(), std::isnan(score) ? HUGE_VAL : -score);
     });
     for (const std::size_t i : order) {
         const results::Comparison& comparison = findings.comparisons[i];
@@ -74,6 +74,7 @@ void rank(results::Findings& findings, std::span<const ScoredCandidate> candidat
              .valid_share = comparison.valid_share,
              .flagged = !candidates[i].flag.empty(),
              .text = results::wording::standing(comparison, candidates[i].flag)});
+        if (comparison.pairing) findings.ranking.back().paired_score = comparison.pairing->score;
     }
 
     const std::vector<TestedPair> pairs = test_pairs(order, candidates);

@@ -25,10 +25,10 @@ std::vector<const Manifest*> metrics_named(const std::string& name,
                                            const registry::Registry& plugins) {
     if (auto members = plugins.group(name); !members.empty()) return members;
     const Manifest* one = plugins.find(name);
-    if (one && (one->kind == Kind::metric || one->kind == Kind::set_metric)) return {one};
+    constexpr std::array kinds{Kind::metric, Kind::set_metric, Kind::pair_metric};
+    if (one && std::ranges::count(kinds, one->kind) > 0) return {one};
     std::vector<std::string> valid = plugins.group_names();
-    for (const Kind kind : {Kind::metric, Kind::set_metric})
-        std::ranges::move(plugins.names(kind), std::back_inserter(valid));
+    for (const Kind kind : kinds) std::ranges::move(plugins.names(kind), std::back_inserter(valid));
     throw unknown_name("metric", name, valid);
 }
 
@@ -81,6 +81,44 @@ void apply_settings(const Value& settings, std::vector<Wanted>& list) {
     }
 }
 
+/// If the comparison is paired, completes the list with what the user left to the defaults, and
+/// returns the pair metrics that rank.
+std::vector<std::string> complete_for_pairs(const Value& params, const Installation& installation,
+                                            std::vector<Wanted>& list,
+                                            std::vector<std::string>& names) {
+    const auto kind_of = [](const Wanted& metric) { return metric.manifest->kind; };
+    const auto is_listed = [&](const std::string& label) {
+        return std::ranges::count(list, label, &Wanted::label) > 0;
+    };
+    const auto append = [&](const Value& entries, std::vector<std::string>& named) {
+        for (Wanted& metric : parse_list(entries, installation.plugins, named))
+            add(list, std::move(metric));
+    };
+    const auto named = std::ranges::find(list, Kind::pair_metric, kind_of);
+    const bool names_one = named != list.end();
+    if (names_one && !params.contains("paired"))
+        throw UsageError(
+            fmt::format("'{}' is a pair metric, which only compare can run", named->label));
+    std::vector<std::string> rank_by;
+    for (const std::string& entry : texts_of(params["rank_by"]))
+        std::ranges::move(split_commas(entry), std::back_inserter(rank_by));
+    if (!names_one && rank_by.empty() && params["paired"] != true) return {};
+
+    std::vector<std::string> unnamed;
+    if (std::ranges::count(list, Kind::metric, kind_of) == 0)
+        append(default_metrics(params, Purpose::comparing, installation), names);
+    if (!names_one) append(installation.defaults["pair_metrics"], unnamed);
+    for (const std::string& label : rank_by) {
+        const auto listed = std::ranges::find(list, label, &Wanted::label);
+        if (listed == list.end() || kind_of(*listed) != Kind::pair_metric)
+            add(list, {label, &installation.plugins.get(label, Kind::pair_metric), {}});
+    }
+    if (rank_by.empty())
+        std::ranges::copy_if(texts_of(installation.defaults["rank_by"]),
+                             std::back_inserter(rank_by), is_listed);
+    return rank_by;
+}
+
 /// A profile exists if the defaults or any plugin's presets name it.
 void check_profile(const std::string& profile, const Installation& installation) {
     std::set<std::string> known(installation.defaults["profiles"].keys().begin(),
@@ -118,6 +156,11 @@ registry::ParamSpecs comparing_params() {
          list_of(text("choose",
                       "In a study, the labels of which each system gets its best value, or "
                       "none. By default: epoch, step, checkpoint, ckpt, iteration, iter.")),
+         flag("paired",
+              "Hold each output against its own target, which is the reference's piece of the same "
+              "name or the one that its primer came from.",
+              false),
+         list_of(text("rank_by", "The pair metrics whose mean ranks a paired comparison.")),
          integer("bars", "Measure this many bars of each piece.", {}, 1, 1e5),
          number("seconds", "Measure this many seconds of each piece.", {}, 0.1, 1e6),
          text("key", "Move every piece to this key, such as C."),
@@ -149,6 +192,7 @@ evaluate::Evaluation resolve_metrics(const Value& params, Purpose purpose,
         parse_list(params["metrics"].is_null() ? default_metrics(params, purpose, installation)
                                                : params["metrics"],
                    plugins, names);
+    std::vector<std::string> rank_by = complete_for_pairs(params, installation, list, names);
     const bool is_judged = purpose != Purpose::measuring && !preset.contains("method");
     const auto is_judges_own = [&](const Wanted& metric) {
         return std::ranges::count(metric.manifest->groups, defaults["judge"].text()) > 0;
@@ -165,6 +209,7 @@ evaluate::Evaluation resolve_metrics(const Value& params, Purpose purpose,
     apply_settings(params["set"], list);
 
     evaluate::Evaluation evaluation;
+    evaluation.paired.rank_by = std::move(rank_by);
     evaluation.metric_names = fmt::format("{}", fmt::join(names, ","));
     if (!profile.empty()) evaluation.profile = profile;
     if (preset.contains("method")) evaluation.method = preset["method"].text();
@@ -179,6 +224,10 @@ evaluate::Evaluation resolve_metrics(const Value& params, Purpose purpose,
         const registry::Configured plugin{metric.manifest, std::move(checked)};
         if (metric.manifest->kind == Kind::set_metric) {
             evaluation.set_metrics.push_back({metric.label, plugin});
+            continue;
+        }
+        if (metric.manifest->kind == Kind::pair_metric) {
+            evaluation.paired.metrics.push_back({metric.label, plugin});
             continue;
         }
         if (metric.manifest->is_fitted && !is_judged) {

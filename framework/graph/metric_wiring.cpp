@@ -12,7 +12,7 @@ References references_at(const Node& node, const std::string& port) {
     return found == node.inputs.end() ? References() : found->second;
 }
 
-/// A metric has the one port `corpus`, and a set metric has the ports of `compare`.
+/// A metric has the one port `corpus`, and a set or pair metric has the ports of `compare`.
 References corpora_of(const Node& metric, const std::string& port) {
     return references_at(metric, metric.inputs.contains("corpus") ? "corpus" : port);
 }
@@ -62,8 +62,10 @@ Node wire_metric_nodes(Node node, const FindMetricNode& find) {
     for (const std::string& reference : metrics) {
         const Node* metric = find(reference);
         if (!metric) continue;
-        if (metric->inputs.contains("train"))
-            node.inputs.try_emplace("train", metric->inputs.at("train"));
+        for (const char* port : {"train", "primers"}) {
+            if (metric->inputs.contains(port))
+                node.inputs.try_emplace(port, metric->inputs.at(port));
+        }
         const References own = corpora_of(*metric, "candidates");
         const auto is_known = [&](const std::string& corpus) { return known.contains(corpus); };
         if (!own.empty() && std::ranges::none_of(own, is_known)) {

@@ -123,7 +123,8 @@ private:
     /// share theirs, and with it a pass and a report.
     const Vertex& results_for_metric(const Vertex& metric) {
         const bool is_set_metric = metric.type->is_plugin(registry::Kind::set_metric);
-        const NodeType& type = type_named(is_set_metric ? "compare" : "measure");
+        const NodeType& type =
+            type_named(metric.type->is_plugin(registry::Kind::metric) ? "measure" : "compare");
         for (const Port& port : type.inputs) {
             if (!port.is_optional && !metric.has(port.name))
                 throw UsageError(fmt::format("its input '{}' is not connected", port.name));

@@ -28,7 +28,8 @@ target_link_libraries(report_document PUBLIC report_templates)
 add_library(report_content STATIC
     content/answer.cpp content/compose.cpp content/copying.cpp content/distances.cpp
     content/features.cpp content/models.cpp content/performance.cpp content/pieces.cpp
-    content/record.cpp content/selection.cpp content/study.cpp content/sweeps.cpp content/tree.cpp)
+    content/paired.cpp content/record.cpp
+    content/selection.cpp content/study.cpp content/sweeps.cpp content/tree.cpp)
 target_link_libraries(report_content PUBLIC report_document)
 
 set_target_properties(report_document report_content PROPERTIES

@@ -94,6 +94,41 @@ CsvFile detection_file(const Results& results) {
     return file;
 }
 
+CsvFile paired_file(const Results& results) {
+    CsvFile file({"part", "candidate", "metric", "mean", "interval_low", "interval_high", "chance",
+                  "target", "targets", "missing"});
+    for_each_part(results, [&](const std::string& part, const Findings& findings) {
+        for (const Comparison& comparison : findings.comparisons) {
+            if (!comparison.paired || !comparison.pairing) continue;
+            const results::Pairing& pairing = *comparison.pairing;
+            const auto add = [&](const std::string& metric, const results::PairedFigure& figure) {
+                file.add_row(part, comparison.candidate, metric, figure.mean, figure.interval,
+                             figure.chance, figure.target, pairing.targets, pairing.missing);
+            };
+            add("paired_score", pairing.score);
+            for (const auto& [metric, figure] : *comparison.paired) add(metric, figure);
+        }
+    });
+    return file;
+}
+
+CsvFile pairs_file(const Results& results) {
+    std::vector<std::string> columns{"candidate", "target"};
+    if (!results.pair_metrics) return CsvFile(columns);
+    for (const auto& metric : *results.pair_metrics) columns.push_back(metric.name);
+    CsvFile file(columns);
+    for (const Comparison& comparison : results.comparisons) {
+        const auto& pairing = comparison.pairing;
+        if (!pairing || !pairing->names || !pairing->values) continue;
+        for (std::size_t target = 0; target < pairing->names->size(); ++target) {
+            std::vector<double> row;
+            for (const auto& [metric, values] : *pairing->values) row.push_back(values.at(target));
+            file.add_row(comparison.candidate, (*pairing->names)[target], row);
+        }
+    }
+    return file;
+}
+
 CsvFile verdicts_file(const Results& results) {
     CsvFile file({"part", "a", "b", "difference", "difference_interval_low",
                   "difference_interval_high", "p_value", "p_adjusted", "ahead"});
@@ -277,6 +312,8 @@ struct CsvReport {
         ranking_file(results).write(job, "csv/ranking.csv");
         aspects_file(results).write(job, "csv/aspects.csv");
         detection_file(results).write(job, "csv/detection.csv");
+        paired_file(results).write(job, "csv/paired.csv");
+        pairs_file(results).write(job, "csv/pairs.csv");
         verdicts_file(results).write(job, "csv/verdicts.csv");
         study_file(results).write(job, "csv/study.csv");
         statistics_file(results).write(job, "csv/statistics.csv");

@@ -1,3 +1,4 @@
+#include <results/paired_wording.hpp>
 #include <results/wording.hpp>
 
 #include <fmt/format.h>
@@ -66,7 +67,7 @@ std::string outcome_sentence(Outcome outcome, const Comparison& higher, const Co
                            second);
     case Outcome::ahead:
         return fmt::format("{} is ahead of {} by {:.3f}.", first, second,
-                           higher.score - lower.score);
+                           deciding_score(higher) - deciding_score(lower));
     case Outcome::flagged:
         return fmt::format("{} scores higher than {}, but is flagged and so not ahead.", first,
                            second);
@@ -315,11 +316,13 @@ std::string flagged_by(std::string_view metric) {
 }
 
 std::string standing(const Comparison& comparison, std::string_view flag) {
+    if (comparison.pairing && flag.empty()) return against_chance(comparison.pairing->score);
     return (flag.empty() ? against_ceiling(comparison) : std::string(flag)) +
            not_like_for_like(comparison, "It");
 }
 
 std::string verdict(Outcome outcome, const Comparison& higher, const Comparison& lower) {
+    if (higher.pairing) return outcome_sentence(outcome, higher, lower);
     return outcome_sentence(outcome, higher, lower) + not_like_for_like(higher, higher.candidate) +
            not_like_for_like(lower, lower.candidate);
 }

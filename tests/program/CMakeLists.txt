@@ -11,7 +11,7 @@ add_fixture(future_abi fixtures/future_abi.c)
 
 rostrum_add_test(program_test
     arguments_test.cpp authoring_test.cpp commands_test.cpp docs_test.cpp fairness_test.cpp
-    faults_test.cpp
+    faults_test.cpp pairs_test.cpp
     interrupts_test.cpp judge_test.cpp layers_test.cpp plugin_faults_test.cpp study_test.cpp tracks_test.cpp)
 target_link_libraries(program_test PRIVATE rostrum_conformance GTest::gmock)
 target_compile_definitions(program_test PRIVATE

@@ -40,6 +40,17 @@ TEST_F(Tutorial, WriteAMetric) {
     EXPECT_TRUE(holds(read_file(here / "rostrum-out/report.html"), {"leap"}));
 }
 
+TEST_F(Tutorial, JudgePairs) {
+    if (shell("type c++ make").status != 0)
+        GTEST_SKIP() << "skipped: needs the system's compiler and make";
+    EXPECT_TRUE(holds(follow("judge-pairs.md").out,
+                      {"add --paired", "partial is ahead of shuffled", "0 tests failed out of 2"}));
+    const Value first = read_json(here / "rostrum-out/results.json")["ranking"].items().at(0);
+    EXPECT_EQ(first["paired_score"]["mean"], 0.9);
+    EXPECT_EQ(read_json(here / "own/results.json")["settings"]["rank_by"],
+              Value::list({"onset_recall"}));
+}
+
 TEST_F(Tutorial, ComposeAGraph) {
     follow("compose-a-graph.md");
     EXPECT_EQ(read_json(here / "study/results.json")["ranking"].size(), 4);

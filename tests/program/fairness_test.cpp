@@ -96,7 +96,8 @@ TEST_F(Program, DrumsAreComparedAsDrumsAndSilenceHasNoScore) {
     write_drums(here, "sparse", 3, 12);
     const Value results = ok({"compare", "real", "alike", "sparse", "--format", "json"}).json();
     EXPECT_EQ(results["settings"]["tracks"], Value("drums"));
-    EXPECT_EQ(results["notes"].size(), 1U);
+    // The second says that the files' names match.
+    EXPECT_EQ(results["notes"].size(), 2U);
     EXPECT_EQ(first_comparison(results)["valid_share"], Value(1));
     EXPECT_EQ(results["verdicts"].items()[0]["ahead"], Value("alike"));
 
@@ -192,7 +193,8 @@ TEST_F(Program, EveryOptionThatMovesAFigureMovesTheSignature) {
         {"--seconds", {"3"}},           {"--key", {"D"}},
         {"--train", {"folk"}},          {"--audit", {"false", "--train", "folk", "--bars", "3"}},
         {"--pair-limit", {"10"}},       {"--seed", {"1"}},
-        {"--match", {"Melody=1"}},      {"--primers", {"folk"}}};
+        {"--match", {"Melody=1"}},      {"--primers", {"folk"}},
+        {"--paired", {"folk"}},         {"--rank-by", {"note_f1", "--paired", "folk"}}};
     const std::set<std::string> harmless{"--help",      "--version",     "--out",   "--reports",
                                          "--min-score", "--max-copying", "--quiet", "--threads",
                                          "--format",    "--plugin-path"};

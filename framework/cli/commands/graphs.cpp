@@ -55,6 +55,7 @@ Commands graph_commands() {
     const Option out{"--out",
                      fmt::format("The folder for results. The default is {}.", default_out)};
     std::vector<Option> compare = options_for(CompareRequest::parameters());
+    std::ranges::find(compare, "--paired", &Option::name)->kind = Option::flag;
     compare.insert(
         compare.begin(),
         {{"REFERENCE", "Real music: a file, folder, quoted glob or archive. NAME=PATH labels it.",

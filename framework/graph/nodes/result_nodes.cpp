@@ -1,4 +1,5 @@
 #include "corpus/transforms.hpp"
+#include "evaluate/pairs/paired.hpp"
 #include "evaluate/set_metrics.hpp"
 #include "evaluate/track_matching.hpp"
 #include "graph/catalogue.hpp"
@@ -7,6 +8,7 @@
 #include "graph/set_names.hpp"
 #include "graph/training_sets.hpp"
 
+#include <results/paired_wording.hpp>
 #include <support/json_text.hpp>
 #include <support/names.hpp>
 
@@ -22,9 +24,12 @@ using evaluate::LabelledSet;
 const Port results_port{"results", PortType::results};
 const Port metrics_port{"metrics", PortType::metric, true, true};
 
-corpus::Corpus like_for_like(corpus::Corpus pieces, const Job& job) {
-    if (job.param("key").is_text())
-        pieces = corpus::transpose_to(pieces, corpus::parse_key(job.param("key").text()));
+corpus::Corpus in_one_key(const corpus::Corpus& pieces, const Job& job) {
+    const Value& key = job.param("key");
+    return key.is_text() ? corpus::transpose_to(pieces, corpus::parse_key(key.text())) : pieces;
+}
+
+corpus::Corpus at_one_length(corpus::Corpus pieces, const Job& job) {
     if (job.param("bars").is_number())
         pieces = corpus::excerpt(pieces, {.length = job.param("bars").number()});
     if (job.param("seconds").is_number())
@@ -74,7 +79,8 @@ void apply_thresholds(const Job& job, const results::Results& figures) {
                             value.is_number() ? fmt::format("{:.4f}", value.number()) : "undefined",
                             threshold, limit.number()));
         };
-        gate("min_score", "score", comparison.score, -1);
+        gate("min_score", comparison.pairing ? "paired score" : "score",
+             results::wording::deciding_score(comparison), -1);
         const bool measured_notes = figures.sets.front().empty < figures.sets.front().pieces;
         const auto audit = results::copy_audit(comparison);
         gate("max_copying", "copied share", audit && measured_notes ? audit->copied_share : Value(),
@@ -106,12 +112,18 @@ Artifacts evaluate_sets(const Job& job) {
         evaluation.candidates.push_back(name(link));
         histories.push_back(job.at<PieceSet>(link).history);
     }
-    const evaluate::TrackMatching matching = evaluate::match_tracks(
-        evaluation, job.has("primers") ? std::optional(job.pieces("primers")) : std::nullopt);
+    if (job.has("primers")) {
+        evaluation.paired.primers = job.pieces("primers");
+        for (LabelledSet& set : evaluation.candidates) set.unmarked = set.pieces;
+    }
+    const evaluate::TrackMatching matching =
+        evaluate::match_tracks(evaluation, evaluation.paired.primers);
     const auto cut = [&](LabelledSet& set) {
-        if (!set.whole && (job.param("bars").is_number() || job.param("seconds").is_number()))
-            set.whole = set.pieces;
-        set.pieces = like_for_like(set.pieces, job);
+        const bool cuts = job.param("bars").is_number() || job.param("seconds").is_number();
+        if (!set.whole && cuts) set.whole = set.pieces;
+        set.pieces = in_one_key(set.pieces, job);
+        if (cuts) set.uncut = set.pieces;
+        set.pieces = at_one_length(set.pieces, job);
         results->sets.emplace(set.name, corpus::select(set.pieces, evaluation.tracks));
         if (set.whole)
             results->sets.emplace(audited_name(set), corpus::select(*set.whole, evaluation.tracks));
@@ -145,18 +157,18 @@ bool is_trained_here(const Vertex& vertex) {
 Value with_metric_nodes(const Vertex& vertex, Purpose purpose, const Installation& installation) {
     Value params = vertex.params;
     const std::vector<Link> links = vertex.links("metrics");
-    const auto is_set_metric = [](const Link& link) {
-        return link.vertex->type->is_plugin(registry::Kind::set_metric);
+    const auto needs_reference = [](const Link& link) {
+        return !link.vertex->type->is_plugin(registry::Kind::metric);
     };
-    if (params["metrics"].is_null() && std::ranges::all_of(links, is_set_metric))
+    if (params["metrics"].is_null() && std::ranges::all_of(links, needs_reference))
         params["metrics"] = default_metrics(params, purpose, installation);
     std::set<const NodeType*> seen;
     for (const Link& link : links) {
         const Vertex& metric = *link.vertex;
         Value given = Value::object();
         for (const std::string& name : metric.given_params) given[name] = metric.params[name];
-        // Thresholds and reports find a set metric by its plugin's name.
-        const bool keeps_name = is_set_metric(link) && seen.insert(metric.type).second;
+        // Thresholds and reports find a set or pair metric by its plugin's name.
+        const bool keeps_name = needs_reference(link) && seen.insert(metric.type).second;
         params["metrics"].push_back(
             Value::object({{"use", metric.type->name},
                            {"params", given},
@@ -208,6 +220,8 @@ void try_metrics(const Job& job) {
         for (const auto& metric : *list) std::ignore = registry::Handle(metric.plugin);
     }
     std::ignore = judge::Panel(job.vertex.evaluation.panel);
+    if (const auto& task = job.vertex.evaluation.paired; !task.metrics.empty())
+        std::ignore = evaluate::PairPanel(task);
 }
 
 /// A metric node has the corpus ports of the node that would report it alone.
@@ -251,7 +265,7 @@ std::vector<NodeType> result_nodes(const Installation& installation) {
     std::vector<NodeType> types{compare, measure};
     for (const registry::Manifest& plugin : installation.plugins.all()) {
         if (plugin.kind == registry::Kind::metric) types.push_back(metric_node(plugin, measure));
-        if (plugin.kind == registry::Kind::set_metric)
+        if (plugin.kind == registry::Kind::set_metric || plugin.kind == registry::Kind::pair_metric)
             types.push_back(metric_node(plugin, compare));
     }
     return types;

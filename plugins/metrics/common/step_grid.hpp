@@ -31,14 +31,17 @@ public:
     }
 
     /// The measured notes, by bar and step.
-    std::vector<Placed> place_notes() const {
+    std::vector<Placed> place_notes() const { return place(piece_.pooled().notes()); }
+
+    /// `notes` are in time order.
+    std::vector<Placed> place(std::span<const Note> notes) const {
         std::vector<Placed> placed;
-        placed.reserve(piece_.notes().size());
+        placed.reserve(notes.size());
         std::int64_t bar = 0;
         std::int32_t size = 0;
         Tick start = 0;
         Tick end = 0;
-        for (const Note& note : piece_.pooled().notes()) {
+        for (const Note& note : notes) {
             if (note.start >= end) {
                 bar = bars_.index_at(note.start);
                 size = steps_in(bar);

@@ -1,15 +1,11 @@
 #pragma once
 
+#include "../common/tonal_space.hpp"
+
 #include <rostrum/music/bars.hpp>
 #include <rostrum/music/chroma.hpp>
 
-#include <Eigen/Core>
-
-#include <numbers>
-
 namespace rostrum::metrics {
-
-using Centroid = Eigen::Vector<double, 6>;
 
 /// The beats from `first` up to `end`, on which a track has one tonal centroid.
 struct CentroidRun {
@@ -44,19 +40,6 @@ public:
     std::span<const CentroidRun> of(std::ptrdiff_t track) const { return runs_[track]; }
 
 private:
-    /// Places each pitch class on the circles of fifths, minor thirds and major thirds.
-    static Eigen::Matrix<double, 6, 12> place_pitch_classes() {
-        Eigen::Matrix<double, 6, 12> places;
-        for (int pitch_class = 0; pitch_class < 12; ++pitch_class) {
-            const double fifths = std::numbers::pi * pitch_class * 7 / 6;
-            const double minor = std::numbers::pi * pitch_class * 3 / 2;
-            const double major = std::numbers::pi * pitch_class * 2 / 3;
-            places.col(pitch_class) << std::sin(fifths), std::cos(fifths), std::sin(minor),
-                std::cos(minor), std::sin(major) / 2, std::cos(major) / 2;
-        }
-        return places;
-    }
-
     std::vector<CentroidRun> read_runs(std::span<const Note> notes) const {
         static const Eigen::Matrix<double, 6, 12> places = place_pitch_classes();
         std::vector<CentroidRun> runs;

@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "charts/charts.hpp"
+#include "content/paired.hpp"
 #include "content/sections.hpp"
 
 namespace rostrum::reports {
@@ -111,6 +112,7 @@ Table ranking_table(const Selection& shown) {
                               {fixed(rank.ceiling, 3)},
                               {runs_text(level_with[rank.candidate])}});
     }
+    if (shown.all.pair_metrics) add_paired_columns(table, shown);
     return table;
 }
 
@@ -146,13 +148,13 @@ Table aspect_table(const Selection& shown) {
 }
 
 Table verdict_table(const Selection& shown) {
-    Table table{
-        .id = "verdicts",
-        .title = "Each system against each other",
-        .caption =
-            "Differences in score with 95% intervals. Holm’s correction runs over all pairs.",
-        .columns = {"A", "B", "Ahead", "A − B", "Adjusted p"},
-        .text_columns = 3};
+    Table table{.id = "verdicts",
+                .title = "Each system against each other",
+                .caption = fmt::format(
+                    "Differences in {} with 95% intervals. Holm’s correction runs over all pairs.",
+                    shown.all.pair_metrics ? "paired score" : "score"),
+                .columns = {"A", "B", "Ahead", "A − B", "Adjusted p"},
+                .text_columns = 3};
     for (const results::Verdict& verdict : shown.all.verdicts) {
         if (!shown.is_detailed(verdict.a) || !shown.is_detailed(verdict.b)) continue;
         const std::string winner = verdict.ahead == verdict.a ? "A" : "B";
@@ -172,11 +174,11 @@ std::string headline(const Selection& shown) {
     const results::Rank& first = shown.all.ranking.front();
     const std::string name = text(first.candidate);
     const bool leads = shown.ranked.size() > 1 && !first.flagged;
+    const double score = first.paired_score ? first.paired_score->mean : first.score;
     std::string sentences =
-        std::isnan(first.score)
-            ? name + " has no score. "
-            : fmt::format("{} {} {}. ", name, leads ? "ranks first, at" : "scores",
-                          fixed(first.score, 3));
+        std::isnan(score) ? name + " has no score. "
+                          : fmt::format("{} {} {}. ", name, leads ? "ranks first, at" : "scores",
+                                        fixed(score, 3));
     sentences += text(first.text);
     if (!shown.all.verdicts.empty()) sentences += ' ' + text(shown.all.verdicts.front().text);
     return sentences;
@@ -252,11 +254,13 @@ void add_answer(Document& document, const Selection& shown) {
     document.section("Verdict");
     document.add(Paragraph{.text = headline(shown), .tone = "lead"});
     add_warnings(document, shown);
-    document.add(ranking_figure(shown));
+    document.add(shown.all.pair_metrics ? paired_ranking_figure(shown) : ranking_figure(shown));
     document.add(Paragraph{.text = caveats(shown)});
     document.add(ranking_table(shown), {.summary = "The ranking as a table"});
     document.add(aspect_table(shown));
     document.add(verdict_table(shown), {.summary = "Each system against each other"});
+
+    add_pairs(document, shown);
 
     document.section("Where each departs");
     document.add(departures(shown));

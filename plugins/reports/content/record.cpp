@@ -135,6 +135,7 @@ Table metrics_table(const Selection& shown) {
     };
     std::ranges::for_each(shown.all.features, add_row);
     std::ranges::for_each(shown.all.set_metrics, add_row);
+    if (shown.all.pair_metrics) std::ranges::for_each(*shown.all.pair_metrics, add_row);
     for (const auto& metric :
          shown.all.judged_by.value_or(std::vector<results::MetricDescription>())) {
         if (std::ranges::count(shown.all.features, metric.name,
