@@ -78,9 +78,11 @@ stats::SetScore describe_verdict(const judge::Verdict& verdict, const judge::Pan
                                  results::Comparison& comparison) {
     namespace wording = results::wording;
     const std::size_t units = std::min(verdict.units, verdict.reference_units);
-    stats::SetScore scored{verdict.overall.score,
-                           {verdict.overall.ceiling, verdict.units, verdict.reference_units},
-                           units};
+    stats::SetScore scored{
+        .score = verdict.overall.score,
+        .ceiling = {verdict.overall.ceiling, verdict.units, verdict.reference_units},
+        .units = units,
+        .is_skewed = true};
     comparison.departures = departures_of(verdict, panel);
     auto& aspects = comparison.aspects.emplace();
     for (std::size_t i = 0; i < verdict.aspects.size(); ++i) {

@@ -202,8 +202,28 @@ Estimate lowered_by_faults(const Estimate& score, const Estimate& candidate_shar
     return score.with(candidate_share.with(reference_share, kept), std::multiplies{});
 }
 
+namespace {
+
+/// The difference of two scores, with the noise that their log odds have. A fault in a few pieces
+/// adds as much noise as it takes off the score, and on the score's own scale would hide in it.
+Estimate difference_by_odds(const Estimate& first, const Estimate& second) {
+    const auto log_odds = [](double score) {
+        constexpr double margin = 0.01;
+        return std::log((score + margin) / (1 - score + margin));
+    };
+    const Estimate odds =
+        first.with(second, [&](double a, double b) { return log_odds(a) - log_odds(b); });
+    const double gap = first.value - second.value;
+    if (!(std::abs(odds.value) > 1e-9)) return first.with(second, std::minus{});
+    return odds.with(odds, [&](double each, double) { return each / odds.value * gap; });
+}
+
+} // namespace
+
 Lead lead_of(const SetScore& first, const SetScore& second) {
-    const Estimate difference = first.score.with(second.score, std::minus{});
+    const Estimate difference = first.is_skewed && second.is_skewed
+                                    ? difference_by_odds(first.score, second.score)
+                                    : first.score.with(second.score, std::minus{});
     Lead lead{.difference = difference.value};
     if (!first.measured() || !second.measured()) {
         return lead;

@@ -30,6 +30,8 @@ struct SetScore {
     std::size_t units = 0;
     /// Set if the score is a mean over seeds.
     SeedSpread spread;
+    /// Whether the score lies between 0 and 1, and gets noisier as it leaves either end.
+    bool is_skewed = false;
 
     /// Whether the score has an interval, and can be tested against another.
     bool measured() const { return units >= 2; }

@@ -124,6 +124,24 @@ TEST(Verdicts, AClearlyBetterCandidateLeads) {
     EXPECT_NEAR(results[0].score.value, results[0].ceiling.score, 0.04);
 }
 
+TEST(Verdicts, AFaultDoesNotHideInItsOwnNoise) {
+    const auto score = [](double value, double error) {
+        SetScore made{.score = Estimate::fixed(value), .units = 50};
+        for (std::size_t group = 0; group < group_count; ++group)
+            made.score.replicates[group] += (group % 2 == 0 ? error : -error) / std::sqrt(19);
+        return made;
+    };
+    SetScore real = score(0.92, 0);
+    SetScore faulty = score(0.72, 0.11);
+    EXPECT_GT(lead_of(real, faulty).p_value, 0.05);
+    real.is_skewed = faulty.is_skewed = true;
+    const Lead lead = lead_of(real, faulty);
+    EXPECT_LT(lead.p_value, 0.05);
+    EXPECT_NEAR(lead.difference, 0.2, 1e-12);
+    EXPECT_LT(lead.margin, lead.difference);
+    EXPECT_EQ(lead_of(faulty, faulty).p_value, 1);
+}
+
 TEST(Verdicts, ALargerSampleOfTheSameMusicDoesNotLead) {
     Random random(13);
     int leads = 0;
