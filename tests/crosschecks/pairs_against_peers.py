@@ -97,7 +97,7 @@ def notes_by_mir_eval(_: int, output: Path, target: Path) -> dict[str, float]:
     for file in (target, output):
         notes = pretty_midi.PrettyMIDI(str(file)).instruments[0].notes
         arrays += [np.array([[n.start, n.end] for n in notes]), mir_eval.util.midi_to_hz(np.array([n.pitch for n in notes]))]
-    values = {}
+    values: dict[str, float] = {}
     for prefix, ratio in (("note", None), ("note_offset", 0.2)):
         shares = mir_eval.transcription.precision_recall_f1_overlap(*arrays, offset_ratio=ratio)
         values |= {f"{prefix}_{name}": share for name, share in zip(["precision", "recall", "f1"], shares, strict=False)}

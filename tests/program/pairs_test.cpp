@@ -209,18 +209,30 @@ TEST_F(Pairs, SamplesFindTheirTargetsByTheirPrimers) {
 
     for (int i = 0; i < songs; ++i) write_piece(here, fmt::format("found/take{}.mid", i), song(i));
     EXPECT_EQ(mean(compare({"found", "--paired", "--primers", "melodies"}), 0), 1);
+
+    save("longer", [](int i) {
+        Score score = song(i);
+        score.primer_end = 16 * bar;
+        score.add_note(0, 16 * bar, 17 * bar, 60);
+        return score;
+    });
+    EXPECT_TRUE(
+        holds(fails(2, {"compare", "real", "longer", "--paired"}), {"more than their primers"}));
 }
 
 TEST_F(Pairs, AGraphPairsItsSamplesAndAPairMetricIsANode) {
     here.write("pairs.json", R"({"format": 1, "nodes": {
         "real":    {"use": "corpus", "params": {"path": "melodies"}},
         "chain":   {"use": "markov", "in": {"corpus": "real"}},
-        "samples": {"use": "sample", "in": {"model": "chain", "primers": "real"}, "params": {"count": 12}},
+        "starts":  {"use": "excerpt", "in": {"corpus": "real"}, "params": {"bars": 4}},
+        "samples": {"use": "sample", "in": {"model": "chain", "primers": "starts"}, "params": {"count": 12}},
         "edits":   {"use": "melodic_edit_distance", "in": {"reference": "real", "candidates": "samples"}}}})");
     ok({"run", "pairs.json"});
     const Value results = read_json(here / "rostrum-out/results.json");
     EXPECT_EQ(of(results, 0)["pairing"]["by"], "primer");
+    EXPECT_EQ(of(results, 0)["pairing"]["targets"], songs);
     EXPECT_EQ(of(results, 0)["pairing"]["missing"], 12);
+    EXPECT_LT(mean(results, 0, "melodic_edit_distance"), 1);
     EXPECT_EQ(results["settings"]["rank_by"], Value::list({"melodic_edit_distance"}));
     EXPECT_EQ(results["ranking"].items().at(0)["paired_score"]["mean"],
               -mean(results, 0, "melodic_edit_distance"));

@@ -52,6 +52,8 @@ void PairPanel::measure(const Piece& output, const PairPieces& against,
 struct PairedComparison::Measured {
     bool by_primer = false;
     std::size_t unmatched = 0;
+    /// Outputs of whose targets no note is left.
+    std::size_t all_given = 0;
     std::vector<PairRow> rows;
     /// A seeded sample of the pairs in a seeded order, each with the place of its target.
     std::map<std::uint64_t, std::pair<std::size_t, std::shared_ptr<const PairPieces>>> kept;
@@ -72,7 +74,10 @@ PairedComparison::Measured PairedComparison::measure(const LabelledSet& candidat
             auto pair = std::make_shared<const PairPieces>(score, targets_.all()[*target], scope);
             return [&, target = *target, pair, row = row_of(panel_, *pair, *target)]() mutable {
                 has_output[target] = true;
-                if (!row) return;
+                if (!row) {
+                    ++measured.all_given;
+                    return;
+                }
                 if (!row->has_failed)
                     measured.kept.try_emplace(mix_seed(evaluation_.seed, target), target, pair);
                 if (measured.kept.size() > mismatched_pairs)
@@ -158,7 +163,10 @@ PairedCandidate PairedComparison::compare(const LabelledSet& candidate, const Pa
         .missing =
             static_cast<std::size_t>(std::ranges::count(is_answered | std::views::values, false)),
         .unmatched = measured.unmatched});
-    has_matched_ = has_matched_ || pairing.missing < pairing.targets || measured.unmatched == 0;
+    const bool is_compared =
+        pairing.missing < pairing.targets || measured.unmatched + measured.all_given == 0;
+    has_compared_ = has_compared_ || is_compared;
+    has_matched_ = has_matched_ || measured.all_given > 0;
     std::ranges::move(results::wording::pairing_notes(pairing),
                       std::back_inserter(comparison.notes));
     if (part || targets > evaluation_.pair_limit) return paired;
@@ -171,7 +179,13 @@ PairedCandidate PairedComparison::compare(const LabelledSet& candidate, const Pa
 }
 
 void PairedComparison::check_any_matched() const {
-    if (has_matched_) return;
+    if (has_compared_) return;
+    if (has_matched_) {
+        throw UsageError(
+            fmt::format("no note of the targets in '{}' is left to compare: the models were given "
+                        "all of them. The targets must hold more than their primers",
+                        evaluation_.reference->name));
+    }
     throw UsageError(fmt::format("no output has a target in '{}'. Name each output as its target, "
                                  "such as '{}', or give the primers under those names",
                                  evaluation_.reference->name, targets_.all().front().score.name));

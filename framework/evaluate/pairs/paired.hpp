@@ -34,7 +34,7 @@ public:
     /// Fills in the comparison's `paired` and `pairing`. `part` is null for the whole pieces.
     PairedCandidate compare(const LabelledSet& candidate, const Part* part,
                             results::Comparison& comparison);
-    /// Throws `UsageError` if none of the outputs so far had a target.
+    /// Throws `UsageError` if none of the outputs so far had a target with a note to compare.
     void check_any_matched() const;
 
 private:
@@ -47,6 +47,7 @@ private:
     Targets targets_;
     TargetMeans means_;
     bool has_matched_ = false;
+    bool has_compared_ = false;
 };
 
 } // namespace rostrum::evaluate

@@ -30,6 +30,11 @@ struct Harmonisation {
             chords = without(setting, tune);
             return;
         }
+        // A lone line that was to include the tune is that tune, and has no harmony.
+        const Track& all = output.pooled();
+        if (!is_tune_given && output.tracks().size() == 1 &&
+            5 * all.notes().size() < 6 * all.onsets().size())
+            return;
         melody = top_line(*tune);
         const bool has_own_tune = !is_tune_given && output.tracks().size() > 1;
         chords = without(output, has_own_tune ? melody_track(output) : nullptr);

@@ -223,6 +223,9 @@ TEST(PairMetrics, TheSixOfMelodyAndHarmony) {
                     6,
                 1e-12);
     EXPECT_TRUE(std::isnan(of_pair("pitch_consonance", four_notes(), four_notes())));
+    const auto lead_sheet = four_notes().track().chord({48, 52, 55}, 4);
+    EXPECT_TRUE(std::isnan(of_pair("pitch_consonance", four_notes(), lead_sheet)));
+    EXPECT_EQ(of_pair("chord_coverage", lead_sheet, lead_sheet), 1);
 }
 
 } // namespace rostrum::test
