@@ -158,6 +158,8 @@ void connect(graph::Description& graph, const std::string& port, std::span<const
             node.params["path"] = checked_path(sets[i]).string();
         } else {
             node.pieces = open_set(sets[i]);
+            // The comparison decides what a candidate with no readable piece means.
+            if (port == "candidates") node.pieces = node.pieces->may_be_unreadable();
         }
         graph.nodes.front().inputs[port].push_back(node.name);
         graph.nodes.push_back(std::move(node));

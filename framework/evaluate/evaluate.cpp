@@ -45,6 +45,29 @@ bool has_no_note(const MeasuredSet& set) {
     return set.layers.front().empty == set.tally.pieces;
 }
 
+/// Pieces in memory that are given to a kept reference come from a loop, such as one that trains a
+/// model. They cannot be a wrong path, and the loop must go on if none is readable.
+bool comes_from_loop(const Evaluation& evaluation, const MeasuredSet& set) {
+    return evaluation.reference_cache && set.tally.offered > 0 &&
+           set.source->pieces.files().empty();
+}
+
+/// Such a loop goes by position, so an unreadable piece keeps its place, and scores 0.
+std::vector<JudgedPieces::Entry> with_unreadable(std::vector<JudgedPieces::Entry> readable,
+                                                 const corpus::Tally& tally, std::size_t aspects) {
+    std::vector<double> scores(aspects, stats::undefined);
+    scores.push_back(0);
+    std::vector<JudgedPieces::Entry> all;
+    auto next = readable.begin();
+    for (std::size_t i = 0; i < tally.skipped.size(); ++i) {
+        const auto end = readable.begin() + static_cast<std::ptrdiff_t>(tally.skipped_at[i]);
+        std::move(std::exchange(next, end), end, std::back_inserter(all));
+        all.push_back({tally.skipped[i].name, scores, true});
+    }
+    std::move(next, readable.end(), std::back_inserter(all));
+    return all;
+}
+
 void check_sets(const Evaluation& evaluation, const std::vector<MeasuredSet>& sets) {
     if (!evaluation.reference) return;
     if (evaluation.tracks != "all" && has_no_note(sets.front())) {
@@ -54,7 +77,9 @@ void check_sets(const Evaluation& evaluation, const std::vector<MeasuredSet>& se
     }
     // A candidate without a piece scores 0, as long as another gives something to compare.
     const auto candidates = std::span(sets).subspan(1);
-    if (std::ranges::all_of(candidates, [](const auto& set) { return set.sampled.empty(); }))
+    if (std::ranges::all_of(candidates, [&](const auto& set) {
+            return set.sampled.empty() && !comes_from_loop(evaluation, set);
+        }))
         std::ranges::for_each(candidates, check_has_pieces);
 }
 
@@ -301,6 +326,8 @@ JudgedPieces judge_pieces(Evaluation evaluation) {
         for (std::size_t i = 0; i < scores.size(); ++i)
             entries.push_back(
                 {set.sampled[i].name, std::move(scores[i]), set.sampled[i].is_malformed});
+        if (comes_from_loop(evaluation, set))
+            entries = with_unreadable(std::move(entries), set.tally, judged.aspects.size());
         std::ranges::copy(set.tally.skipped, std::back_inserter(judged.skipped));
     }
     if (std::ranges::none_of(measuring.fitted->judges.of_layer(0).reference_scores(),

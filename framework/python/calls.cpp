@@ -183,7 +183,7 @@ nb::list call_verify(PolledEngine& self, nb::handle name) {
 }
 
 nb::dict call_report(PolledEngine& self, const NodeResults& results, nb::handle plugin) {
-    const nb::dict files;
+    nb::dict files;
     for (const auto& [name, bytes] : without_gil(self, &Engine::report, results, text_of(plugin)))
         files[to_str(name)] = to_bytes<char>(bytes);
     return files;
@@ -198,8 +198,8 @@ nb::list call_save(PolledEngine& self, const NodeResults& results, nb::handle ou
 /// The members of results.json that `keys` names, or all if it is empty.
 nb::object results_tree(const NodeResults& node, const nb::list& keys) {
     const Value tree = results::borrow_as_value(*node.results);
-    if (keys.size() == 0) return to_python(tree);
-    const nb::dict members;
+    if (keys.empty()) return to_python(tree);
+    nb::dict members;
     for (const nb::handle key : keys) members[key] = to_python(tree[text_of(key)]);
     return members;
 }

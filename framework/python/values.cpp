@@ -35,7 +35,7 @@ nb::object to_python(const Value& value) {
     case Value::Type::numbers: return to_list(value.packed(), to_python);
     case Value::Type::object: break;
     }
-    const nb::dict members;
+    nb::dict members;
     for (std::size_t i = 0; i < value.keys().size(); ++i)
         members[to_str(value.keys()[i])] = to_python(value.items()[i]);
     return members;

@@ -39,7 +39,7 @@ void add_block(const double* a, std::size_t a_columns, const double* b, std::siz
         for (std::size_t i = lower_only ? j - j % height : 0; i < a_columns; i += height) {
             std::array<hn::Vec<decltype(d)>, 2 * height> tile;
 #pragma GCC unroll 16
-            for (std::size_t k = 0; k < tile.size(); ++k) tile[k] = hn::Zero(d);
+            for (auto& sums : tile) sums = hn::Zero(d);
             for (std::size_t row = 0; row < rows; ++row) {
 #pragma GCC unroll 16
                 for (std::size_t k = 0; k < tile.size(); ++k) {

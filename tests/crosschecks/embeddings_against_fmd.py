@@ -18,7 +18,7 @@ from transformers import AutoModel, AutoTokenizer
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 NOTES = 32
 # With fewer pieces than dimensions, the package takes the root of a singular matrix and loses digits.
-TOLERANCE = 1e-4
+TOLERANCE = 1e-5
 
 tokenizer = AutoTokenizer.from_pretrained(MODEL)
 network = AutoModel.from_pretrained(MODEL).eval()

@@ -106,6 +106,7 @@ def test_a_name_need_not_be_utf8() -> None:
         (np.array([[0.0, np.nan, 60]]), "end nan"),
         (np.array([[2.0, 1, 60]]), "ends before it starts"),
         (np.zeros((128, 64)), "start, end and pitch"),
+        (Path(__file__).parent, "is a folder"),
         (Path(__file__), "not a MIDI, ABC or MusicXML file"),
     ],
 )

@@ -45,6 +45,23 @@ def test_scores_pieces_as_the_program_does(judge: rostrum.Judge, real: Path, jum
     assert scores["melody"].to_dict() == {piece["name"]: piece["aspects"]["melody"] for piece in theirs}
 
 
+def test_a_loop_goes_on_when_its_model_writes_nothing_readable(judge: rostrum.Judge, alike: Path) -> None:
+    failures = [b"noise", "no\ntune", b""]
+    for pieces in (failures, [None] * 3):
+        result = judge.compare(pieces)
+        assert result.ranking[["score", "valid_share"]].to_numpy().tolist() == [[0, 0]]
+        result.save("out")
+        assert judge.score(pieces)["score"].tolist() == [0, 0, 0]
+    first, second = rostrum.read(alike)[:2]
+    a, b = judge.score([first, second])["score"]
+    assert judge.score([b"", first, b"", None, second, b""])["score"].tolist() == [0, a, 0, 0, b, 0]
+    Path("wrong").mkdir()
+    Path("wrong/0.mid").write_bytes(b"noise")
+    for nothing in ((), "wrong"):
+        with pytest.raises(rostrum.Error, match="no piece|nothing readable"):
+            judge.compare(nothing)
+
+
 def test_reads_and_measures_its_reference_once(real: Path, alike: Path) -> None:
     heard = []
 

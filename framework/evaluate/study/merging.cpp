@@ -98,6 +98,8 @@ void merge_gaps(results::AspectScore& all, Comparisons seeds, const std::string&
 
 void merge_record(Value& all, Comparisons seeds, const std::string& metric) {
     for (std::size_t i = 0; i < all.keys().size(); ++i) {
+        // One seed's interval says nothing of the mean.
+        if (seeds.size() > 1 && all.keys()[i].ends_with("_interval")) all.mutable_items()[i] = {};
         if (all.items()[i].type() != Value::Type::number) continue;
         all.mutable_items()[i] = mean_among(seeds, [&](auto& seed) {
             const Value& figure = seed.set_metrics.of(metric)[all.keys()[i]];

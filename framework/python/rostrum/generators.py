@@ -75,7 +75,7 @@ def _output_of(piece: object) -> Item:
     # Text from a model is ABC even without a line break. It must never be opened as a path.
     if isinstance(piece, str):
         piece += "\n"
-    return item_of("", Piece([]) if piece is None else piece)
+    return item_of("", piece)
 
 
 @overload

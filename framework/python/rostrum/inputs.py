@@ -68,10 +68,11 @@ def _is_path(value: object) -> bool:
     return isinstance(value, os.PathLike) or (isinstance(value, str) and "\n" not in value and "\r" not in value)
 
 
-def are_folders(value: object) -> bool:
-    return (
-        isinstance(value, list | tuple) and bool(value) and all(_is_path(one) and os.path.isdir(one) for one in value)
-    )
+def are_sets(value: object) -> bool:
+    """Whether it is a list of paths among which is a folder, a glob or a pattern, as no list of pieces has."""
+    if not isinstance(value, list | tuple) or not all(map(_is_path, value)):
+        return False
+    return any(os.path.isdir(one) or (set("*?{") & set(os.fspath(one)) and not os.path.exists(one)) for one in value)
 
 
 def is_one_piece(value: Pieces) -> bool:
@@ -85,6 +86,8 @@ def item_of(name: str, piece: Pieces) -> Item:
     kind: type = type(piece)
     if isinstance(piece, Piece):
         return name or piece.name, piece._score
+    if piece is None:
+        return name, score_of_notes([])
     if isinstance(piece, (bytes, bytearray, memoryview)):
         return name, ".mid", bytes(piece)
     if writer := _midi_writer(kind):
@@ -93,6 +96,8 @@ def item_of(name: str, piece: Pieces) -> Item:
         return name, score_of_notes(piece)
     if _is_path(piece):
         path = Path(piece)
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder; to make one set of several, add up what `rostrum.read` gives")
         return name or path.name, path.suffix, path.read_bytes()
     if isinstance(piece, str):
         return name, ".abc", piece.encode(errors="surrogateescape")
@@ -106,6 +111,8 @@ def item_of(name: str, piece: Pieces) -> Item:
 
 def set_of(pieces: Pieces, name: str = "", name_in_memory: str = "pieces") -> CoreSet:
     """Without a `name`, the library names a path as the program does."""
+    if pieces is None:
+        raise TypeError("None is no set of pieces")
     if _is_path(pieces):
         return name, os.fspath(pieces)
     if isinstance(pieces, Mapping):

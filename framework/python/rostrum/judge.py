@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ._core import UsageError
 from .engine import Engine
-from .inputs import AnyPath, Pieces, are_folders, optional_set, set_of
+from .inputs import AnyPath, Pieces, are_sets, optional_set, set_of
 from .metrics import Metrics, split_metrics
 from .results import Result
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # These parameters change nothing in the score of a single piece.
-ABOUT_SETS = {"by", "choose", "audit", "min_score", "max_copying"}
+ABOUT_SETS = {"by", "choose", "paired", "rank_by", "audit", "min_score", "max_copying"}
 ONLY_FOR_COMPARE = {"primers", "match", "bars", "seconds", "key", "pair_limit"}
 
 
@@ -54,21 +54,29 @@ class Judge:
             "fit", lambda core: core.fit(reference=given, candidates=[], **self._request)
         )
 
-    def compare(self, candidates: Mapping[str, Pieces] | Pieces) -> Result:
-        """Ranks a dict of sets by name or a list of folders, or scores one set."""
+    def compare(self, candidates: Mapping[str, Pieces] | Pieces, **params: object) -> Result:
+        """Ranks a dict of sets by name or a list of folders, or scores one set.
+
+        A path such as `runs/{system}/seed{seed}/epoch{epoch}` is a study of all the sets that it
+        matches. Keywords are parameters for this comparison alone, such as `paired=True`.
+        """
         if isinstance(candidates, Mapping):
             sets = [set_of(pieces, str(name)) for name, pieces in candidates.items()]
-        elif are_folders(candidates):
+        elif are_sets(candidates):
             sets = [set_of(folder) for folder in candidates]
         else:
             sets = [set_of(candidates)]
+        request = {**self._request, "params": {**self._params, **params}}
         results, _, breaches, _ = self._engine.call(
-            "compare", lambda core: core.compare(reference=self._reference, candidates=sets, **self._request)
+            "compare", lambda core: core.compare(reference=self._reference, candidates=sets, **request)
         )
         return Result(self._engine, results[0], breaches)
 
     def score(self, pieces: Pieces) -> pd.DataFrame:
-        """A row for each readable piece, in order: its `score` from 0 to 1, its aspects, and `malformed`."""
+        """A row for each piece, in order: its `score` from 0 to 1, its aspects, and `malformed`.
+
+        An unreadable piece scores 0 if it is in a list or dict, and has no row if it is in a folder.
+        """
         import pandas as pd
 
         used = [name for name, value in {**self._params, **self._request}.items() if value is not None]
@@ -79,4 +87,6 @@ class Judge:
         rows = self._engine.call(
             "score", lambda core: core.judge(reference=self._reference, pieces=given, params=params, seed=self._seed)
         )
-        return pd.DataFrame(rows).set_index("name")
+        table = pd.DataFrame(rows).set_index("name")
+        table["malformed"] = table.pop("malformed")
+        return table

@@ -9,15 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import _core
+from . import _core, tables
 from .engine import Engine
 from .inputs import AnyPath
 
 if TYPE_CHECKING:
     import pandas as pd
-
-FIGURES = ["score", "score_low", "score_high", "ceiling", "valid_share"]
-EMBEDDING_MEASURES = ["frechet_distance", "kernel_distance", "precision", "recall"]
 
 
 class Result:
@@ -36,46 +33,48 @@ class Result:
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
-        """A row for each candidate, best first, with its `score`, that score's interval, and its aspects."""
-        import pandas as pd
+        """A row for each candidate, best first, with its `score`, that score's interval, and its aspects.
 
-        tree = self._results.tree(["ranking", "comparisons"])
-        aspects = {one["candidate"]: one.get("aspects") or {} for one in tree["comparisons"] or []}
-        rows = tree["ranking"] or []
-        for row in rows:
-            row["score_low"], row["score_high"] = row["score_interval"] or (None, None)
-            row.update({name: aspect["score"] for name, aspect in aspects[row["candidate"]].items()})
-        heard = list(dict.fromkeys(name for own in aspects.values() for name in own))
-        columns: dict[str, Any] = {"rank": [row["rank"] for row in rows]}
-        for name in FIGURES + heard:
-            columns[name] = [float("nan") if row.get(name) is None else float(row[name]) for row in rows]
-        columns["flagged"] = [row["flagged"] for row in rows]
-        return pd.DataFrame(columns, index=pd.Index([row["candidate"] for row in rows], name="candidate"))
+        A paired comparison is ranked by its `paired_score`. In a study a candidate is a system at
+        its best checkpoint, with its labels and its number of `seeds`.
+        """
+        return tables.ranking(self._tree("ranking"))
 
     @cached_property
     def embeddings(self) -> pd.DataFrame:
         """A row for each embedding model, candidate and measure: its `value`, and that value's interval.
 
-        All four measures move with the sizes of the sets. So `baseline` is real music against the
-        rest of the reference, and `matched` is as many of the candidate's pieces against that rest.
+        The measures move with the sizes of the sets. So `baseline` is real music against the rest
+        of the reference, and `matched` is as many of the candidate's pieces against that rest.
         """
-        import pandas as pd
+        return tables.embeddings(self._tree())
 
-        rows = {
-            (model, comparison["candidate"], measure): [
-                record[measure],
-                *(record[f"{measure}_interval"] or (None, None)),
-                record[f"matched_{measure}"],
-                record[f"baseline_{measure}"],
-            ]
-            for comparison in self._results.tree(["comparisons"])["comparisons"] or []
-            for model, record in (comparison.get("set_metrics") or {}).items()
-            for measure in EMBEDDING_MEASURES
-            if "frechet_distance_interval" in record
-        }
-        index = pd.MultiIndex.from_tuples(list(rows), names=["model", "candidate", "measure"])
-        columns = ["value", "low", "high", "matched", "baseline"]
-        return pd.DataFrame(list(rows.values()), index, columns, dtype=float).sort_index()
+    @cached_property
+    def paired(self) -> pd.DataFrame:
+        """A row for each candidate and pair metric: its `mean` over the targets, and that mean's interval.
+
+        `chance` is the same against targets that are not the outputs' own, and `target` is for
+        each target against itself.
+        """
+        return tables.paired(self._tree())
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """A row for each candidate and target, and a column for each pair metric. It is empty past `pair_limit`."""
+        return tables.pairs(self._tree())
+
+    @cached_property
+    def checkpoints(self) -> pd.DataFrame:
+        """A row for each system of a study at each checkpoint: its labels, and its scores' means over the seeds."""
+        return tables.checkpoints(self._tree())
+
+    @cached_property
+    def replicates(self) -> pd.DataFrame:
+        """A row for each set of a study: its system, its labels such as `seed`, and its own scores."""
+        return tables.replicates(self._tree("sets"))
+
+    def _tree(self, *more: str) -> tables.Tree:
+        return self._results.tree(["comparisons", "study", *more])
 
     def save(self, out: AnyPath, reports: Sequence[str] = ()) -> list[Path]:
         """Writes results.json, report.html and any further `reports`, such as `latex_report`, to a folder."""

@@ -71,8 +71,10 @@ def time_forms(title: str, sources: list[Path], folder: Path) -> None:
         "symusic objects": [symusic.Score(file) for file in files],
         "NumPy arrays": [array_of(piece) for piece in pieces],
     }
-    for name, given in forms.items():
-        show(f"`features` of {COUNT} {title} as {name}", best(partial(rostrum.features, given)))
+    # The forms take turns, so that a busy moment does not fall on one alone.
+    rounds = [[best(partial(rostrum.features, given), 3) for given in forms.values()] for _ in range(15)]
+    for name, seconds in zip(forms, np.min(rounds, axis=0), strict=True):
+        show(f"`features` of {COUNT} {title} as {name}", seconds)
 
 
 def main(data: Path, scratch: Path) -> None:
