@@ -2,7 +2,7 @@ rostrum_add_module(engine
     engine.cpp graphs.cpp judge.cpp measure.cpp models.cpp parameters.cpp plugin_pages.cpp
     plugins.cpp reports.cpp session.cpp sets.cpp surveys.cpp)
 target_link_libraries(rostrum_engine
-    PUBLIC rostrum_conformance rostrum_graph rostrum_platform rostrum_survey
+    PUBLIC rostrum_conformance rostrum_graph rostrum_platform rostrum_slurm rostrum_survey
     PRIVATE Boost::headers)
 target_sources(rostrum_engine PRIVATE embedding.cpp music_files.cpp)
 target_link_libraries(rostrum_engine PUBLIC rostrum_vectors)

@@ -1,6 +1,9 @@
 #include "engine/session.hpp"
 #include "engine/sets.hpp"
 #include "graph/destinations.hpp"
+#include "slurm/job_graph.hpp"
+
+#include <support/names.hpp>
 
 namespace rostrum {
 namespace {
@@ -28,8 +31,17 @@ graph::Description comparison_graph(const CompareRequest& request) {
 Outcome Engine::run(const GraphRequest& request) {
     engine::Session session(*state_);
     if (request.options.out.empty()) throw UsageError("a graph needs a folder to write to");
+    if (request.on != "local" && request.on != "slurm")
+        throw unknown_name("place to run", request.on, {"local", "slurm"});
     const graph::Plan plan(description_of(request), session.installation());
-    return engine::outcome_of(session.execute(plan, request.options, request.only));
+    return engine::outcome_of(
+        session.execute(plan, request.options, request.only, request.on == "slurm"));
+}
+
+void Engine::run_job(const fs::path& folder, bool allows_commands) {
+    engine::Session session(*state_);
+    slurm::run_job(fs::weakly_canonical(fs::absolute(folder)), session.installation(),
+                   allows_commands);
 }
 
 CheckedGraph Engine::check(const GraphRequest& request) {
@@ -38,7 +50,8 @@ CheckedGraph Engine::check(const GraphRequest& request) {
     CheckedGraph checked{.dot = plan.dag().to_dot()};
     const auto destinations = graph::destinations(plan, request.options.out);
     for (const graph::Vertex* vertex : plan.schedule(request.only)) {
-        checked.vertices.push_back({vertex->id, vertex->type->name});
+        checked.vertices.push_back(
+            {.id = vertex->id, .use = vertex->type->name, .resources = vertex->resources});
         const auto found = destinations.find(vertex->index);
         if (found == destinations.end()) continue;
         const auto& [folder, real_folder, is_outside] = found->second;

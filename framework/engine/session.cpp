@@ -4,6 +4,7 @@
 #include "graph/services.hpp"
 #include "platform/location.hpp"
 #include "runtime/parallel.hpp"
+#include "slurm/dispatch.hpp"
 
 #include <support/json_text.hpp>
 
@@ -73,10 +74,22 @@ evaluate::ReferenceCache* Session::hold(const Pieces& reference) {
 }
 
 graph::Execution Session::execute(const graph::Plan& plan, const RunOptions& options,
-                                  const std::vector<std::string>& only) {
-    return graph::execute(plan, cache_,
-                          {options.out, only, options.uses_cache, options.allows_commands,
-                           options.allows_overwrite, reference_cache_});
+                                  const std::vector<std::string>& only, bool is_on_slurm) {
+    graph::ExecutionOptions execution{options.out,
+                                      only,
+                                      options.uses_cache,
+                                      options.allows_commands,
+                                      options.allows_overwrite,
+                                      reference_cache_};
+    if (is_on_slurm) {
+        if (!options.uses_cache || !cache_.keeps_entries())
+            throw UsageError(
+                "jobs hand on their results through the cache, so a run on Slurm needs one");
+        const EngineOptions& engine = state_.options;
+        slurm::delegate(execution, {fs::absolute(engine.prefix / "bin/rostrum"), engine.plugin_path,
+                                    std::max(engine.threads, 1)});
+    }
+    return graph::execute(plan, cache_, execution);
 }
 
 Outcome outcome_of(const graph::Execution& outcome) {

@@ -39,7 +39,7 @@ public:
 
     /// Samples that the cache does not keep can be read until the session ends.
     graph::Execution execute(const graph::Plan& plan, const RunOptions& options,
-                             const std::vector<std::string>& only = {});
+                             const std::vector<std::string>& only = {}, bool is_on_slurm = false);
 
 private:
     State& state_;

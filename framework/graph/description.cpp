@@ -1,5 +1,7 @@
 #include "graph/description.hpp"
 
+#include "graph/resources.hpp"
+
 #include <support/json_text.hpp>
 #include <support/names.hpp>
 
@@ -16,14 +18,20 @@ const Value& optional_object(const Value& parent, const char* key) {
     return parent[key];
 }
 
+Value resources_of(const Value& parent) {
+    const Value& written = optional_object(parent, "resources");
+    return with_context("its resources", [&] { return parse_resources(written); });
+}
+
 Node parse_node(const std::string& name, const Value& written) {
-    expect_keys(written, {"use", "in", "params", "sweep"});
+    expect_keys(written, {"use", "in", "params", "sweep", "resources"});
     if (!written["use"].is_text()) throw UsageError("'use' must name a plugin or a kind of node");
     Node node{name,
               written["use"].text(),
               {},
               optional_object(written, "params"),
               optional_object(written, "sweep")};
+    node.resources = resources_of(written);
     const Value& inputs = optional_object(written, "in");
     for (const std::string& port : inputs.keys()) {
         const Value sources = inputs[port].is_list() ? inputs[port] : Value::list({inputs[port]});
@@ -44,12 +52,12 @@ Node parse_node(const std::string& name, const Value& written) {
 }
 
 Description parse_description(const Value& written) {
-    expect_keys(written, {"format", "seed", "nodes", "$schema"});
+    expect_keys(written, {"format", "seed", "resources", "nodes", "$schema"});
     if (written.contains("format") && written["format"] != graph_format) {
         throw UsageError(fmt::format("its format is {}, and this release reads {}",
                                      to_json(written["format"]), graph_format));
     }
-    Description graph;
+    Description graph{.resources = resources_of(written)};
     if (const Value* seed = written.find("seed")) {
         if (!seed->is_number() || *seed != seed->integer() || seed->integer() < 0)
             throw UsageError("'seed' must be an integer from 0");

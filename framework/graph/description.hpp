@@ -25,6 +25,8 @@ struct Node {
     std::set<std::string> overridden;
     /// A `corpus` node may be handed its pieces in place of a path.
     std::optional<corpus::Corpus> pieces;
+    /// What its jobs ask of a cluster.
+    Value resources;
 
     /// Takes `PARAM=VALUE`. For a swept parameter it gives the new value or values to sweep.
     void set(std::string_view assignment);
@@ -37,6 +39,8 @@ struct Description {
     std::vector<Node> nodes;
     /// If this is false, no report is written unasked.
     bool adds_default_reports = true;
+    /// What jobs ask of a cluster, where their node does not say.
+    Value resources;
 
     /// Takes `NODE.PARAM=VALUE`.
     void set(std::string_view assignment);

@@ -74,6 +74,7 @@ Execution execute(const Plan& plan, store::Cache& cache, const ExecutionOptions&
     std::optional<RunOutput> files;
     const auto run = [&](const Job& job) {
         const Vertex& vertex = job.vertex;
+        if (!outcome.artifacts[vertex.index].empty()) return;
         if (vertex.type->run) {
             outcome.artifacts[vertex.index] = vertex.type->run(job);
         } else if (store::Output* output = files->output_of(vertex)) {
@@ -92,6 +93,12 @@ Execution execute(const Plan& plan, store::Cache& cache, const ExecutionOptions&
     run_all({order.begin(), rest});
     files.emplace(plan, order, options, outcome);
     for (const Vertex* vertex : order) take(vertex, [&](const Job& job) { files->prepare(job); });
+    if (options.before_work) {
+        std::vector<Job> jobs;
+        for (const Vertex* vertex : order)
+            take(vertex, [&](const Job& job) { jobs.push_back(job); });
+        options.before_work(jobs);
+    }
     run_all({rest, order.end()});
     outcome.written = files->publish();
     for (const Vertex* vertex : plan.results()) {

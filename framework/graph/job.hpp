@@ -6,6 +6,13 @@
 
 namespace rostrum::graph {
 
+struct Job;
+
+/// A vertex that may not make its model or samples has not found them in the cache.
+struct NotCached : Error {
+    NotCached() : Error("its job's result is not in the cache") {}
+};
+
 struct ExecutionOptions {
     /// The output folder. It may be empty if every writer has a `path`.
     fs::path out;
@@ -17,6 +24,10 @@ struct ExecutionOptions {
     bool may_replace_outside = false;
     /// Where comparisons keep their fitted references for later runs, if anywhere.
     evaluate::ReferenceCache* reference_cache = nullptr;
+    /// If it is set, only these vertices make models and samples. The others find them cached.
+    std::function<bool(const Vertex&)> may_make;
+    /// Gets the vertices in order, once the sources have run and all checks have passed.
+    std::function<void(const std::vector<Job>&)> before_work;
 };
 
 struct NamedResults {
@@ -50,6 +61,11 @@ struct Job {
     std::uint64_t graph_seed;
     store::Cache& cache;
     Execution& outcome;
+
+    Job for_vertex(const Vertex& other) const {
+        return {other, options, graph_seed, cache, outcome};
+    }
+    bool may_make() const { return !options.may_make || options.may_make(vertex); }
 
     const Value& param(std::string_view name) const { return vertex.params[name]; }
     bool has(std::string_view port) const { return vertex.has(port); }

@@ -3,6 +3,7 @@
 #include "graph/catalogue.hpp"
 #include "graph/folders.hpp"
 #include "graph/metric_wiring.hpp"
+#include "graph/resources.hpp"
 
 #include <support/json_text.hpp>
 #include <support/names.hpp>
@@ -93,6 +94,8 @@ private:
 
     void add_node(const Node& node) {
         const NodeType& type = type_named(node.use);
+        if (node.resources.size() > 0 && !type.is_cached)
+            throw UsageError("only a node that trains, extends or samples takes 'resources'");
         const std::set<std::string>& fed = ports_fed_by_[node.name];
         const bool reports_alone =
             type.gives(PortType::metric) && (fed.contains("results") || !fed.contains("metrics"));
@@ -105,6 +108,8 @@ private:
                         fmt::format("it would write over the files of '{}'", twin->id));
                 made.is_duplicate = twin != nullptr;
             }
+            if (type.is_cached)
+                made.resources = merge_resources(description_.resources, node.resources);
             Vertex& vertex = add(std::move(made), inputs);
             check(vertex);
             expanded.vertices.push_back(&vertex);

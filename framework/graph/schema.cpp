@@ -2,6 +2,7 @@
 
 #include "graph/catalogue.hpp"
 #include "graph/description.hpp"
+#include "graph/resources.hpp"
 
 namespace rostrum::graph {
 namespace {
@@ -64,6 +65,7 @@ Value node_rule(const NodeType& type, const Installation& installation) {
     rule["then"]["properties"] = Value::object({{"in", closed_object(ports, required)},
                                                 {"params", closed_object(params)},
                                                 {"sweep", closed_object(sweep)}});
+    if (!type.is_cached) rule["then"]["properties"]["resources"] = false;
     if (!required.empty()) rule["then"]["required"] = Value::list({"in"});
     return rule;
 }
@@ -72,9 +74,13 @@ Value node_rule(const NodeType& type, const Installation& installation) {
 
 Value graph_schema(const Installation& installation) {
     const Value any_object = Value::object({{"type", "object"}});
-    Value node = closed_object(
-        Value::object({{"in", any_object}, {"params", any_object}, {"sweep", any_object}}),
-        {"use"});
+    Value resources = Value::object();
+    for (const auto& spec : resource_specs()) resources[spec.name] = param_schema(spec);
+    Value node = closed_object(Value::object({{"in", any_object},
+                                              {"params", any_object},
+                                              {"sweep", any_object},
+                                              {"resources", closed_object(resources)}}),
+                               {"use"});
     for (const NodeType& type : catalogue(installation)) {
         node["properties"]["use"]["anyOf"].push_back(
             Value::object({{"const", type.name}, {"description", type.summary}}));
@@ -85,6 +91,7 @@ Value graph_schema(const Installation& installation) {
             {{"$schema", Value::object({{"type", "string"}})},
              {"format", Value::object({{"const", graph_format}})},
              {"seed", Value::object({{"type", "integer"}, {"minimum", 0}})},
+             {"resources", closed_object(resources)},
              {"nodes", Value::object({{"type", "object"}, {"additionalProperties", node}})}}),
         {"nodes"});
     schema["$schema"] = "http://json-schema.org/draft-07/schema#";

@@ -63,6 +63,8 @@ struct Vertex {
     fs::path folder;
     /// An earlier vertex writes the very same report, so this one has nothing to do.
     bool is_duplicate = false;
+    /// What its job asks of a cluster.
+    Value resources;
 
     /// Whether it opens a corpus or a saved model.
     bool is_source() const;

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 
 // An entry is entries/KEY/, with `content/` and `entry.json`, which holds its digest. Each process
 // builds in a folder of its own, so that entries are sound even where locks do not work.
@@ -27,6 +28,11 @@ std::uintmax_t bytes_below(const fs::path& folder) {
     for (const auto& file : fs::recursive_directory_iterator(folder))
         bytes += file.is_regular_file() ? file.file_size() : 0;
     return bytes;
+}
+
+double days_idle(const fs::directory_entry& folder) {
+    using Days = std::chrono::duration<double, std::chrono::days::period>;
+    return Days(fs::file_time_type::clock::now() - folder.last_write_time()).count();
 }
 
 std::optional<Cache::Entry> finished(const fs::path& entry) {
@@ -58,18 +64,32 @@ fs::path Cache::temporary_folder() {
     return make_unique_folder(temporary_->path() / "entry");
 }
 
+fs::path Cache::use(const Value& key) {
+    fs::path entry = root_ / "entries" / digest(to_json(key));
+    with_context("cannot use the cache (set ROSTRUM_CACHE, or pass --no-cache)", [&] {
+        fs::create_directories(root_ / "entries");
+        if (!in_use_) in_use_.emplace(root_ / "lock", FileLock::Mode::shared);
+        fs::create_directories(entry);
+        // Listings know an entry by this file.
+        const std::ofstream lock(entry / "lock", std::ios::app);
+    });
+    return entry;
+}
+
+std::optional<Cache::Entry> Cache::find(const Value& key) {
+    const fs::path entry = use(key);
+    fs::last_write_time(entry, fs::file_time_type::clock::now());
+    // Listing the folder makes a network file system drop what it remembers of missing files.
+    return fs::is_empty(entry) ? std::nullopt : finished(entry);
+}
+
 Cache::Entry Cache::obtain(const Value& key, const std::string& label, const Build& build) {
     if (key.is_null() || !keeps_entries()) {
         const fs::path folder = temporary_folder();
         build(folder, temporary_folder());
         return {folder};
     }
-    const fs::path entry = root_ / "entries" / digest(to_json(key));
-    with_context("cannot use the cache (set ROSTRUM_CACHE, or pass --no-cache)", [&] {
-        fs::create_directories(root_ / "entries");
-        if (!in_use_) in_use_.emplace(root_ / "lock", FileLock::Mode::shared);
-        fs::create_directories(entry);
-    });
+    const fs::path entry = use(key);
     const FileLock lock(entry / "lock", FileLock::Mode::exclusive,
                         [&] { log::info(label + ": waiting for another run that is making it"); });
     fs::last_write_time(entry, fs::file_time_type::clock::now());
@@ -99,7 +119,6 @@ Cache::Entry Cache::obtain(const Value& key, const std::string& label, const Bui
 }
 
 std::vector<Cache::Listed> Cache::list() const {
-    using Days = std::chrono::duration<double, std::chrono::days::period>;
     std::vector<Listed> all;
     if (!keeps_entries() || !fs::exists(root_ / "entries")) return all;
     for (const auto& entry : fs::directory_iterator(root_ / "entries")) {
@@ -107,8 +126,7 @@ std::vector<Cache::Listed> Cache::list() const {
         const Value record = record_of(entry);
         all.push_back({entry.path().filename(),
                        record.is_null() ? "(unfinished)" : to_text(record["label"]),
-                       bytes_below(entry),
-                       Days(fs::file_time_type::clock::now() - entry.last_write_time()).count()});
+                       bytes_below(entry), days_idle(entry)});
     }
     std::ranges::sort(all, {}, &Listed::idle_days);
     return all;
@@ -122,6 +140,10 @@ std::vector<Cache::Listed> Cache::prune(double idle_days) const {
     std::vector<Listed> idle = list();
     std::erase_if(idle, [&](const Listed& entry) { return entry.idle_days < idle_days; });
     for (const Listed& entry : idle) fs::remove_all(root_ / "entries" / entry.key);
+    std::error_code no_jobs;
+    for (const auto& job : fs::directory_iterator(jobs_folder(), no_jobs)) {
+        if (days_idle(job) >= idle_days) fs::remove_all(job);
+    }
     return idle;
 }
 

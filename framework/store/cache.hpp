@@ -30,6 +30,13 @@ public:
     /// anew, and lasts as long as this object. `label` is for listings.
     Entry obtain(const Value& key, const std::string& label, const Build& build);
 
+    /// The entry for `key` if it is finished and sound. It does not wait for one that is being
+    /// made.
+    std::optional<Entry> find(const Value& key);
+
+    /// Where jobs on a cluster have a folder each. `prune` removes the idle ones too.
+    fs::path jobs_folder() const { return fs::weakly_canonical(fs::absolute(root_)) / "jobs"; }
+
     bool keeps_entries() const { return !root_.empty(); }
     /// An empty folder among the system's temporary files that lasts as long as this object.
     fs::path temporary_folder();
@@ -45,6 +52,9 @@ public:
     std::vector<Listed> prune(double idle_days) const;
 
 private:
+    /// The folder of a key's entry, which `prune` now leaves alone.
+    fs::path use(const Value& key);
+
     fs::path root_;
     std::optional<FileLock> in_use_;
     std::optional<WorkFolder> temporary_;

@@ -48,6 +48,14 @@ store::Cache::Entry obtain(const Job& job, const char* what, Value key, bool rep
     const Manifest& generator = *job.vertex.generator;
     key["plugin"] = Value::list({generator.name, generator.version, generator.library_digest});
     key["seed"] = job.seed();
+    if (!job.may_make()) {
+        if (!repeatable) {
+            throw UsageError("a job hands on its result through the cache, which keeps a command's "
+                             "only if 'depends_on' names the files that decide it");
+        }
+        if (const auto entry = job.cache.find(key)) return *entry;
+        throw NotCached();
+    }
     const auto entry =
         job.cache.obtain(job.options.uses_cache && repeatable ? key : Value(),
                          fmt::format("{} of {}", what, generator.name),
@@ -185,10 +193,10 @@ Artifacts sample(const Job& job) {
         restore(generator, model).sample(request, services_for(job.vertex.id));
     };
     PieceSet samples{{}, source.history};
-    if (job.options.uses_cache && job.cache.keeps_entries() &&
-        is_repeatable(generator, model.params)) {
+    const bool repeatable = is_repeatable(generator, model.params);
+    if (!job.may_make() || (job.options.uses_cache && job.cache.keeps_entries() && repeatable)) {
         const auto entry =
-            obtain(job, "samples", key, true, [&](const fs::path& folder, const auto&) {
+            obtain(job, "samples", key, repeatable, [&](const fs::path& folder, const auto&) {
                 SampleStore files(request.count, 0, [&] { return folder; });
                 draw(files);
             });
@@ -329,6 +337,7 @@ std::vector<NodeType> model_nodes(const Installation& installation) {
     for (const Manifest& plugin : installation.plugins.all()) {
         if (plugin.kind == registry::Kind::generator) types.push_back(generator_node(plugin));
     }
+    for (NodeType& type : types) type.is_cached = type.name != "model";
     return types;
 }
 

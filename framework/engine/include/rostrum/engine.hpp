@@ -69,6 +69,8 @@ public:
     std::vector<Score> read(const Pieces& set, const std::string& tracks = "all");
 
     Outcome run(const GraphRequest& request);
+    /// Does one of the jobs that `run` submits to Slurm, which is known by its folder in the cache.
+    void run_job(const std::filesystem::path& folder, bool allows_commands);
     /// Throws what `run` would throw about the graph's form, and does no work.
     CheckedGraph check(const GraphRequest& request);
 

@@ -195,6 +195,8 @@ struct GraphRequest {
     /// Nodes or vertices to run, with what they need. Empty means all.
     std::vector<std::string> only;
     RunOptions options;
+    /// Where models and samples are made: "local", or "slurm" for jobs that share the cache.
+    std::string on = "local";
 };
 
 struct CheckedGraph {
@@ -205,6 +207,8 @@ struct CheckedGraph {
         std::filesystem::path folder;
         /// Whether that lies outside `RunOptions::out`, links followed.
         bool writes_outside = false;
+        /// What its job would ask of a cluster.
+        Value resources;
     };
     /// They are in the order in which they would run.
     std::vector<Vertex> vertices;
