@@ -1,3 +1,4 @@
+#include "slurm/cluster.hpp"
 #include "workspace.hpp"
 
 #include <sstream>
@@ -49,6 +50,16 @@ TEST_F(Tutorial, JudgePairs) {
     EXPECT_EQ(first["paired_score"]["mean"], 0.9);
     EXPECT_EQ(read_json(here / "own/results.json")["settings"]["rank_by"],
               Value::list({"onset_recall"}));
+}
+
+TEST_F(Tutorial, RunOnSlurm) {
+    const Cluster cluster;
+    const std::string messages = follow("run-on-slurm.md").err;
+    std::size_t jobs = 0;
+    for (std::size_t at = 0; (at = messages.find(" submitted", at + 1)) != std::string::npos;)
+        ++jobs;
+    EXPECT_EQ(jobs, 8 + 4) << messages;
+    EXPECT_TRUE(holds(read_file(here / "study/results.json"), {"order=2"}));
 }
 
 TEST_F(Tutorial, ComposeAGraph) {
