@@ -141,10 +141,11 @@ nb::tuple call_measure(PolledEngine& self, const nb::kwargs& given) {
 }
 
 nb::tuple call_run(PolledEngine& self, const nb::kwargs& given) {
-    return outcome_to_tuple(without_gil(
-        self, &Engine::run,
-        GraphRequest{text_of(given["graph"]), vector_of<std::string>(given["set"], text_of),
-                     vector_of<std::string>(given["only"], text_of), options_of(given)}));
+    return outcome_to_tuple(without_gil(self, &Engine::run,
+                                        GraphRequest{text_of(given["graph"]),
+                                                     vector_of<std::string>(given["set"], text_of),
+                                                     vector_of<std::string>(given["only"], text_of),
+                                                     options_of(given), text_of(given["on"])}));
 }
 
 nb::object call_train(PolledEngine& self, const nb::kwargs& given) {

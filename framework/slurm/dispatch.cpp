@@ -84,7 +84,7 @@ public:
             std::set<Task*>& needs = awaited[&work.vertex];
             for (const auto& [port, source] : work.vertex.inputs())
                 needs.insert(awaited[source.vertex].begin(), awaited[source.vertex].end());
-            if (!work.vertex.type->is_cached) continue;
+            if (!work.vertex.type->is_cached || work.may_make()) continue;
             if (needs.empty() && load(work)) {
                 log::info(work.vertex.id + ": cached");
                 continue;
@@ -285,7 +285,10 @@ private:
 } // namespace
 
 void delegate(graph::ExecutionOptions& options, const Launch& launch) {
-    options.may_make = [](const graph::Vertex&) { return false; };
+    // A generator that is part of this program can work nowhere else.
+    options.may_make = [](const graph::Vertex& vertex) {
+        return vertex.generator->linked != nullptr;
+    };
     options.before_work = [launch](const std::vector<graph::Job>& run) {
         Dispatch(run, launch).run();
     };

@@ -93,6 +93,20 @@ TEST_F(Slurm, ChainsJobsThroughOtherNodesAndMakesTwinsOnce) {
     EXPECT_EQ(shell("diff -r local rostrum-out").status, 0);
 }
 
+TEST_F(Slurm, GivesTheLocalResultsOfAStudyOverSeedsAndNamedFields) {
+    write_tunes(here, "sets/small", 10, 100);
+    write_tunes(here, "sets/large", 30, 200);
+    here.write("study.json", R"({"nodes": {
+        "folk":    {"use": "corpus", "params": {"path": "folk"}},
+        "sets":    {"use": "corpus", "params": {"path": "sets/{system}"}},
+        "chain":   {"use": "markov", "in": {"corpus": "sets"}, "sweep": {"seed": [1, 2]}},
+        "samples": {"use": "sample", "in": {"model": "chain"}, "params": {"count": 10}},
+        "scores":  {"use": "compare", "in": {"reference": "folk", "candidates": "samples"}}}})");
+    ok({"run", "study.json", "--no-cache", "--out", "local"});
+    EXPECT_EQ(occurrences(ok({"run", "study.json", "--on", "slurm"}).err, " submitted"), 8);
+    EXPECT_EQ(shell("diff -r local rostrum-out").status, 0);
+}
+
 TEST_F(Slurm, AsksForResourcesWhichAreNoPartOfAKey) {
     here.write("open", "");
     here.write("gated.json",

@@ -67,6 +67,7 @@ def run(
     *,
     set: Mapping[str, object] | None = None,
     only: Sequence[str] = (),
+    on: str = "local",
     metrics: Sequence[MetricFunction | Plugin] = (),
     generators: Sequence[GeneratorFunction] = (),
     seed: int | None = None,
@@ -79,7 +80,7 @@ def run(
     """Runs a graph's JSON file, as `rostrum run` does.
 
     `set` maps `NODE.PARAM` to a new value. The graph can use the Python `metrics` and `generators` by
-    their names.
+    their names. With `on="slurm"`, uncached models and samples are made by jobs on the cluster.
     """
     plugins = [*map(as_plugin, metrics), *map(as_generator, generators)]
     for plugin in plugins:
@@ -93,6 +94,7 @@ def run(
             out=out,
             set=changes,
             only=[only] if isinstance(only, str) else only,
+            on=on,
             seed=seed,
             cache=cache,
             allow_commands=allow_commands,
