@@ -50,6 +50,7 @@ TEST_F(Program, VerifyFindsWhatIsWrongWithAPlugin) {
         return checks;
     };
     EXPECT_EQ(failures("counts_ticks"), "the same answer at another resolution;");
+    EXPECT_EQ(failures("compares_ticks"), "the same answer at another resolution;");
     EXPECT_TRUE(holds(failures("remembers"), {"twice", "across threads"}));
     EXPECT_TRUE(holds(failures("throws"), {"an empty piece"}));
 }
