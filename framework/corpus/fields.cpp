@@ -7,6 +7,7 @@
 #include <support/files.hpp>
 #include <support/json_text.hpp>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/ranges.h>
 #include <fnmatch.h>
 
@@ -24,16 +25,16 @@ using Bindings = std::vector<std::pair<std::string, std::string>>;
 
 struct Field {
     std::size_t start;
+    std::size_t end;
     std::string name;
-
-    std::size_t end() const { return start + name.size() + 2; }
 };
 
 std::optional<Field> first_field(std::string_view text, std::size_t from = 0) {
     for (std::size_t open = from; (open = text.find('{', open)) != std::string::npos; ++open) {
-        const std::string_view name = text.substr(open + 1, text.find('}', open) - open - 1);
-        if (open + name.size() + 1 < text.size() && is_field_name(name))
-            return Field{open, std::string(name)};
+        const std::size_t close = text.find('}', open);
+        if (close == std::string::npos) break;
+        std::string name = field_name(text.substr(open + 1, close - open - 1));
+        if (!name.empty()) return Field{open, close + 1, std::move(name)};
     }
     return std::nullopt;
 }
@@ -43,7 +44,7 @@ std::string with_fields(std::string_view text, const auto& replace) {
     std::string done;
     while (const auto field = first_field(text)) {
         done.append(text.substr(0, field->start)).append(replace(field->name));
-        text.remove_prefix(field->end());
+        text.remove_prefix(field->end);
     }
     return done.append(text);
 }
@@ -98,7 +99,7 @@ bool bind_field(std::string_view part, const Field& field, const std::string& na
 
 bool bind_fields(std::string_view part, const std::string& name, Bindings& bindings) {
     if (!can_match(part, bindings, name)) return false;
-    for (auto field = first_field(part); field; field = first_field(part, field->end())) {
+    for (auto field = first_field(part); field; field = first_field(part, field->end)) {
         if (!bound_to(bindings, field->name) && !bind_field(part, *field, name, bindings))
             return false;
     }
@@ -106,10 +107,10 @@ bool bind_fields(std::string_view part, const std::string& name, Bindings& bindi
 }
 
 void check_fields_stand_apart(std::string_view part) {
-    for (auto field = first_field(part); field; field = first_field(part, field->end())) {
-        const auto next = first_field(part, field->end());
-        if ((next && next->start == field->end()) || part.substr(0, field->start).ends_with('*') ||
-            part.substr(field->end()).starts_with('*'))
+    for (auto field = first_field(part); field; field = first_field(part, field->end)) {
+        const auto next = first_field(part, field->end);
+        if ((next && next->start == field->end) || part.substr(0, field->start).ends_with('*') ||
+            part.substr(field->end).starts_with('*'))
             throw UsageError(fmt::format(
                 "in '{}', nothing shows where {{{}}} starts or ends: put some text beside it", part,
                 field->name));
@@ -144,6 +145,10 @@ public:
         const auto filled = [&](bool as_glob) {
             fs::path path = folder_;
             for (const std::string& part : parts_) {
+                if (fs::exists(path / part)) {
+                    path /= part;
+                    continue;
+                }
                 path /= with_fields(part, [&](const std::string& field) {
                     const std::string* value = bound_to(bindings, field);
                     const std::string text = value ? *value : "{" + field + "}";
@@ -257,7 +262,7 @@ fs::path before_fields(const fs::path& pattern) {
         std::string lead = part.native().substr(0, field->start);
         lead.erase(lead.find_last_not_of(separators) + 1);
         const std::size_t word = lead.find_last_of(separators) + 1;
-        if (field->name.starts_with(lead.substr(word))) lead.erase(word);
+        if (boost::istarts_with(field->name, lead.substr(word))) lead.erase(word);
         return path / lead.erase(lead.find_last_not_of(separators) + 1);
     }
     return path;

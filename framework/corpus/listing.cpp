@@ -25,7 +25,7 @@ void add_expansions(const std::string& pattern, std::vector<std::string>& patter
             throw UsageError(fmt::format("the braces give over {} patterns", most_patterns));
         return patterns.push_back(pattern);
     }
-    if (is_field_name(std::string_view(pattern).substr(open + 1, close - open - 1)))
+    if (!field_name(pattern.substr(open + 1, close - open - 1)).empty())
         return add_expansions(pattern.substr(0, open) + "?*" + pattern.substr(close + 1), patterns);
     for (std::size_t from = open + 1, to = 0; from <= close; from = to + 1) {
         to = pattern.find_first_of(",}", from);
@@ -161,12 +161,14 @@ std::vector<std::string> expand_braces(const std::string& pattern) {
     return patterns;
 }
 
-bool is_field_name(std::string_view name) {
-    const auto is_letter = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_';
-    };
-    return !name.empty() && std::isdigit(name[0] & 0xFF) == 0 &&
-           std::ranges::all_of(name, is_letter);
+std::string field_name(std::string_view in_braces) {
+    std::string name(in_braces.substr(0, in_braces.find(':')));
+    for (char& letter : name) letter = static_cast<char>(std::tolower(letter & 0xFF));
+    const bool is_name =
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") == std::string::npos &&
+        name.find_first_of("0123456789") != 0 &&
+        in_braces.find_first_of(",{/") == std::string::npos;
+    return is_name ? name : "";
 }
 
 bool is_readable(std::string_view name) {

@@ -35,8 +35,8 @@ bool has_music(const std::filesystem::path& path);
 /// The globs that `{a,b}` stands for.
 std::vector<std::string> expand_braces(const std::string& pattern);
 
-/// Whether braces around this make a named field.
-bool is_field_name(std::string_view name);
+/// The field that braces around this make, or nothing: `seed` for "Seed" and for "seed:02d".
+std::string field_name(std::string_view in_braces);
 
 /// Whether the name is that of a music file or an archive that can be read.
 bool is_readable(std::string_view name);

@@ -45,6 +45,10 @@ std::string no_second_seed() {
     return "No system has a second seed, so the intervals cover sampling but not training.";
 }
 
+std::string seeds_hide_the_gap() {
+    return "Its seeds are too few or too unlike to tell how far it lies below real music.";
+}
+
 std::string of_replicate(std::string_view set, std::string_view sentence) {
     return fmt::format("{} ({}).", sentence.substr(0, sentence.find_last_not_of('.') + 1), set);
 }

@@ -40,6 +40,12 @@ TEST_F(PathFields, NumbersAreReadAndOrderedButSystemsStayText) {
                                             "\"007\" \"nan\" 007/enan/a.mid;\n");
 }
 
+TEST_F(PathFields, CapitalsAndPythonsFormatsChangeNothing) {
+    touch({"seed01/a.mid"});
+    EXPECT_EQ(corpus::match_fields(folder / "seed{SEED:02d}").at(0).labels,
+              Value::object({{"seed", 1}}));
+}
+
 TEST_F(PathFields, TwoSpellingsOfOneNumberStayApart) {
     touch({"v1.1/a.mid", "v1.10/a.mid", "v2/a.mid"});
     EXPECT_EQ(matches("v{version}"), "2 v2/a.mid;\n\"1.1\" v1.1/a.mid;\n\"1.10\" v1.10/a.mid;\n");

@@ -132,6 +132,7 @@ TEST_F(Studies, ASeedThatWroteNothingReadableCountsAsZero) {
     const results::Results found = compare({"rnn/seed{seed}", "--by", "track"});
     EXPECT_NEAR(found.ranking.at(0).score, study_of(found).comparisons.at(0).score / 2, 1e-12);
     EXPECT_EQ(found.ranking.at(0).valid_share, 0.5);
+    EXPECT_TRUE(holds(found.ranking.at(0).text, {"too few or too unlike"}));
     EXPECT_EQ(found.parts.at(0).ranking.at(0).candidate, "rnn");
 }
 

@@ -3,7 +3,11 @@
 #include "evaluate/study/merging.hpp"
 #include "stats/choice.hpp"
 
+#include <results/study_wording.hpp>
+#include <results/wording.hpp>
+
 #include <map>
+#include <set>
 
 namespace rostrum::evaluate {
 namespace {
@@ -157,6 +161,25 @@ void take_scores(results::Comparison& comparison, const results::StudyRow& row) 
     comparison.aspects = std::move(aspects);
 }
 
+/// An interval that is wide for want of seeds does not make a system like real music.
+void reword_standings(results::Findings& findings, const results::Study& study) {
+    std::set<std::string_view> below;
+    for (const results::Comparison& seed : study.comparisons) {
+        if (seed.score == 0 || seed.score_interval.high < seed.ceiling)
+            below.insert(seed.candidate);
+    }
+    for (std::size_t i = 0; const auto& [rank, comparison, set] : findings.ranked()) {
+        const bool has_seed_below = std::ranges::any_of(
+            study.systems[i].sets, [&](const std::string& seed) { return below.contains(seed); });
+        if (has_seed_below && !rank.flagged && !rank.paired_score &&
+            rank.score_interval.high >= rank.ceiling) {
+            findings.ranking[i].text =
+                results::wording::standing(comparison, results::wording::seeds_hide_the_gap());
+        }
+        ++i;
+    }
+}
+
 } // namespace
 
 std::vector<SetFigures> figures_of(std::span<const ScoredCandidate> scored,
@@ -243,6 +266,7 @@ void Study::add_to(results::Results& results) {
     std::map<std::string, std::size_t> ranks;
     for (const results::Rank& rank : results.ranking) ranks[rank.candidate] = rank.rank;
     std::ranges::sort(study_.systems, {}, [&](const auto& row) { return ranks[row.system]; });
+    reword_standings(results, study_);
     results.notes.insert(results.notes.begin(), design_->notes.begin(), design_->notes.end());
     results.study = std::move(study_);
 }

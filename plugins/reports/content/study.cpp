@@ -16,8 +16,11 @@ namespace {
 using results::StudyRow;
 
 Cell margin_cell(const results::SeedMean& share, int decimals) {
+    // It is rounded up, so that no figure seems exact.
+    const double scale = std::pow(10.0, decimals);
+    const double margin = std::ceil(share.margin * scale) / scale;
     return {.text = fixed(share.mean, decimals),
-            .detail = std::isnan(share.margin) ? "" : "±" + fixed(share.margin, decimals)};
+            .detail = std::isnan(margin) ? "" : "±" + fixed(margin, decimals)};
 }
 
 Cell label_cell(const Value& label) {

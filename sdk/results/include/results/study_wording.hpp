@@ -17,6 +17,8 @@ enum class Irregularity : std::uint8_t { missing, copies, rare, own_checkpoints,
 /// `items` name the sets or systems. Only the first few are spelt out.
 std::string irregular(Irregularity kind, const std::vector<std::string>& items);
 std::string no_second_seed();
+/// For a system whose interval holds the ceiling, though that of one of its seeds does not.
+std::string seeds_hide_the_gap();
 
 /// A sentence about one seed, as part of what is said of its system.
 std::string of_replicate(std::string_view set, std::string_view sentence);
