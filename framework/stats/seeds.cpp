@@ -11,6 +11,8 @@ namespace {
 struct VariancePart {
     double variance;
     double freedom;
+    /// What was taken off to get `variance`, which is as uncertain as the sum of both.
+    double taken_off = 0;
 };
 
 /// Satterthwaite's degrees of freedom for a sum. A variance of few seeds is often far too small,
@@ -22,13 +24,13 @@ double cautious_freedom(std::span<const VariancePart> parts) {
         double sum = 0;
         double scatter = 0;
         for (const VariancePart& part : parts) {
-            const double variance = part.variance * (&part == &doubted ? factor : 1);
-            sum += variance;
-            scatter += variance * variance / part.freedom;
+            const double scale = &part == &doubted ? factor : 1;
+            sum += scale * part.variance;
+            scatter += std::pow(scale * (part.variance + part.taken_off), 2) / part.freedom;
         }
         least = std::min(least, sum * sum / scatter);
     }
-    return least;
+    return std::max(least, std::ranges::min(parts, {}, &VariancePart::freedom).freedom);
 }
 
 } // namespace
@@ -76,7 +78,7 @@ Noise::Noise(const Estimate& estimate, std::size_t units, SeedSpread first, Seed
     if ((first.is_borrowed || second.is_borrowed) && first.freedom > 0 && second.freedom > 0)
         parts = {
             {first.variance + second.variance, first.is_borrowed ? first.freedom : second.freedom}};
-    parts.push_back({shared, sampling_.freedom()});
+    parts.push_back({shared, sampling_.freedom(), first.sampled + second.sampled});
     std::erase_if(parts, [](const VariancePart& part) { return !(part.variance > 1e-30); });
     if (parts.empty()) return;
     for (const VariancePart& part : parts) error_ += part.variance;

@@ -9,11 +9,12 @@
 namespace rostrum::test {
 namespace {
 
-/// One made-up study. A model writes real tunes, and spoils a share of them that its training sets.
+/// One made-up study. The reference and the models draw independently, from two halves of the
+/// tunes. A model writes real tunes, and spoils a share of them that its training sets.
 class SimulatedStudy {
 public:
     SimulatedStudy(const std::vector<Score>& tunes, bool is_judged, std::uint64_t seed)
-        : tunes_(&tunes), order_(stats::shuffled_order(tunes.size(), seed)), random_(~seed) {
+        : tunes_(&tunes), random_(~seed) {
         if (is_judged) {
             for (const auto* metric : builtins().group("judge"))
                 evaluation_.panel.push_back({metric->name, configured(metric->name), true});
@@ -23,9 +24,8 @@ public:
         }
         evaluation_.seed = seed;
         evaluation_.choose = {"epoch"};
-        std::vector<Score> real;
-        for (const std::size_t i : std::span(order_).first(reference_size))
-            real.push_back(tunes[i]);
+        std::vector<Score> real(reference_size);
+        for (Score& piece : real) piece = drawn_from(0);
         evaluation_.reference = {"real", corpus::Corpus::of(std::move(real))};
     }
 
@@ -33,10 +33,9 @@ public:
     double luck() { return 2 * (random_.uniform() + random_.uniform() + random_.uniform() - 1.5); }
 
     void add(const std::string& system, int seed, int epoch, double spoilt_share) {
-        const auto unseen = std::span(order_).subspan(reference_size);
         std::vector<Score> pieces(set_size);
         for (Score& piece : pieces) {
-            piece = (*tunes_)[unseen[random_.below(unseen.size())]];
+            piece = drawn_from(1);
             if (random_.uniform() >= spoilt_share) continue;
             for (Note& note : piece.notes) {
                 if (random_.below(5) == 0) note.pitch += random_.between(-6, 6);
@@ -54,11 +53,14 @@ public:
     results::Results run() { return evaluate::evaluate(std::move(evaluation_), {}); }
 
 private:
+    const Score& drawn_from(std::size_t half) {
+        return (*tunes_)[(2 * random_.below(tunes_->size() / 2)) + half];
+    }
+
     static constexpr std::size_t reference_size = 80;
     static constexpr std::size_t set_size = 40;
 
     const std::vector<Score>* tunes_;
-    std::vector<std::size_t> order_;
     Random random_;
     evaluate::Evaluation evaluation_;
 };
@@ -94,6 +96,7 @@ constexpr double usual_spoilt_share = 0.45;
 
 /// Two like systems for each number of seeds. The truth is the mean over all sets of all draws.
 void calibrate_seeds(const std::vector<Score>& tunes, bool is_judged, double training) {
+    Estimates single_sets;
     std::map<std::size_t, Estimates> scores;
     std::map<std::size_t, std::map<std::string, Estimates>> aspects;
     std::map<std::pair<std::size_t, std::size_t>, evaluate::Moments> verdicts;
@@ -110,6 +113,10 @@ void calibrate_seeds(const std::vector<Score>& tunes, bool is_judged, double tra
             for (const auto& [name, share] : is_judged ? row.aspects : row.features)
                 aspects[row.seeds][name].all.push_back(share);
         }
+        for (const results::Comparison& set : found.study.value_or(results::Study()).comparisons) {
+            const auto [low, high] = set.score_interval;
+            single_sets.all.push_back({set.score, std::max(set.score - low, high - set.score)});
+        }
         for (const results::Verdict& verdict : found.verdicts) {
             const std::pair<std::size_t, std::size_t> seeds =
                 std::minmax({std::stoul(verdict.a), std::stoul(verdict.b)});
@@ -117,14 +124,19 @@ void calibrate_seeds(const std::vector<Score>& tunes, bool is_judged, double tra
                 std::array{verdict.p_value < 0.05 ? 1.0 : 0});
         }
     }
-    fmt::println("{}, training {}: score {:.3f}, deviation of seeds {:.3f}",
-                 is_judged ? "judge" : "yang_lerch", training, scores[10].average(),
-                 scores[10].average(&results::SeedMean::sd));
+    fmt::println(
+        "{}, training {}: score {:.3f}, deviation of seeds {:.3f}; one set alone covers {:.1f}%",
+        is_judged ? "judge" : "yang_lerch", training, scores[10].average(),
+        scores[10].average(&results::SeedMean::sd),
+        100 * single_sets.coverage(scores[10].average()));
     for (const auto& [seeds, estimates] : scores) {
         const double coverage = estimates.coverage(scores[10].average());
         std::vector<double> of_aspects;
-        for (const auto& [name, aspect] : aspects[seeds])
+        std::string each;
+        for (const auto& [name, aspect] : aspects[seeds]) {
             of_aspects.push_back(aspect.coverage(aspects[10][name].average()));
+            each += fmt::format(" {} {:.0f}%", name, 100 * of_aspects.back());
+        }
         const double wrong = verdicts.at({seeds, seeds}).mean()[0];
         const double wrong_against_ten = verdicts.at({seeds, 10}).mean()[0];
         fmt::println(
@@ -133,6 +145,7 @@ void calibrate_seeds(const std::vector<Score>& tunes, bool is_judged, double tra
             seeds, estimates.average(&results::SeedMean::margin), 100 * coverage,
             100 * std::ranges::min(of_aspects), 100 * std::ranges::max(of_aspects), 100 * wrong,
             100 * wrong_against_ten);
+        fmt::println("   {}", each);
         EXPECT_GT(coverage, 0.92);
         EXPECT_LT(std::max(wrong, wrong_against_ten), 0.085);
     }

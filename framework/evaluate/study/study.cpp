@@ -121,7 +121,7 @@ struct Seeds {
         const results::Comparison& any = findings.comparisons.front();
         for (std::size_t i = 0; i < any.features.size() && !any.aspects; ++i) {
             add(&results::StudyRow::features, any.features[i].first,
-                [&](std::size_t set) { return figures[set].features[i].score; });
+                [&](std::size_t set) { return figures[set].features[i].overlaps.reference.area; });
         }
         return described;
     }

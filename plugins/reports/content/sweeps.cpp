@@ -104,7 +104,7 @@ Sweep sweep_of_study(const Selection& shown, const results::Study& study) {
     }
     for (const Feature& feature : shown.features) {
         if (!first.aspects)
-            add(feature.title, undefined,
+            add(feature.title + " (OA)", undefined,
                 [&](const auto& row) { return row.features.of(feature.key); });
     }
     if (const auto audit = results::copy_audit(first)) {
