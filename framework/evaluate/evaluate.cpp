@@ -205,16 +205,16 @@ struct MeasuredSets {
     }
 
     /// Adds the paired figures to the comparisons, and lets the paired score rank.
-    void pair_up(std::size_t layer, results::Findings& findings,
-                 std::span<ScoredCandidate> scored) {
+    void pair_up(std::size_t layer, results::Findings& findings, std::span<ScoredCandidate> scored,
+                 std::span<SetFigures> of_sets) {
         if (evaluation.paired.metrics.empty()) return;
         if (!pairs) pairs.emplace(evaluation);
         for (std::size_t i = 0; i < scored.size(); ++i) {
-            scored[i].score =
-                pairs
-                    ->compare(evaluation.candidates[i], layer == 0 ? nullptr : &parts[layer - 1],
-                              findings.comparisons[i])
-                    .score;
+            auto [score, figures] =
+                pairs->compare(evaluation.candidates[i], layer == 0 ? nullptr : &parts[layer - 1],
+                               findings.comparisons[i]);
+            scored[i].score = score;
+            of_sets[i].paired = std::move(figures);
         }
         pairs->check_any_matched();
     }
@@ -249,9 +249,9 @@ struct MeasuredSets {
             scored.push_back({settle_score(score, sets[i + 1], findings.sets.front(), comparison),
                               set_metrics[i].flag});
         }
-        const auto unpaired = figures_of(scored, figures, judged, judges.panel());
-        pair_up(layer, findings, scored);
-        if (evaluation.choose) study.pool(findings, scored, unpaired);
+        auto of_sets = figures_of(scored, figures, judged, judges.panel());
+        pair_up(layer, findings, scored, of_sets);
+        if (evaluation.choose) study.pool(findings, scored, of_sets);
         rank(findings, scored);
     }
 };

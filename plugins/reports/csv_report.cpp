@@ -154,6 +154,8 @@ CsvFile study_file(const Results& results) {
                              share.interval, share.sd, row.copied_share, row.flagged);
             };
             add("score", row.score);
+            if (row.paired_score) add("paired_score", *row.paired_score);
+            for (const auto& [metric, mean] : row.paired) add(metric, mean);
             for (const auto& [aspect, share] : row.aspects) add(aspect, share);
             for (const auto& [feature, share] : row.features) add(feature, share);
         }

@@ -59,8 +59,8 @@ BOOST_DESCRIBE_STRUCT(Part, (), (by, name, ranking, verdicts, comparisons, sets)
 BOOST_DESCRIBE_STRUCT(TrackMatch, (), (set, part, by, share, track, track_share))
 BOOST_DESCRIBE_STRUCT(SeedMean, (), (mean, margin, interval, sd))
 BOOST_DESCRIBE_STRUCT(StudyRow, (),
-                      (system, labels, seeds, sets, score, aspects, features, copied_share,
-                       flagged))
+                      (system, labels, seeds, sets, score, aspects, features, paired_score, paired,
+                       copied_share, flagged))
 BOOST_DESCRIBE_STRUCT(Study, (), (systems, checkpoints, comparisons))
 BOOST_DESCRIBE_STRUCT(Results, (),
                       (format, version, signature, settings, features, set_metrics, judged_by,

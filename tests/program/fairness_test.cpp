@@ -187,14 +187,23 @@ TEST_F(Program, TheSameSoundInOtherNoteValuesScoresTheSame) {
 TEST_F(Program, EveryOptionThatMovesAFigureMovesTheSignature) {
     write_tunes(here, "made", 12, 500);
     const std::map<std::string, Arguments> moving{
-        {"--metrics", {"pitch_count"}}, {"--set", {"note_length_histogram.fractions_of=bar"}},
-        {"--tracks", {"first"}},        {"--profile", {"yang_lerch"}},
-        {"--by", {"family"}},           {"--bars", {"2"}},
-        {"--seconds", {"3"}},           {"--key", {"D"}},
-        {"--train", {"folk"}},          {"--audit", {"false", "--train", "folk", "--bars", "3"}},
-        {"--pair-limit", {"10"}},       {"--seed", {"1"}},
-        {"--match", {"Melody=1"}},      {"--primers", {"folk"}},
-        {"--paired", {"folk"}},         {"--rank-by", {"note_f1", "--paired", "folk"}}};
+        {"--metrics", {"pitch_count"}},
+        {"--set", {"note_length_histogram.fractions_of=bar"}},
+        {"--tracks", {"first"}},
+        {"--profile", {"yang_lerch"}},
+        {"--by", {"family"}},
+        {"--bars", {"2"}},
+        {"--seconds", {"3"}},
+        {"--key", {"D"}},
+        {"--train", {"folk"}},
+        {"--audit", {"false", "--train", "folk", "--bars", "3"}},
+        {"--pair-limit", {"10"}},
+        {"--seed", {"1"}},
+        {"--match", {"Melody=1"}},
+        {"--primers", {"folk"}},
+        {"--paired", {"folk"}},
+        {"--rank-by", {"note_f1", "--paired", "folk"}},
+        {"--choose", {"name", "--quiet", "m{name}"}}};
     const std::set<std::string> harmless{"--help",      "--version",     "--out",   "--reports",
                                          "--min-score", "--max-copying", "--quiet", "--threads",
                                          "--format",    "--plugin-path"};

@@ -136,6 +136,41 @@ TEST_F(Studies, ASeedThatWroteNothingReadableCountsAsZero) {
     EXPECT_EQ(found.parts.at(0).ranking.at(0).candidate, "rnn");
 }
 
+TEST_F(Studies, PairedFiguresAreMeansOverSeedsAndChooseTheCheckpoint) {
+    // The first epoch writes real music, but not the targets.
+    for (const int seed : {1, 2, 3}) {
+        for (int target = 100; target < 140; ++target) {
+            const auto name = [&](int epoch) {
+                return fmt::format("runs/rnn/seed{}/epoch{}/{}.mid", seed, epoch, target);
+            };
+            write_piece(here, name(1), conformance::ordinary_piece(target + 100 * seed));
+            Score piece = conformance::ordinary_piece(target);
+            for (std::size_t note = 0; note < piece.notes.size(); note += 2 + seed)
+                ++piece.notes[note].pitch;
+            write_piece(here, name(2), piece);
+        }
+    }
+    const results::Results found = compare({pattern, "--paired"});
+    const results::Study study = study_of(found);
+    const results::StudyRow& row = study.systems.at(0);
+    EXPECT_EQ(row.labels["epoch"], Value(2));
+    const auto f1_of = [](const results::Comparison& comparison) {
+        return comparison.paired ? comparison.paired->of("note_f1") : results::PairedFigure();
+    };
+    double f1 = 0;
+    double unpaired = 0;
+    for (const std::size_t set : {1U, 3U, 5U}) {
+        f1 += f1_of(study.comparisons.at(set)).mean / 3;
+        unpaired += study.comparisons[set].score / 3;
+    }
+    const results::PairedFigure pooled = f1_of(found.comparisons.at(0));
+    EXPECT_NEAR(pooled.mean, f1, 1e-12);
+    EXPECT_GT(pooled.mean - pooled.interval.low, 4 * row.paired.of("note_f1").sd / std::sqrt(3));
+    EXPECT_NEAR(found.ranking.at(0).score, unpaired, 1e-12);
+    EXPECT_TRUE(
+        holds(read_file(here / "rostrum-out/latex/tables/study.tex"), {"Paired", "Chance"}));
+}
+
 TEST_F(Studies, SystemsOfOneNameInTwoPathsStayApart) {
     for (const char* set : {"old/rnn/1", "old/rnn/2", "new/rnn/1", "new/rnn/2"}) write_set(set, 0);
     const results::Results found = compare({"old/{system}/{seed}", "new/{system}/{seed}"});

@@ -108,6 +108,29 @@ void merge_record(Value& all, Comparisons seeds, const std::string& metric) {
     }
 }
 
+/// Counts are over all seeds. The values for single targets stay with the seeds.
+void merge_pairs(results::Comparison& all, Comparisons seeds) {
+    using Figure = results::PairedFigure;
+    if (!all.pairing || !all.paired || seeds.size() == 1) return;
+    results::Pairing& pairing = *all.pairing = {.by = all.pairing->by};
+    for (const results::Comparison* seed : seeds) {
+        if (!seed->pairing) continue;
+        pairing.targets += seed->pairing->targets;
+        pairing.missing += seed->pairing->missing;
+        pairing.unmatched += seed->pairing->unmatched;
+    }
+    for (const auto member : {&Figure::chance, &Figure::target}) {
+        pairing.score.*member = mean_among(seeds, [&](auto& seed) {
+            return seed.pairing ? seed.pairing->score.*member : results::undefined;
+        });
+        for (auto& [metric, figure] : *all.paired) {
+            figure.*member = mean_among(seeds, [&](auto& seed) {
+                return seed.paired ? seed.paired->of(metric).*member : results::undefined;
+            });
+        }
+    }
+}
+
 /// Whether the first audit is the less worrying.
 bool copies_less(const results::Comparison* a, const results::Comparison* b) {
     const auto worry = [](const results::Comparison& seed) {
@@ -147,6 +170,7 @@ results::Comparison merged_comparison(Comparisons seeds, const results::Comparis
         for (auto& [name, aspect] : *all.aspects) merge_gaps(aspect, seeds, name);
     }
     for (auto& [name, record] : all.set_metrics) merge_record(record, seeds, name);
+    merge_pairs(all, seeds);
     const results::Comparison& worst = *std::ranges::max(seeds, copies_less);
     all.audits = worst.audits;
     all.audited = worst.audited;

@@ -12,6 +12,11 @@
 namespace rostrum::evaluate {
 namespace {
 
+void cut_to_share(results::SeedMean& share) {
+    for (double* figure : {&share.mean, &share.interval.low, &share.interval.high})
+        *figure = std::clamp(*figure, 0.0, 1.0);
+}
+
 /// The findings of one layer, as they stand for single sets.
 struct Seeds {
     const results::Findings& findings;
@@ -45,20 +50,60 @@ struct Seeds {
         return units;
     }
 
-    /// The same means with their intervals, for a figure that lies between 0 and 1.
-    std::vector<results::SeedMean> shares_of(const FigureOfSet& figure) const {
-        std::vector<results::SeedMean> shares;
-        for (const auto& [estimate, spread, seeds] : means_of(figure)) {
-            const std::size_t units =
-                units_of(rows[shares.size()], [&](std::size_t set) { return figures[set].score; });
-            results::SeedMean& share = shares.emplace_back(std::clamp(estimate.value, 0.0, 1.0));
-            if (seeds > 1) share.sd = std::sqrt(spread.variance * static_cast<double>(seeds));
+    /// The same means with their intervals. `score_of` gives a set's figure with its units.
+    std::vector<results::SeedMean> intervals_of(const auto& score_of) const {
+        std::vector<results::SeedMean> described;
+        for (const auto& [estimate, spread, seeds] :
+             means_of([&](std::size_t set) { return score_of(set).score; })) {
+            const std::size_t units = units_of(rows[described.size()], score_of);
+            results::SeedMean& own = described.emplace_back(estimate.value);
+            if (seeds > 1) own.sd = std::sqrt(spread.variance * static_cast<double>(seeds));
             if (seeds == 0 || units < 2) continue;
-            share.margin = stats::Noise(estimate, units, spread).margin();
-            share.interval = {std::max(0.0, share.mean - share.margin),
-                              std::min(1.0, share.mean + share.margin)};
+            own.margin = stats::Noise(estimate, units, spread).margin();
+            own.interval = {own.mean - own.margin, own.mean + own.margin};
         }
+        return described;
+    }
+
+    /// For a figure of whole sets, which lies between 0 and 1.
+    std::vector<results::SeedMean> shares_of(const FigureOfSet& figure) const {
+        auto shares = intervals_of([&](std::size_t set) {
+            return stats::SetScore{.score = figure(set), .units = figures[set].score.units};
+        });
+        std::ranges::for_each(shares, cut_to_share);
         return shares;
+    }
+
+    /// For a paired figure, which is taken for a share if it is one in every set.
+    std::vector<results::SeedMean> paired_means_of(const auto& score_of,
+                                                   const auto& figure_of) const {
+        auto means = intervals_of(score_of);
+        const auto is_no_share = [&](const results::Comparison& set) {
+            const results::PairedFigure figure = figure_of(set);
+            return figure.interval.low < 0 || figure.interval.high > 1 || figure.target > 1;
+        };
+        if (std::ranges::none_of(findings.comparisons, is_no_share))
+            std::ranges::for_each(means, cut_to_share);
+        return means;
+    }
+
+    void add_paired(std::span<results::StudyRow> described) const {
+        if (!findings.comparisons.front().pairing) return;
+        const auto scores =
+            paired_means_of([&](std::size_t set) { return scored[set].score; },
+                            [](const auto& set) {
+                                return set.pairing ? set.pairing->score : results::PairedFigure();
+                            });
+        for (std::size_t i = 0; i < rows.size(); ++i) described[i].paired_score = scores[i];
+        for (const auto& [metric, first] : figures.front().paired) {
+            const auto means = paired_means_of(
+                [&](std::size_t set) { return figures[set].paired.of(metric); },
+                [&](const auto& set) {
+                    return set.paired ? set.paired->of(metric) : results::PairedFigure();
+                });
+            for (std::size_t i = 0; i < rows.size(); ++i)
+                described[i].paired.emplace_back(metric, means[i]);
+        }
     }
 
     /// The score that ranks each row, and the flag of any of its seeds.
@@ -74,7 +119,9 @@ struct Seeds {
                 .score = mean.estimate,
                 .ceiling = {stats::mean_over(ceilings).estimate.value},
                 .units = units_of(row, [&](std::size_t set) { return scored[set].score; }),
-                .spread = mean.spread});
+                .spread = mean.spread,
+                .is_skewed =
+                    mean.spread.freedom == 0 && scored[row.sets().front()].score.is_skewed});
             for (const std::size_t set : row.sets()) {
                 if (own.flag.empty()) own.flag = scored[set].flag;
             }
@@ -123,6 +170,7 @@ struct Seeds {
             add(&results::StudyRow::features, any.features[i].first,
                 [&](std::size_t set) { return figures[set].features[i].overlaps.reference.area; });
         }
+        add_paired(described);
         return described;
     }
 
@@ -151,6 +199,14 @@ void take_scores(results::Comparison& comparison, const results::StudyRow& row) 
     comparison.candidate = row.system;
     comparison.score = row.score.mean;
     comparison.score_interval = row.score.interval;
+    if (comparison.pairing && comparison.paired && row.paired_score) {
+        const auto take = [](results::PairedFigure& figure, const results::SeedMean& pooled) {
+            figure.mean = pooled.mean;
+            figure.interval = pooled.interval;
+        };
+        take(comparison.pairing->score, *row.paired_score);
+        for (auto& [metric, figure] : *comparison.paired) take(figure, row.paired.of(metric));
+    }
     if (!comparison.aspects) return;
     results::ByName<results::AspectScore> aspects;
     for (const auto& [name, share] : row.aspects) {

@@ -12,6 +12,7 @@ struct SetFigures {
     std::span<const stats::FeatureComparison> features;
     results::ByName<stats::Estimate> aspects;
     stats::Estimate detection;
+    results::ByName<stats::SetScore> paired;
 };
 
 /// `judged` is empty under a paper's method. The result points into `tables`.

@@ -1,4 +1,5 @@
 // Systems over their seeds and checkpoints.
+#include <results/paired_wording.hpp>
 #include <results/study_wording.hpp>
 
 #include <algorithm>
@@ -27,47 +28,85 @@ Cell label_cell(const Value& label) {
     return {label.is_null() ? fixed(undefined, 0) : text(results::wording::label_text(label))};
 }
 
+/// A column of means over seeds.
+struct FigureColumn {
+    std::string title;
+    std::function<results::SeedMean(const StudyRow&)> read;
+    /// What real music scores, or in a paired study chance.
+    double baseline;
+    int decimals = 2;
+};
+
+/// The score that ranks comes first.
+std::vector<FigureColumn> figure_columns(const Selection& shown) {
+    const Comparison& first = shown.ranked.front().comparison;
+    const auto score = [](const StudyRow& row) { return row.score; };
+    if (!first.pairing || !first.paired) {
+        std::vector<FigureColumn> columns{{"Score", score, first.ceiling, 3}};
+        for (const std::string& aspect : shown.all.aspect_names()) {
+            columns.push_back({heading(text(aspect)),
+                               [aspect](const StudyRow& row) { return row.aspects.of(aspect); },
+                               first.aspect(aspect).ceiling});
+        }
+        return columns;
+    }
+    std::vector<FigureColumn> columns{
+        {"Paired",
+         [](const StudyRow& row) { return row.paired_score.value_or(results::SeedMean()); },
+         first.pairing->score.chance, 3}};
+    for (const std::string& metric :
+         shown.all.settings.rank_by.value_or(std::vector<std::string>())) {
+        if (std::isnan(first.paired->of(metric).mean)) continue;
+        columns.push_back({heading(text(metric)),
+                           [metric](const StudyRow& row) { return row.paired.of(metric); },
+                           first.paired->of(metric).chance});
+    }
+    columns.push_back({"Unpaired", score, undefined});
+    return columns;
+}
+
 /// The tables of a study have the same columns, for systems and for checkpoints.
 struct StudyColumns {
     StudyColumns(const Selection& shown, const results::Study& study)
         : labels(shown.all.settings.choose.value_or(std::vector<std::string>())),
-          aspects(shown.all.aspect_names()),
+          figures(figure_columns(shown)),
           is_audited(std::ranges::any_of(
               study.systems, [](const StudyRow& row) { return !std::isnan(row.copied_share); })) {}
 
     std::vector<std::string> titles() const {
         std::vector<std::string> titles{"System"};
         for (const std::string& label : labels) titles.push_back(heading(text(label)));
-        titles.insert(titles.end(), {"Seeds", "Score"});
-        for (const std::string& aspect : aspects) titles.push_back(heading(text(aspect)));
+        titles.emplace_back("Seeds");
+        for (const FigureColumn& figure : figures) titles.push_back(figure.title);
         if (is_audited) titles.emplace_back("Copied");
         return titles;
     }
 
     std::vector<Cell> cells(const StudyRow& row, bool is_strong) const {
-        std::vector<Cell> cells{{text(row.system), row.flagged ? "(copies)" : ""}};
+        std::vector<Cell> cells{{text(row.system), row.flagged ? "(flagged)" : ""}};
         for (const std::string& label : labels) cells.push_back(label_cell(row.labels[label]));
         cells.push_back({std::to_string(row.seeds)});
-        cells.emplace_back(margin_cell(row.score, 3)).strong = is_strong;
-        for (const std::string& aspect : aspects)
-            cells.push_back(margin_cell(row.aspects.of(aspect), 2));
+        for (const FigureColumn& figure : figures) {
+            cells.emplace_back(margin_cell(figure.read(row), figure.decimals)).strong =
+                std::exchange(is_strong, false);
+        }
         if (is_audited) cells.push_back({percent(row.copied_share)});
         return cells;
     }
 
-    std::vector<Cell> ceilings(const Comparison& first) const {
+    std::vector<Cell> baselines(const Comparison& first) const {
         std::vector<Cell> cells(labels.size() + 2);
-        cells.front().text = "Real music";
-        cells.push_back({fixed(first.ceiling, 3)});
-        for (const std::string& aspect : aspects)
-            cells.push_back({fixed(first.aspect(aspect).ceiling, 2)});
+        cells.front().text = first.pairing ? "Chance" : "Real music";
+        for (const FigureColumn& figure : figures)
+            cells.push_back({fixed(figure.baseline, figure.decimals)});
         const auto audit = results::copy_audit(first).value_or(results::CopyAudit());
-        if (is_audited) cells.push_back({percent(audit.baseline_share)});
+        if (is_audited)
+            cells.push_back({percent(first.pairing ? undefined : audit.baseline_share)});
         return cells;
     }
 
     std::vector<std::string> labels;
-    std::vector<std::string> aspects;
+    std::vector<FigureColumn> figures;
     bool is_audited;
 };
 
@@ -75,7 +114,8 @@ struct StudyColumns {
 std::set<std::string> leaders(const results::Results& all) {
     std::set<std::string> names;
     for (const results::Rank& rank : all.ranking) {
-        if (!rank.flagged && !std::isnan(rank.score)) names.insert(rank.candidate);
+        if (!rank.flagged && !std::isnan(rank.paired_score ? rank.paired_score->mean : rank.score))
+            names.insert(rank.candidate);
     }
     for (const results::Verdict& verdict : all.verdicts) {
         if (verdict.a == all.ranking.front().candidate &&
@@ -85,14 +125,21 @@ std::set<std::string> leaders(const results::Results& all) {
     return all.ranking.size() > 1 ? names : std::set<std::string>();
 }
 
-std::string study_caption(const results::Study& study, const StudyColumns& columns) {
+std::string study_caption(const results::Results& all, const results::Study& study,
+                          const StudyColumns& columns) {
     const bool has_seeds =
         std::ranges::any_of(study.systems, [](const StudyRow& row) { return row.seeds > 1; });
     std::string caption = fmt::format(
-        "Scores run from 0 to 1, and higher is closer to the reference. {}",
-        has_seeds ? "Each is a mean over seeds ± half its 95% interval, which covers training and "
-                    "sampling."
-                  : "Each stands with half its 95% interval, which covers sampling alone.");
+        "{} {}",
+        all.pair_metrics
+            ? fmt::format("The paired score is {}, and the unpaired one judges the outputs as a "
+                          "set. Chance is the first system against other targets.",
+                          text(results::wording::paired_score_formula(all)))
+            : "Scores run from 0 to 1, and higher is closer to the reference.",
+        has_seeds
+            ? "Each figure is a mean over seeds ± half its 95% interval, which covers training and "
+              "sampling."
+            : "Each figure stands with half its 95% interval, which covers sampling alone.");
     if (study.checkpoints.size() > study.systems.size()) {
         caption += fmt::format(" Each system is shown at its best {}{}, with a score that is "
                                "cross-validated against that choice.",
@@ -113,14 +160,15 @@ std::string study_caption(const results::Study& study, const StudyColumns& colum
 Table systems_table(const Selection& shown, const results::Study& study,
                     const StudyColumns& columns) {
     Table table{.id = "study",
-                .title = "Closeness to the reference",
-                .caption = study_caption(study, columns),
+                .title = shown.all.pair_metrics ? "Closeness of each output to its own target"
+                                                : "Closeness to the reference",
+                .caption = study_caption(shown.all, study, columns),
                 .columns = columns.titles(),
                 .spans_page = true};
     const std::set<std::string> strong = leaders(shown.all);
     for (const StudyRow& row : study.systems)
         table.rows.push_back(columns.cells(row, strong.contains(row.system)));
-    table.rows.push_back(columns.ceilings(shown.ranked.front().comparison));
+    table.rows.push_back(columns.baselines(shown.ranked.front().comparison));
     return table;
 }
 

@@ -64,6 +64,12 @@ Sweep sweep_of_candidates(const Selection& shown) {
             {&set.labels, text(set.provenance.generator), shown.is_detailed(set.name)});
     }
     const Comparison& first = in_order.front()->comparison;
+    if (first.pairing) {
+        sweep.add_panel("Paired score", undefined, in_order, [](const auto* candidate) {
+            const auto paired = candidate->rank.paired_score.value_or(results::PairedFigure());
+            return Height{paired.mean, paired.interval};
+        });
+    }
     sweep.add_panel("Score", first.ceiling, in_order, [](const auto* candidate) {
         return Height{candidate->comparison.score, candidate->comparison.score_interval};
     });
@@ -97,7 +103,17 @@ Sweep sweep_of_study(const Selection& shown, const results::Study& study) {
         });
     };
     const Comparison& first = shown.ranked.front().comparison;
-    add("Score", first.ceiling, [](const auto& row) { return row.score; });
+    if (first.pairing) {
+        add("Paired score", undefined,
+            [](const auto& row) { return row.paired_score.value_or(results::SeedMean()); });
+    }
+    for (const auto& [metric, leader] : study.systems.front().paired) {
+        if (!std::isnan(leader.mean))
+            add(heading(text(metric)), undefined,
+                [&](const auto& row) { return row.paired.of(metric); });
+    }
+    add(first.pairing ? "Unpaired score" : "Score", first.ceiling,
+        [](const auto& row) { return row.score; });
     for (const std::string& aspect : shown.all.aspect_names()) {
         add(heading(text(aspect)), first.aspect(aspect).ceiling,
             [&](const auto& row) { return row.aspects.of(aspect); });

@@ -394,8 +394,11 @@ struct StudyRow {
     std::vector<std::string> sets;
     SeedMean score;
     ByName<SeedMean> aspects;
-    /// Under a paper's method, each feature's term in the score.
+    /// Under a paper's method, each feature's overlap.
     ByName<SeedMean> features;
+    /// In a paired comparison, the score that ranks and chooses, and each pair metric.
+    std::optional<SeedMean> paired_score;
+    ByName<SeedMean> paired;
     /// That of the seed which copies most.
     double copied_share = undefined;
     bool flagged = false;
