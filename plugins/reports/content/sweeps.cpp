@@ -56,6 +56,7 @@ Sweep sweep_of_candidates(const Selection& shown) {
     Sweep sweep{"Scores, and the overlap (OA) of each feature with several entries, with 95% "
                 "intervals. The mean of each other feature, with two standard errors."};
     std::vector<const results::RankedCandidate*> in_order;
+    in_order.reserve(shown.ranked.size());
     for (const results::RankedCandidate& candidate : shown.ranked) in_order.push_back(&candidate);
     std::ranges::sort(in_order, {}, [](const auto* candidate) { return &candidate->set; });
     for (const auto* candidate : in_order) {
