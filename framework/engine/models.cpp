@@ -1,5 +1,6 @@
 #include "engine/session.hpp"
 #include "engine/sets.hpp"
+#include "graph/absent.hpp"
 
 namespace rostrum {
 namespace {
@@ -39,6 +40,7 @@ Value fit_and_save(graph::Description& graph, const RunOptions& options, engine:
 
 Value Engine::train(const TrainRequest& request) {
     engine::Session session(*state_);
+    graph::refuse_if_absent(session.installation(), request.generator);
     const auto& generator =
         session.installation().plugins.get(request.generator, registry::Kind::generator);
     if (generator.trains && !request.corpus)

@@ -1,5 +1,6 @@
 #include "engine/plugin_pages.hpp"
 
+#include "graph/absent.hpp"
 #include "graph/catalogue.hpp"
 
 #include <support/json_text.hpp>
@@ -66,6 +67,7 @@ std::string plugin_help(const graph::Installation& installation, const std::stri
         names.push_back(type.name);
     }
     if (const auto* internal = installation.plugins.find(name)) return internal->summary + "\n";
+    graph::refuse_if_absent(installation, name);
     throw unknown_name("plugin", name, names);
 }
 

@@ -1,5 +1,6 @@
 #include "graph/plan.hpp"
 
+#include "graph/absent.hpp"
 #include "graph/catalogue.hpp"
 #include "graph/folders.hpp"
 #include "graph/metric_wiring.hpp"
@@ -43,6 +44,7 @@ private:
     const NodeType& type_named(const std::string& use) const {
         const auto type = std::ranges::find(plan_.types_, use, &NodeType::name);
         if (type != plan_.types_.end()) return *type;
+        refuse_if_absent(installation_, use);
         std::vector<std::string> names(plan_.types_.size());
         std::ranges::transform(plan_.types_, names.begin(), &NodeType::name);
         throw unknown_name("plugin", use, names);

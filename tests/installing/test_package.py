@@ -1,6 +1,7 @@
 """What must work in a new virtual environment that holds the wheel."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -58,6 +59,18 @@ def test_a_python_function_is_a_metric() -> None:
 def test_archives_open(tunes: Path, form: str) -> None:
     counts = rostrum.features(shutil.make_archive("packed", form, tunes), metrics=["note_count"])["note_count"]
     assert list(counts) == [128] * 60
+
+
+def test_each_generator_of_the_manual_is_there_or_says_where_it_is(tunes: Path) -> None:
+    manual = Path(__file__).parents[2] / "docs/reference/generators.md"
+    for name in re.findall(r"^## (\w+)$", manual.read_text(), re.MULTILINE):
+        shown = subprocess.run(["rostrum", "plugins", name], capture_output=True, text=True, check=False)
+        assert shown.returncode == 0 or "./run wheel neural" in shown.stderr
+    with pytest.raises(rostrum.UsageError, match="wheel neural"):
+        rostrum.train("basic_rnn", tunes, out="model")
+    Path("graph.json").write_text(json.dumps(GRAPH).replace("markov", "basic_rnn"))
+    with pytest.raises(rostrum.UsageError, match="wheel neural"):
+        rostrum.run("graph.json")
 
 
 def test_every_library_loads_from_the_wheel_or_is_one_of_any_linux() -> None:

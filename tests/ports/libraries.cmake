@@ -47,3 +47,7 @@ port_provides(fmt)
 
 find_package(hwy REQUIRED GLOBAL)
 port_provides(hwy)
+if(hwy_VERSION VERSION_LESS 1.4)
+    # The toolchain lends its newer fast_math header, which asks for this.
+    cmake_language(DEFER CALL target_compile_definitions rostrum_sequences PRIVATE HWY_REGISTERS=32)
+endif()

@@ -1,5 +1,6 @@
 #include "corpus/given.hpp"
 #include "corpus/subsets.hpp"
+#include "graph/absent.hpp"
 #include "graph/catalogue.hpp"
 #include "graph/sample_store.hpp"
 #include "graph/services.hpp"
@@ -302,6 +303,7 @@ void check_saved_model(Vertex& vertex, const Installation& installation,
     declare::one_of(vertex, {"path"});
     const store::Model model = store::read_model(vertex.params["path"].text());
     with_context("the model " + model.folder.string(), [&] {
+        refuse_if_absent(installation, model.generator);
         vertex.generator = &installation.plugins.get(model.generator, registry::Kind::generator);
         if (model.version > vertex.generator->version) {
             throw Error(fmt::format("it is from version {} of {}, and version {} is installed",

@@ -1,7 +1,6 @@
 #include "common/kernels/packed_matrix.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -47,10 +46,12 @@ struct Target {
 template <std::size_t Height, std::size_t Vectors>
 HWY_NOINLINE void multiply_tile(const Rows& left, const Bf16* panel, std::size_t pairs,
                                 const Target& target) {
-    std::array<std::array<hn::Vec<Floats>, Vectors>, Height> sums;
+    // On Arm, std::array's constructor could not call that of a vector of another instruction set.
+    hn::Vec<Floats> sums[Height][Vectors];
     HWY_UNROLL(12)
     for (auto& row : sums) {
-        row.fill(hn::Zero(floats));
+        HWY_UNROLL(4)
+        for (auto& sum : row) sum = hn::Zero(floats);
     }
     const Bf16* column = left.data;
     for (std::size_t pair = 0; pair < pairs;
