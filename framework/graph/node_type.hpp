@@ -45,8 +45,8 @@ struct NodeType {
     const registry::Manifest* plugin = nullptr;
     /// It works mostly on one thread, so it runs beside others of its like that have its inputs.
     bool runs_alongside = false;
-    /// Its output is an entry of the cache, so a job on another machine can make it.
-    bool is_cached = false;
+    /// It trains, extends or samples into the cache, so a cluster can do its work.
+    bool can_be_job = false;
 
     /// A node that writes has this in place of `run`. It fills the output of `Vertex::folder`.
     std::function<void(const Job&, store::Output&)> write;

@@ -96,8 +96,9 @@ private:
 
     void add_node(const Node& node) {
         const NodeType& type = type_named(node.use);
-        if (node.resources.size() > 0 && !type.is_cached)
-            throw UsageError("only a node that trains, extends or samples takes 'resources'");
+        if (node.resources.size() > 0 && !type.can_be_job)
+            throw UsageError(
+                "'resources' belong on a node that trains, or on 'extend' or 'sample'");
         const std::set<std::string>& fed = ports_fed_by_[node.name];
         const bool reports_alone =
             type.gives(PortType::metric) && (fed.contains("results") || !fed.contains("metrics"));
@@ -110,7 +111,7 @@ private:
                         fmt::format("it would write over the files of '{}'", twin->id));
                 made.is_duplicate = twin != nullptr;
             }
-            if (type.is_cached)
+            if (type.can_be_job)
                 made.resources = merge_resources(description_.resources, node.resources);
             Vertex& vertex = add(std::move(made), inputs);
             check(vertex);

@@ -65,7 +65,7 @@ Value node_rule(const NodeType& type, const Installation& installation) {
     rule["then"]["properties"] = Value::object({{"in", closed_object(ports, required)},
                                                 {"params", closed_object(params)},
                                                 {"sweep", closed_object(sweep)}});
-    if (!type.is_cached) rule["then"]["properties"]["resources"] = false;
+    if (!type.can_be_job) rule["then"]["properties"]["resources"] = false;
     if (!required.empty()) rule["then"]["required"] = Value::list({"in"});
     return rule;
 }

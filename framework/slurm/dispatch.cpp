@@ -84,7 +84,10 @@ public:
             std::set<Task*>& needs = awaited[&work.vertex];
             for (const auto& [port, source] : work.vertex.inputs())
                 needs.insert(awaited[source.vertex].begin(), awaited[source.vertex].end());
-            if (!work.vertex.type->is_cached || work.may_make()) continue;
+            const graph::NodeType& type = *work.vertex.type;
+            // A command that the cache cannot keep is refused here, before anything is submitted.
+            if (!type.can_be_job && type.gives(graph::PortType::model)) load(work);
+            if (!type.can_be_job || work.may_make()) continue;
             if (needs.empty() && load(work)) {
                 log::info(work.vertex.id + ": cached");
                 continue;
@@ -192,7 +195,7 @@ private:
         if (is_doomed) return close(task, Task::Status::failed);
         if (is_ready && load(task.work)) {
             log::info(task.name() + ": done");
-            if (task.job.id != 0) repeat_warnings(log_in(task.folder));
+            if (task.job.id != 0) repeat_warnings(task);
             return close(task, Task::Status::done);
         }
         if (task.job.id != 0) {
@@ -264,6 +267,13 @@ private:
         });
     }
 
+    /// Each once, since every job that reads a corpus warns of the same files.
+    void repeat_warnings(const Task& task) {
+        for (const std::string& warning : warnings_in(log_in(task.folder))) {
+            if (repeated_.insert(warning).second) log::warn(warning);
+        }
+    }
+
     void fail(Task& task, const QueuedJob& job) {
         failures_.push_back(fmt::format("node '{}': {}", task.name(),
                                         account_of_failure(job, log_in(task.folder))));
@@ -276,6 +286,7 @@ private:
     /// Each comes after those that it needs.
     std::deque<Task> tasks_;
     std::vector<std::string> failures_;
+    std::set<std::string> repeated_;
     CancelWatch watch_;
     int poll_ = 0;
     bool was_answered_ = true;

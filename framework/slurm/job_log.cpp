@@ -1,7 +1,5 @@
 #include "slurm/job_log.hpp"
 
-#include "runtime/log.hpp"
-
 #include <fmt/ranges.h>
 
 #include <deque>
@@ -23,12 +21,14 @@ std::string ending_of(const std::string& state) {
 
 } // namespace
 
-void repeat_warnings(const fs::path& log) {
+std::vector<std::string> warnings_in(const fs::path& log) {
     constexpr std::string_view mark = "warning: ";
+    std::vector<std::string> warnings;
     std::ifstream lines(log);
     for (std::string line; std::getline(lines, line);) {
-        if (line.starts_with(mark)) log::warn(line.substr(mark.size()));
+        if (line.starts_with(mark)) warnings.push_back(line.substr(mark.size()));
     }
+    return warnings;
 }
 
 std::string account_of_failure(const QueuedJob& job, const fs::path& log) {

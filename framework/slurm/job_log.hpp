@@ -4,8 +4,7 @@
 
 namespace rostrum::slurm {
 
-/// Passes on a job's warnings, which a local run would have shown.
-void repeat_warnings(const fs::path& log);
+std::vector<std::string> warnings_in(const fs::path& log);
 
 /// Why a job left nothing in the cache: its ending, the path of its log, and the last lines there.
 /// `job` has no state if Slurm has forgotten it.

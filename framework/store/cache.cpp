@@ -35,6 +35,14 @@ double days_idle(const fs::directory_entry& folder) {
     return Days(fs::file_time_type::clock::now() - folder.last_write_time()).count();
 }
 
+/// A cache may share its folder with the user's own `jobs`.
+bool is_job_folder(const fs::path& folder) {
+    const std::string name = folder.filename();
+    return name.size() == digest("").size() &&
+           name.find_first_not_of("0123456789abcdef") == std::string::npos &&
+           fs::exists(folder / "graph.json");
+}
+
 std::optional<Cache::Entry> finished(const fs::path& entry) {
     const fs::path content = entry / "content";
     const Value record = record_of(entry);
@@ -142,7 +150,7 @@ std::vector<Cache::Listed> Cache::prune(double idle_days) const {
     for (const Listed& entry : idle) fs::remove_all(root_ / "entries" / entry.key);
     std::error_code no_jobs;
     for (const auto& job : fs::directory_iterator(jobs_folder(), no_jobs)) {
-        if (days_idle(job) >= idle_days) fs::remove_all(job);
+        if (is_job_folder(job) && days_idle(job) >= idle_days) fs::remove_all(job);
     }
     return idle;
 }

@@ -74,8 +74,9 @@ TEST_F(Slurm, GivesWhatALocalRunGivesAndSubmitsOnlyWhatIsNotCached) {
                                   .err;
     EXPECT_EQ(occurrences(third, " submitted"), 1) << third;
     EXPECT_TRUE(holds(third, {"samples[temperature=1.5]: job"}));
+    here.write("cache/jobs/mine/graph.json", "{}");
     ok({"cache", "prune", "--days", "0"});
-    EXPECT_TRUE(fs::is_empty(here / "cache/jobs"));
+    EXPECT_EQ(shell("ls -d cache/jobs/*/").out, "cache/jobs/mine/\n");
 }
 
 TEST_F(Slurm, ChainsJobsThroughOtherNodesAndMakesTwinsOnce) {
@@ -105,6 +106,15 @@ TEST_F(Slurm, GivesTheLocalResultsOfAStudyOverSeedsAndNamedFields) {
     ok({"run", "study.json", "--no-cache", "--out", "local"});
     EXPECT_EQ(occurrences(ok({"run", "study.json", "--on", "slurm"}).err, " submitted"), 8);
     EXPECT_EQ(shell("diff -r local rostrum-out").status, 0);
+}
+
+TEST_F(Slurm, RepeatsAWarningThatSeveralJobsGiveOnce) {
+    here.write("folk/bad.mid", "no music");
+    here.write("two.json", R"({"nodes": {
+        "folk":  {"use": "corpus", "params": {"path": "folk"}},
+        "chain": {"use": "markov", "in": {"corpus": "folk"}, "sweep": {"order": [1, 2]}}}})");
+    const std::string err = ok({"run", "two.json", "--on", "slurm"}).err;
+    EXPECT_EQ(occurrences(err, "skipped bad.mid"), 1) << err;
 }
 
 TEST_F(Slurm, AsksForResourcesWhichAreNoPartOfAKey) {
@@ -241,9 +251,11 @@ TEST_F(Slurm, RefusesBeforeItSubmits) {
     EXPECT_TRUE(holds(asking(R"({"memory": 16})"), {"'memory' must be like"}));
     EXPECT_TRUE(holds(asking(R"({"gpu": 1})"), {"'gpu'", "gpus"}));
     EXPECT_TRUE(holds(asking(R"({"cores": 0})"), {"from 1 to"}));
-    EXPECT_TRUE(
-        holds(refusal(R"({"use": "sustain", "in": {"corpus": "folk"}, "resources": {"cores": 2}})"),
-              {"trains, extends or samples"}));
+    for (const std::string use : {R"("sustain", "in": {"corpus": "folk"})",
+                                  R"("command", "params": {"arguments": ["true", "{out}"]})"}) {
+        EXPECT_TRUE(holds(refusal(R"({"resources": {"gpus": 1}, "use": )" + use + "}"),
+                          {"'resources' belong on"}));
+    }
     EXPECT_TRUE(holds(refusal(R"({"use": "command", "params": {"arguments": ["true", "{out}"]}})"),
                       {"depends_on"}));
     EXPECT_TRUE(holds(fails(2, {"run", "graph.json", "--on", "slurm", "--no-cache"}), {"cache"}));
@@ -265,8 +277,9 @@ TEST_F(Slurm, RunsACommandInAJob) {
         "outside": {"use": "command", "params": {"arguments": ["sh", "model.sh", "{out}"], "depends_on": "model.sh"}},
         "samples": {"use": "sample", "in": {"model": "outside"}, "params": {"count": 40}}}})");
     EXPECT_TRUE(holds(fails(2, {"run", "command.json", "--on", "slurm"}), {"--allow-commands"}));
-    EXPECT_TRUE(holds(ok({"run", "command.json", "--on", "slurm", "--allow-commands"}).err,
-                      {"samples: done"}));
+    const std::string err = ok({"run", "command.json", "--on", "slurm", "--allow-commands"}).err;
+    EXPECT_TRUE(holds(err, {"samples: done"}));
+    EXPECT_EQ(occurrences(err, " submitted"), 1) << err;
 }
 
 TEST_F(StandInSlurm, WaitsAtTheLimitOfQueuedJobsAndThroughAnOutage) {

@@ -49,11 +49,11 @@ store::Cache::Entry obtain(const Job& job, const char* what, Value key, bool rep
     const Manifest& generator = *job.vertex.generator;
     key["plugin"] = Value::list({generator.name, generator.version, generator.library_digest});
     key["seed"] = job.seed();
-    if (!job.may_make()) {
-        if (!repeatable) {
-            throw UsageError("a job hands on its result through the cache, which keeps a command's "
-                             "only if 'depends_on' names the files that decide it");
-        }
+    if (!job.may_make() && !repeatable) {
+        throw UsageError("a job hands on its result through the cache, which keeps a command's "
+                         "only if 'depends_on' names the files that decide it");
+    }
+    if (!job.may_make() && job.vertex.type->can_be_job) {
         if (const auto entry = job.cache.find(key)) return *entry;
         throw NotCached();
     }
@@ -339,7 +339,8 @@ std::vector<NodeType> model_nodes(const Installation& installation) {
     for (const Manifest& plugin : installation.plugins.all()) {
         if (plugin.kind == registry::Kind::generator) types.push_back(generator_node(plugin));
     }
-    for (NodeType& type : types) type.is_cached = type.name != "model";
+    // A saved model, or a generator that does not train, has no work to wait in a queue for.
+    for (NodeType& type : types) type.can_be_job = !type.inputs.empty();
     return types;
 }
 
