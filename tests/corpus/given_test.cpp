@@ -81,7 +81,8 @@ Score rewritten(Score song, std::uint32_t track, int bars) {
 
 TEST(Primers, AnOpeningIsFoundAfterATokeniser) {
     for (const int bars : {1, 4}) {
-        const Primers primers = primers_of(300, [&](auto song) { return first_bars(song, bars); });
+        const Primers primers =
+            primers_of(300, [&](const Score& song) { return first_bars(song, bars); });
         for (int seed = 0; seed < 300; seed += 7) {
             Score output = tokenised(loose_song(seed));
             ASSERT_TRUE(primers.mark(output));
@@ -99,13 +100,13 @@ TEST(Primers, AnOpeningIsFoundWhenOnlyItsSecondsAreKept) {
     output.tempos.clear();
     for (Note& note : output.notes)
         note = {note.start * 4 / 3, note.end * 4 / 3, note.pitch, 80, 0};
-    ASSERT_TRUE(primers_of(20, [](auto song) { return first_bars(song, 4); }).mark(output));
+    ASSERT_TRUE(primers_of(20, [](const Score& song) { return first_bars(song, 4); }).mark(output));
     EXPECT_NEAR(output.view().quarters(output.primer_end), 16 * 4.0 / 3, 0.7);
     EXPECT_FALSE(has_given_track(output));
 }
 
 TEST(Primers, TheNameIsOnlyAHint) {
-    const Primers primers = primers_of(100, [](auto song) { return first_bars(song, 4); });
+    const Primers primers = primers_of(100, [](const Score& song) { return first_bars(song, 4); });
     Score misnamed = loose_song(5);
     misnamed.name = "6.mid";
     ASSERT_TRUE(primers.mark(misnamed));
@@ -169,7 +170,7 @@ TEST(Primers, AGivenMelodyMayComeWithAnOpening) {
 TEST(Primers, MarksThatAGeneratorSetAreKept) {
     Score output = loose_song(1);
     output.primer_end = 77;
-    primers_of(5, [](auto song) { return first_bars(song, 4); }).mark(output);
+    primers_of(5, [](const Score& song) { return first_bars(song, 4); }).mark(output);
     EXPECT_EQ(output.primer_end, 77);
     EXPECT_EQ(output.origin, "1.mid");
 }
