@@ -12,7 +12,7 @@ rostrum_add_module(corpus
     ${CMAKE_CURRENT_BINARY_DIR}/code_digest.cpp
     corpus.cpp fields.cpp file_source.cpp listing.cpp memory_source.cpp pass.cpp scores.cpp
     given.cpp primer_alignment.cpp primer_index.cpp selector.cpp
-    source.cpp subsets.cpp transforms.cpp)
+    fault_markers.cpp source.cpp subsets.cpp transforms.cpp)
 target_link_libraries(rostrum_corpus
     PUBLIC rostrum_registry rostrum_formats rostrum_runtime
     PRIVATE Boost::headers)

@@ -1,5 +1,6 @@
 #include "corpus/pass.hpp"
 
+#include "corpus/fault_markers.hpp"
 #include "corpus/scores.hpp"
 #include "runtime/cancel.hpp"
 #include "runtime/log.hpp"
@@ -113,6 +114,7 @@ void Pass::use(const Entry& entry, Workspace& space, Batch& batch) const {
     Tally& tally = batch.tally;
     const std::size_t before = tally.pieces;
     ++batch.readable;
+    space.faults.add(unmark_faults(space.score));
     space.notes = 0;
     batch.depth = 0;
     try {

@@ -1,3 +1,4 @@
+#include "corpus/fault_markers.hpp"
 #include "engine/session.hpp"
 #include "engine/sets.hpp"
 #include "graph/absent.hpp"
@@ -75,8 +76,8 @@ Outcome Engine::generate(const GenerateRequest& request) {
     const graph::Execution outcome = session.execute(plan, for_one_writer(request.options));
     Outcome made = engine::outcome_of(outcome);
     if (!out.empty()) return made;
-    outcome.output<graph::PieceSet>(first_node(graph, plan))
-        .corpus.for_each([&](const Piece& piece) { made.pieces.emplace_back(piece); });
+    corpus::for_each_marked(outcome.output<graph::PieceSet>(first_node(graph, plan)).corpus,
+                            [&](Score score) { made.pieces.push_back(std::move(score)); });
     return made;
 }
 

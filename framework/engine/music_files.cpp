@@ -1,3 +1,4 @@
+#include "corpus/fault_markers.hpp"
 #include "corpus/scores.hpp"
 #include "corpus/selector.hpp"
 #include "corpus/transforms.hpp"
@@ -17,11 +18,10 @@ Score read_piece(Pieces::Items::value_type item) {
         return score;
     }
     std::optional<Score> first;
-    engine::open_set({Pieces::Items{std::move(item)}}).for_each([&](const Piece& piece) {
-        if (!first) first.emplace(piece);
+    corpus::for_each_marked(engine::open_set({Pieces::Items{std::move(item)}}), [&](Score score) {
+        if (!first) first = std::move(score);
     });
-    first.value().normalise();
-    return std::move(*first);
+    return std::move(first).value();
 }
 
 std::string to_midi(const Piece& piece) {
@@ -33,10 +33,8 @@ std::vector<Score> Engine::read(const Pieces& set, const std::string& tracks) {
     const corpus::Corpus pieces = engine::open_set(set);
     corpus::Selector(tracks).check_names({&pieces, 1});
     std::vector<Score> scores;
-    corpus::select(pieces, tracks).map([&](Score& score) -> corpus::Commit {
-        score.normalise();
-        return [&scores, own = score]() mutable { scores.push_back(std::move(own)); };
-    });
+    corpus::for_each_marked(corpus::select(pieces, tracks),
+                            [&](Score score) { scores.push_back(std::move(score)); });
     return scores;
 }
 

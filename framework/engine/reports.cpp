@@ -9,10 +9,13 @@ namespace rostrum {
 namespace {
 
 /// A report draws pieces beside their figures, so they must still be the ones that were measured.
-/// A whole pass throws if its files have changed.
-void check_pieces_unchanged(const graph::Results& results) {
-    for (const auto& [name, pieces] : results.sets)
+/// A whole pass throws if its files have changed. Results that were read back have no pieces.
+std::shared_ptr<const graph::Results> with_checked_pieces(const NodeResults& results) {
+    if (!results.with_pieces)
+        return std::make_shared<graph::Results>(graph::Results{.figures = *results.results});
+    for (const auto& [name, pieces] : results.with_pieces->sets)
         pieces.map([](Score&) { return corpus::Commit(); });
+    return results.with_pieces;
 }
 
 void run_report(const graph::Results& results, const std::string& name, engine::Session& session,
@@ -28,9 +31,8 @@ void run_report(const graph::Results& results, const std::string& name, engine::
 std::map<std::string, std::string> Engine::report(const NodeResults& results,
                                                   const std::string& plugin) {
     engine::Session session(*state_);
-    check_pieces_unchanged(*results.with_pieces);
     std::map<std::string, std::string> files;
-    run_report(*results.with_pieces, plugin, session,
+    run_report(*with_checked_pieces(results), plugin, session,
                [&](const std::string& name, std::string_view bytes, WriteMode mode) {
                    if (mode == WriteMode::replace) files[name].clear();
                    files[name] += bytes;
@@ -42,16 +44,15 @@ std::vector<fs::path> Engine::save(const NodeResults& results, const fs::path& o
                                    const std::vector<std::string>& reports) {
     engine::Session session(*state_);
     if (out.empty()) throw UsageError("reports need a folder to write to");
-    check_pieces_unchanged(*results.with_pieces);
+    const auto shown = with_checked_pieces(results);
     std::set<std::string> names(reports.begin(), reports.end());
-    const char* list = results.with_pieces->figures.study ? "study_reports" : "reports";
+    const char* list = shown->figures.study ? "study_reports" : "reports";
     for (const std::string& name : texts_of(session.installation().defaults[list]))
         names.insert(name);
     std::deque<store::Output> outputs;
     for (const std::string& name : names) {
         store::Output& output = outputs.emplace_back(out, graph::file_name_for(name));
-        run_report(*results.with_pieces, name, session,
-                   std::bind_front(&store::Output::write, &output));
+        run_report(*shown, name, session, std::bind_front(&store::Output::write, &output));
     }
     store::Publication publication({store::real_folder(out)});
     std::vector<fs::path> written;

@@ -19,7 +19,8 @@ void make_report(const Results& results, const registry::Configured& plugin,
              take(name, bytes, mode);
          },
          [&](const std::string& set, const auto& names, const registry::Visit& visit) {
-             if (!results.sets.contains(set)) throw Error(fmt::format("there is no set '{}'", set));
+             if (!results.sets.empty() && !results.sets.contains(set))
+                 throw Error(fmt::format("there is no set '{}'", set));
              for (auto [part, end] = results.sets.equal_range(set); part != end; ++part)
                  part->second.for_each_named(names, visit);
          }},

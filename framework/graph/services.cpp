@@ -1,6 +1,7 @@
 #include "graph/services.hpp"
 
 #include "corpus/corpus.hpp"
+#include "corpus/fault_markers.hpp"
 #include "formats/formats.hpp"
 #include "runtime/cancel.hpp"
 #include "runtime/log.hpp"
@@ -23,7 +24,8 @@ registry::Services services_for(const std::string& task) {
         .parallel_for = runtime::parallel_for,
         .read_pieces =
             [](const std::string& path, const registry::Visit& visit) {
-                corpus::Corpus::open(path).for_each(visit);
+                corpus::for_each_marked(corpus::Corpus::open(path),
+                                        [&](Score score) { visit(score.view()); });
             },
         .write_piece = [](const std::string& path,
                           const Piece& piece) { write_file(path, formats::write_midi(piece)); },

@@ -205,11 +205,17 @@ nb::object results_tree(const NodeResults& node, const nb::list& keys) {
     return members;
 }
 
+NodeResults results_of_tree(nb::handle node, nb::handle tree) {
+    return {.node = text_of(node),
+            .results = std::make_shared<results::Results>(results::from_value(value_of(tree)))};
+}
+
 } // namespace
 
 void bind_calls(nb::module_& module) {
     module.def("frechet_distance", call_frechet_distance);
     nb::class_<NodeResults>(module, "Results")
+        .def_static("of_tree", results_of_tree)
         .def_prop_ro("node", [](const NodeResults& results) { return to_str(results.node); })
         .def("tree", results_tree);
     nb::class_<PolledEngine>(module, "Engine")

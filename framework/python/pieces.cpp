@@ -36,9 +36,10 @@ nb::bytes midi_of(std::shared_ptr<Score> score) {
     return to_bytes<char>(to_midi(checked.view()));
 }
 
-Score score_of_midi(nb::handle name, const nb::bytes& midi) {
+Score score_of_midi(nb::handle name, const nb::bytes& midi, bool measures_drums) {
     Score score = read_piece(MusicFile{"", ".mid", {midi.c_str(), midi.size()}});
     score.name = text_of(name);
+    score.measures_drums = measures_drums;
     return score;
 }
 
@@ -94,6 +95,7 @@ void bind_pieces(nb::module_& module) {
         .def("to_midi", midi_of)
         .def_prop_ro("name", [](const Score& score) { return to_str(score.name); })
         .def_ro("ticks_per_quarter", &Score::ticks_per_quarter)
+        .def_ro("measures_drums", &Score::measures_drums)
         .def_prop_ro("notes", [](const Score& score) { return to_bytes<Note>(score.notes); })
         .def_prop_ro("measured_notes", count_measured_notes)
         .def_prop_ro("tracks", tracks_of)

@@ -1,5 +1,7 @@
+import itertools
 import json
 import os
+import pickle
 import random
 import threading
 from collections.abc import Callable
@@ -66,6 +68,28 @@ def test_any_form_of_piece_may_be_returned(caplog: pytest.LogCaptureFixture) -> 
     folder = rostrum.generate(lambda seed: next(outputs), 7, out="pieces")
     assert [len(piece.notes) for piece in rostrum.read(folder)] == [2, 3, 4, 5, 0, 0, 0]
     assert "2 outputs" in caplog.text
+
+
+def test_malformed_abc_stays_malformed_wherever_it_goes(judge: rostrum.Judge) -> None:
+    sound, overfull = (f"X:1\nM:4/4\nL:1/4\nK:C\nCDEF|GABc|{bar}|GFED|C4|\n" for bar in ("cBAG", "cBAGF"))
+    tunes = [sound, overfull, sound, sound]
+    outputs = itertools.cycle(tunes)
+    Path("tunes").mkdir()
+    for index, text in enumerate(tunes):
+        Path(f"tunes/{index}.abc").write_text(text)
+    rostrum.train("command", out="model", arguments=["cp", "-r", str(Path("tunes").absolute()), "{out}"], allow_commands=True)
+    sets = {
+        "text": tunes,
+        "read": rostrum.read(tunes),
+        "pickled": pickle.loads(pickle.dumps(rostrum.read(tunes))),
+        "generated": rostrum.generate(lambda seed: next(outputs), 4),
+        "written": rostrum.generate(lambda seed: next(outputs), 4, out="pieces"),
+        "command": rostrum.generate("model", 4, allow_commands=True),
+    }
+    assert judge.compare(sets).ranking["valid_share"].to_dict() == dict.fromkeys(sets, 0.75)
+    assert judge.score(sets["generated"])["malformed"].tolist() == [False, True, False, False]
+    continued = rostrum.generate(lambda seed, primer: primer, 4, primers=sets["read"])
+    assert not judge.score(continued)["malformed"].any()
 
 
 def test_primers_come_in_turn_and_are_not_measured(real: Path) -> None:

@@ -1,3 +1,4 @@
+import io
 import logging
 import os
 import pickle
@@ -113,6 +114,17 @@ def test_a_name_need_not_be_utf8() -> None:
 def test_a_wrong_piece_is_refused_with_its_cause(piece: object, cause: str) -> None:
     with pytest.raises(rostrum.UsageError, match=cause):
         rostrum.features([NOTES, piece])
+
+
+def test_an_object_that_midi_cannot_hold_is_refused_by_name() -> None:
+    early = symusic.Score.from_midi(midi(NOTES))
+    early.tracks[0].notes[0].time = -5
+    with pytest.raises(rostrum.UsageError, match="piece early: it starts before time 0"):
+        rostrum.features({"early": early})
+    high = pretty_midi.PrettyMIDI(io.BytesIO(midi(NOTES)))
+    high.instruments[0].notes[0].pitch = 130
+    with pytest.raises(rostrum.UsageError, match=r"piece high: .*127"):
+        rostrum.features({"high": high})
 
 
 def test_other_objects_and_no_pieces_are_refused() -> None:

@@ -1,5 +1,6 @@
 import itertools
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,13 @@ def test_its_tables_have_systems_checkpoints_and_seeds(judge: rostrum.Judge, ali
     assert means.to_dict() == pytest.approx(by_seed.groupby(["system", "epoch"]).mean().to_dict())
     with pytest.raises(rostrum.UsageError, match="no study"):
         _ = judge.compare(alike).checkpoints
+
+
+def test_a_paired_study_shows_the_score_that_chose_its_checkpoints(judge: rostrum.Judge, pattern: str) -> None:
+    result = judge.compare(pattern, paired=True)
+    means = result.replicates.groupby(["system", "epoch"])["paired_score"].mean()
+    for table in (result.checkpoints, pickle.loads(pickle.dumps(result)).checkpoints):
+        assert table.set_index("epoch", append=True)["paired_score"].to_dict() == pytest.approx(means.to_dict())
 
 
 def test_a_system_does_not_borrow_one_seeds_interval(real: Path, pattern: str) -> None:

@@ -1,3 +1,4 @@
+#include "corpus/fault_markers.hpp"
 #include "formats/formats.hpp"
 #include "graph/catalogue.hpp"
 #include "graph/folders.hpp"
@@ -10,7 +11,8 @@ namespace {
 
 void write_pieces(const Job& job, store::Output& output) {
     std::map<std::string, int> copies;
-    job.pieces("corpus").map([&](Score& score) -> corpus::Commit {
+    job.pieces("corpus").map([&](Score& score, const formats::Faults& faults) -> corpus::Commit {
+        corpus::mark_faults(score, faults);
         const bool is_file = formats::format_of(score.name).has_value();
         return [&,
                 stem = file_name_for(is_file ? score.name.substr(0, score.name.rfind('.'))

@@ -29,6 +29,13 @@ def _written_by(write: Callable[[io.BytesIO], object]) -> bytes:
     return buffer.getvalue()
 
 
+def _symusic_to_midi(score: Pieces) -> bytes:
+    # symusic would write such a time as one far in the future.
+    if score.start() < 0:
+        raise UsageError("it starts before time 0")
+    return bytes(score.dumps_midi())
+
+
 def _music21_to_midi(stream: Pieces) -> bytes:
     from music21.midi import translate
 
@@ -37,7 +44,7 @@ def _music21_to_midi(stream: Pieces) -> bytes:
 
 # Each package writes its own objects, so they measure just as the files that it would save.
 _MIDI_WRITERS: dict[tuple[str, str], Callable[[Pieces], bytes]] = {
-    **{("symusic", f"Score{unit}"): lambda score: score.dumps_midi() for unit in ("Tick", "Quarter", "Second")},
+    **{("symusic", f"Score{unit}"): _symusic_to_midi for unit in ("Tick", "Quarter", "Second")},
     ("pretty_midi", "PrettyMIDI"): lambda midi: _written_by(midi.write),
     ("muspy", "Music"): lambda music: _written_by(lambda file: music.to_mido().save(file=file)),
     ("music21", "Stream"): _music21_to_midi,
@@ -128,8 +135,8 @@ def set_of(pieces: Pieces, name: str = "", name_in_memory: str = "pieces") -> Co
                 items += [item_of(f"{own_name or index}#{i}", score) for i, score in enumerate(piece.scores, 1)]
             else:
                 items.append(item_of(own_name, piece))
-        except UsageError as error:
-            raise UsageError(f"piece {own_name or index}: {error}") from None
+        except ValueError as error:
+            raise UsageError(f"piece {own_name or index}: {error}") from error
     return name or name_in_memory, items
 
 

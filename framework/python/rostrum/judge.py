@@ -25,6 +25,7 @@ class Judge:
     `train` is what the models were trained on, for the copy audit. `primers` is what they were
     given. `metrics` replaces the group `judge`; name that too, to add to it. Other keywords are
     parameters of the `compare` node, such as `tracks="melody"`. `threads=0` means all cores.
+    A pickled copy reads and fits again.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class Judge:
         **params: object,
     ) -> None:
         names, own = split_metrics(metrics)
-        self._engine = Engine(threads, plugin_path, own)
+        self._engine_arguments = threads, plugin_path, own
         self._params = params if names is None else {**params, "metrics": names}
         self._seed = seed
         self._request = {
@@ -49,10 +50,21 @@ class Judge:
             "params": self._params,
             "seed": seed,
         }
-        given = set_of(reference, name_in_memory="reference")
+        self._given = set_of(reference, name_in_memory="reference")
+        self._fit()
+
+    def _fit(self) -> None:
+        self._engine = Engine(*self._engine_arguments)
         self._reference = self._engine.call(
-            "fit", lambda core: core.fit(reference=given, candidates=[], **self._request)
+            "fit", lambda core: core.fit(reference=self._given, candidates=[], **self._request)
         )
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name not in ("_engine", "_reference")}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._fit()
 
     def compare(self, candidates: Mapping[str, Pieces] | Pieces, **params: object) -> Result:
         """Ranks a dict of sets by name or a list of folders, or scores one set.

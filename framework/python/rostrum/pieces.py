@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copyreg
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -106,15 +107,18 @@ class Piece:
         """A MIDI file of all that it holds, to save, to play, or to hand to a tokeniser."""
         return self._score.to_midi()
 
-    def __reduce__(self) -> tuple[Callable[[str, bytes], Piece], tuple[str, bytes]]:
-        return _unpickle, (self.name, self.to_midi())
+    def __reduce__(self) -> tuple[Callable[[_core.Score], Piece], tuple[_core.Score]]:
+        return Piece._of, (self._score,)
 
     def __repr__(self) -> str:
         return f"<rostrum.Piece {self.name!r} of {len(self.all_notes)} notes>"
 
 
-def _unpickle(name: str, midi: bytes) -> Piece:
-    return Piece._of(_core.Score.of_midi(name, midi))
+def _unpickle(name: str, midi: bytes, measures_drums: bool) -> _core.Score:
+    return _core.Score.of_midi(name, midi, measures_drums)
+
+
+copyreg.pickle(_core.Score, lambda score: (_unpickle, (score.name, score.to_midi(), score.measures_drums)))
 
 
 def score_of_notes(notes: object) -> _core.Score:

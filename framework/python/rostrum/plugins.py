@@ -6,6 +6,7 @@ import functools
 import inspect
 import operator
 import re
+import sys
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -31,6 +32,13 @@ class Plugin:
 
     def __call__(self, *arguments: object, **keywords: object) -> Any:  # noqa: ANN401 (whatever the function gives)
         return self.function(*arguments, **keywords)
+
+    def __getstate__(self) -> dict[str, object]:
+        # pickle finds a function by its name, and a decorator has given that name to this plugin.
+        name = getattr(self, "__qualname__", "")
+        if getattr(sys.modules.get(self.__module__), name, None) is self:
+            vars(self)["__wrapped__"].__qualname__ = f"{name}.__wrapped__"
+        return vars(self)
 
     def __repr__(self) -> str:
         return f"<rostrum.{type(self).__name__} {self.name!r}>"

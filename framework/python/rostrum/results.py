@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 
 class Result:
-    """The results of one comparison. A notebook shows it as its report."""
+    """The results of one comparison. A notebook shows it as its report.
+
+    A pickled copy has all the figures and none of the pieces, so its report plays none.
+    """
 
     def __init__(self, engine: Engine, results: _core.Results, breaches: Sequence[str] = ()) -> None:
         self._engine = engine
@@ -86,6 +89,13 @@ class Result:
         page = html.escape(files["report.html"].decode(errors="replace"))
         # The frame keeps the page's styles and scripts apart from the notebook's.
         return f'<iframe sandbox="allow-scripts" style="width:100%;height:80vh;border:0" srcdoc="{page}"></iframe>'
+
+    def __getstate__(self) -> tuple[str, tables.Tree, list[str]]:
+        return self._results.node, self._results.tree([]), self.breaches
+
+    def __setstate__(self, state: tuple[str, tables.Tree, list[str]]) -> None:
+        node, tree, self.breaches = state
+        self._engine, self._results = Engine(), _core.Results.of_tree(node, tree)
 
     def __repr__(self) -> str:
         return repr(self.ranking)

@@ -34,10 +34,12 @@ def _frame(rows: list[Tree], index: list[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=None if rows else index).set_index(index)
 
 
+def _paired_score(score: Tree | None) -> Tree:
+    return _figures(paired_score=score["mean"]) | _bounds(score["interval"], "paired_score_") if score else {}
+
+
 def _scores(comparison: Tree) -> Tree:
-    row = {}
-    if pairing := comparison.get("pairing"):
-        row = _figures(paired_score=pairing["score"]["mean"]) | _bounds(pairing["score"]["interval"], "paired_score_")
+    row = _paired_score((comparison.get("pairing") or {}).get("score"))
     row |= _figures(score=comparison["score"]) | _bounds(comparison["score_interval"], "score_")
     row |= _figures(ceiling=comparison["ceiling"], valid_share=comparison["valid_share"])
     return row | _figures(**{name: aspect["score"] for name, aspect in (comparison.get("aspects") or {}).items()})
@@ -78,7 +80,8 @@ def checkpoints(tree: Tree) -> pd.DataFrame:
     rows = []
     for one in _study(tree)["checkpoints"]:
         score = one["score"]
-        row = {"seeds": one["seeds"], **_figures(score=score["mean"]), **_bounds(score["interval"], "score_")}
+        row = {"seeds": one["seeds"], **_paired_score(one.get("paired_score"))}
+        row |= _figures(score=score["mean"]) | _bounds(score["interval"], "score_")
         row |= _figures(score_sd=score["sd"], **{name: aspect["mean"] for name, aspect in one["aspects"].items()})
         row["flagged"] = one["flagged"]
         rows.append({"system": one["system"], **_labels(one["labels"], row), **row})
