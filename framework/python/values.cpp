@@ -44,6 +44,9 @@ nb::object to_python(const Value& value) {
 Value value_of(nb::handle object) {
     if (object.is_none()) return {};
     if (nb::isinstance<nb::bool_>(object)) return nb::cast<bool>(object);
+    if (std::int64_t whole = 0; nb::try_cast(object, whole, false)) return whole;
+    if (double number = 0; nb::try_cast(object, number, false) && std::isfinite(number))
+        return number;
     if (nb::isinstance<nb::str>(object) || nb::hasattr(object, "__fspath__"))
         return text_of(object);
     if (nb::isinstance<nb::dict>(object)) {
@@ -56,8 +59,6 @@ Value value_of(nb::handle object) {
         return vector_of<Value>(object, value_of);
     // NumPy's and PyTorch's numbers and arrays turn into Python's own.
     if (nb::hasattr(object, "tolist")) return value_of(object.attr("tolist")());
-    if (std::int64_t whole = 0; nb::try_cast(object, whole, false)) return whole;
-    if (double number = 0; nb::try_cast(object, number) && std::isfinite(number)) return number;
     throw UsageError(text_of(nb::repr(object)) + " cannot be the value of a parameter");
 }
 

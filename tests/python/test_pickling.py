@@ -38,6 +38,7 @@ def test_a_result_keeps_its_figures_and_outlives_its_files(real: Path, alike: Pa
     copy.save("second")
     assert Path("second/results.json").read_text() == Path("first/results.json").read_text()
     assert "copies" in copy._repr_html_()
+    assert ["Click a piano roll" in Path(out, "report.html").read_text() for out in ("first", "second")] == [True, False]
 
 
 def test_a_judge_keeps_its_pieces_functions_and_parameters(alike: Path, jumpy: Path) -> None:
