@@ -36,21 +36,26 @@ inline constexpr std::tuple neural_params{
           "Where to compute; auto takes a GPU if LibTorch finds one")
         .choices("auto,cpu,cuda")};
 
-inline constexpr auto temperature_param =
+inline constexpr std::tuple draw_params{
     param(&Sampling::temperature, "temperature",
           "Divides the logits: lower is safer, higher is wilder")
-        .range(0.01, 10);
+        .range(0.01, 10),
+    param(&Sampling::top_k, "top_k", "Draw among so many of the likeliest tokens; 0 for all")
+        .range(0, 100'000),
+    param(&Sampling::top_p, "top_p",
+          "Draw among the fewest likeliest tokens that hold this share of the probability")
+        .range(0, 1)};
 
-inline constexpr std::tuple sampling_params{
-    temperature_param,
-    param(&Sampling::beam_size, "beam_size",
-          "Sequences that the beam search keeps after each round")
-        .range(1, 64),
-    param(&Sampling::branch_factor, "branch_factor",
-          "Copies of each kept sequence that a round extends")
-        .range(1, 64),
-    param(&Sampling::steps_per_iteration, "steps_per_iteration", "Tokens sampled in a round")
-        .range(1, 4096)};
+inline constexpr auto sampling_params = std::tuple_cat(
+    draw_params, std::tuple{param(&Sampling::beam_size, "beam_size",
+                                  "Sequences that the beam search keeps after each round")
+                                .range(1, 64),
+                            param(&Sampling::branch_factor, "branch_factor",
+                                  "Copies of each kept sequence that a round extends")
+                                .range(1, 64),
+                            param(&Sampling::steps_per_iteration, "steps_per_iteration",
+                                  "Tokens sampled in a round")
+                                .range(1, 4096)});
 
 /// The operations of a generator that writes from left to right.
 inline constexpr std::array sample_or_continue{

@@ -23,18 +23,22 @@ struct Draw {
 /// Draws tokens from logits, in buffers that it reuses.
 class TokenDrawer {
 public:
-    explicit TokenDrawer(double temperature) : sharpness_(static_cast<float>(1 / temperature)) {}
+    explicit TokenDrawer(const Sampling& sampling)
+        : sharpness_(static_cast<float>(1 / sampling.temperature)),
+          top_k_(static_cast<std::size_t>(sampling.top_k)),
+          top_p_(static_cast<float>(sampling.top_p)) {}
 
     Draw operator()(std::span<const float> logits, const Guide* guide, Random& random) {
         weights_.assign(logits.begin(), logits.end());
         if (guide != nullptr) {
             guide->forbid(weights_);
         }
-        const float total = softmax_weights(weights_, sharpness_, weights_.data());
+        float total = softmax_weights(weights_, sharpness_, weights_.data());
         if (!(total > 0)) {
             throw std::runtime_error(
                 "the model gives no token a chance; its weights may not be finite");
         }
+        if (top_k_ > 0 || top_p_ < 1) total = truncate();
         float left = static_cast<float>(random.uniform()) * total;
         std::size_t token = 0;
         while (token + 1 < weights_.size() && left >= weights_[token]) {
@@ -47,8 +51,36 @@ public:
     }
 
 private:
+    /// Keeps the `top_k` likeliest tokens, and of those the fewest that hold `top_p` of their
+    /// weight. Returns the weight that is left.
+    float truncate() {
+        ranked_.clear();
+        for (std::size_t token = 0; token < weights_.size(); ++token) {
+            if (weights_[token] > 0) ranked_.emplace_back(-weights_[token], token);
+        }
+        if (top_k_ > 0 && top_k_ < ranked_.size()) {
+            std::ranges::nth_element(ranked_,
+                                     ranked_.begin() + static_cast<std::ptrdiff_t>(top_k_));
+            ranked_.resize(top_k_);
+        }
+        std::ranges::sort(ranked_);
+        float wanted = 0;
+        for (const auto& [negated, token] : ranked_) wanted -= top_p_ * negated;
+        std::ranges::fill(weights_, 0);
+        float kept = 0;
+        for (const auto& [negated, token] : ranked_) {
+            kept += weights_[token] = -negated;
+            if (kept >= wanted) break;
+        }
+        return kept;
+    }
+
     float sharpness_;
+    std::size_t top_k_;
+    float top_p_;
     std::vector<float> weights_;
+    /// Weights are negated, so that the likeliest sorts first and ties go to the lower token.
+    std::vector<std::pair<float, std::size_t>> ranked_;
 };
 
 /// The beam search for one request.
@@ -156,7 +188,7 @@ void sample_batch(Decoder& decoder, std::span<const Request> requests,
     for (const std::size_t request : batch) {
         searches.emplace_back(requests[request], sampling, searches.size());
     }
-    TokenDrawer draw(sampling.temperature);
+    TokenDrawer draw(sampling);
     Tokens latest(batch.size(), no_token);
     std::vector<std::size_t> rows;
     constexpr std::size_t rows_between_polls = 512;

@@ -67,6 +67,8 @@ struct Sampling {
     int beam_size = 1;
     int branch_factor = 1;
     int steps_per_iteration = 1;
+    int top_k = 0;
+    double top_p = 1;
 };
 
 struct Batching {

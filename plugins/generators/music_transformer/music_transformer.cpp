@@ -51,12 +51,23 @@ struct MusicTransformer : NeuralParams {
                    steps_per_quarter_param(&MusicTransformer::steps_per_quarter)});
 
     struct Sampling : MelodySampling {
-        double seconds = 30;
+        std::optional<double> seconds;
         static constexpr auto params = std::tuple_cat(
-            MelodySampling::params,
-            std::tuple{param(&Sampling::seconds, "seconds",
-                             "New music to write in the performance encoding, which has no bars")
-                           .range(1, 3600)});
+            MelodySampling::params, std::tuple{param(&Sampling::seconds, "seconds",
+                                                     "New music to write in the performance "
+                                                     "encoding, which has no bars; 30 if unset")
+                                                   .range(1, 3600)});
+
+        /// Both may be given, so that one node can sample models of either kind.
+        void check_unit(std::string_view encoding) const {
+            const bool counts_seconds = encoding == "performance";
+            if (counts_seconds ? bars > 0 && !seconds : seconds && bars == 0) {
+                throw UsageError(fmt::format(
+                    "this model has the {} encoding, on which `{}` has no effect; set `{}`",
+                    encoding, counts_seconds ? "bars" : "seconds",
+                    counts_seconds ? "seconds" : "bars"));
+            }
+        }
     };
 
     static constexpr std::array operations{
@@ -119,14 +130,16 @@ struct MusicTransformer : NeuralParams {
                 "this model was trained with given={0}, so it needs primers that hold the {0}",
                 given));
         }
-        const Runtime runtime(sampling_device(), job.host(), job.seed());
         const Value state = job.model().state();
-        const Recipe recipe = recipe_for(load_texture(StateField(state)));
+        const Texture texture = load_texture(StateField(state));
+        sampling.check_unit(texture.encoding);
+        const Runtime runtime(sampling_device(), job.host(), job.seed());
+        const Recipe recipe = recipe_for(texture);
         Network network(recipe.shape, runtime.device());
         load_weights(network, job.model().folder());
 
-        const SamplingTask task =
-            recipe.encoding->prepare(job, {.bars = sampling.bars, .seconds = sampling.seconds});
+        const SamplingTask task = recipe.encoding->prepare(
+            job, {.bars = sampling.bars, .seconds = sampling.seconds.value_or(30)});
         task.emit(write_sequences(network, recipe, task, sampling, batching_for(job.host())));
     }
 };

@@ -117,10 +117,10 @@ struct MusicVae : NeuralParams {
 
     struct Sampling : generators::Sampling {
         int points = 5;
-        static constexpr std::tuple params{
-            temperature_param, param(&Sampling::points, "points",
-                                     "Pieces along each interpolation, both ends included")
-                                   .range(2, 10'000)};
+        static constexpr auto params = std::tuple_cat(
+            draw_params, std::tuple{param(&Sampling::points, "points",
+                                          "Pieces along each interpolation, both ends included")
+                                        .range(2, 10'000)});
     };
     static constexpr std::array operations{
         Operation{"sample", "Decodes latents drawn from the prior.", ""},

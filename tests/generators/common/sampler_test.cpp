@@ -67,6 +67,22 @@ TEST(Sampler, TemperatureRaisesTheOddsToAPower) {
     }
 }
 
+TEST(Sampler, TopKAndTopPKeepTheLikeliestTokensInTheirOdds) {
+    const Odds odds = [](const Tokens&, Token next) {
+        return std::array{1.F, 4.F, 2.F, 3.F}[next];
+    };
+    const auto expect_shares = [&](const Sampling& sampling, std::array<double, 4> shares) {
+        const Tokens tokens = draw(4, odds, seeded(1, {.length = 10'000}), sampling)[0];
+        for (Token token = 0; const double share : shares)
+            EXPECT_NEAR(std::ranges::count(tokens, token++) / 1e4, share, share > 0 ? 0.015 : 0);
+    };
+    expect_shares({.top_k = 2}, {0, 4 / 7.0, 0, 3 / 7.0});
+    expect_shares({.top_k = 9}, {0.1, 0.4, 0.2, 0.3});
+    expect_shares({.top_p = 0.75}, {0, 4 / 9.0, 2 / 9.0, 3 / 9.0});
+    expect_shares({.top_p = 0}, {0, 1, 0, 0});
+    expect_shares({.top_k = 2, .top_p = 0.55}, {0, 1, 0, 0});
+}
+
 TEST(Sampler, APieceDependsOnItsSeedAloneAndKeepsItsPrefix) {
     std::vector<Request> requests = seeded(23, {});
     for (std::size_t i = 0; i < requests.size(); ++i) {

@@ -123,6 +123,16 @@ TEST(MusicTransformer, APieceDependsOnItsSeedAlone) {
     }
 }
 
+TEST(MusicTransformer, ALengthInTheOtherUnitIsRefused) {
+    for (const auto [encoding, wrong, advice] : {std::array{"melody", "seconds", "set `bars`"},
+                                                 {"performance", "bars", "set `seconds`"}}) {
+        TransformerRig rig(Value::object({{"steps", 1}, {"encoding", encoding}}));
+        rig.train(scale_tunes(4, 1));
+        const auto sample = [&] { rig.sample(1, Value::object({{wrong, 4}})); };
+        EXPECT_TRUE(test::message_of(sample).ends_with(advice)) << encoding;
+    }
+}
+
 TEST(MusicTransformer, AMelodyFitsItsOwnChordsBetterThanOthers) {
     TransformerRig rig(Value::object({{"steps", 40}, {"given", "chords"}}));
     rig.train(songs(40, 1, false));
