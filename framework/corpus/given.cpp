@@ -59,12 +59,14 @@ public:
         }
         for (std::size_t i = 0; i < is_given_.size(); ++i) score.tracks[i].is_given = is_given_[i];
         if (!is_merged_) return;
-        std::map<std::uint32_t, std::uint32_t> new_tracks;
+        // A drum may have been taken for a note of a pitched track, and must stay a drum.
+        std::map<std::pair<std::uint32_t, bool>, std::uint32_t> new_tracks;
         for (std::size_t i = 0; i < held_.size(); ++i) {
             if (held_[i] != Held::whole) continue;
-            const auto [track, is_new] = new_tracks.emplace(source_[i], score.tracks.size());
+            const Score::Part& shared = score.tracks[score.notes[i].track];
+            const auto [track, is_new] =
+                new_tracks.emplace(std::pair(source_[i], shared.is_drums), score.tracks.size());
             if (is_new) {
-                const Score::Part& shared = score.tracks[score.notes[i].track];
                 score.tracks.push_back(
                     {.program = shared.program, .is_drums = shared.is_drums, .is_given = true});
             }

@@ -45,7 +45,7 @@ struct LabelledSet {
     /// Absent for a set that is a system by itself.
     std::optional<StudyPlace> place;
     /// For pairs, where they differ from `pieces`: those before primers were looked for in them,
-    /// and those before the evaluation's own `bars` or `seconds`.
+    /// and those before the evaluation's own `key`, `bars` or `seconds`.
     std::optional<corpus::Corpus> unmarked;
     std::optional<corpus::Corpus> uncut;
 };

@@ -8,18 +8,29 @@
 namespace rostrum::evaluate {
 
 TEST(PairNames, ExtensionsAndFoldersMayDifferUnlessThatIsAmbiguous) {
-    NameIndex names;
-    for (const char* name : {"a/1.mid", "b/1.mid", "op.2.mid", "op.3.mid", "book.abc#7", "C#.mid"})
-        names.add(name);
+    const NameIndex names(std::vector<std::string>{"a/1.mid", "b/1.mid", "op.2.mid", "op.3.mid",
+                                                   "book.abc#7", "C#.mid"});
     EXPECT_EQ(names.find("b/1.musicxml"), 1);
     EXPECT_EQ(names.find("1.mid"), std::nullopt);
-    EXPECT_EQ(names.find("take2/op.3.MID"), 3);
+    EXPECT_EQ(names.find("take2/OP.3.MID"), 3);
     EXPECT_EQ(names.find("op.2"), 2);
     EXPECT_EQ(names.find("book#7.mid"), 4);
     EXPECT_EQ(names.find("book.abc#8"), std::nullopt);
     EXPECT_EQ(names.find("C#.abc"), 5);
     EXPECT_EQ(names.find("op.2.mid#3"), std::nullopt);
     EXPECT_EQ(names.find_source("op.2.mid#3"), 2);
+}
+
+TEST(PairNames, ANameMayHoldItsTargetsAmongOtherWords) {
+    const NameIndex names(
+        std::vector<std::string>{"1_gt.mid", "10_gt.mid", "1_b_gt.mid", "2_gt.mid"});
+    EXPECT_EQ(names.find_within("1_pred.mid"), 0);
+    EXPECT_EQ(names.find_within("gen-10.take3.mid"), 1);
+    EXPECT_EQ(names.find_within("1_B/sample0.mid"), 2);
+    EXPECT_EQ(names.find_within("1_2.mid"), std::nullopt);
+    EXPECT_EQ(names.find_within("100_gt.mid"), std::nullopt);
+    const NameIndex folders(std::vector<std::string>{"rain/mix.mid", "snow/mix.mid"});
+    EXPECT_EQ(folders.find_within("snow_mix.mid"), 1);
 }
 
 TEST(PairFigures, AFailureGetsTheWorstValueEvenIfSilenceScoresWell) {
@@ -29,13 +40,13 @@ TEST(PairFigures, AFailureGetsTheWorstValueEvenIfSilenceScoresWell) {
                                     {1, true, {0}, {0}},
                                     {2, false, {stats::undefined}, {stats::undefined}},
                                     {3, false, {stats::undefined}, {0}}};
-    const TargetValues figure = by_target(rows, 0, -1, std::vector{7.0, 9.0}, 4);
+    const TargetValues figure = by_target(rows, 0, -1, std::vector{7.0, 9.0}, {}, 4);
     EXPECT_EQ(figure.values[0], 2);
     EXPECT_EQ(figure.values[1], 9);
     EXPECT_TRUE(std::isnan(figure.values[2]));
     EXPECT_EQ(figure.values[3], 9);
     EXPECT_EQ(figure.chance[0], 8);
-    EXPECT_TRUE(std::isnan(by_target(rows, 0, 0, {}, 4).values[1]));
+    EXPECT_TRUE(std::isnan(by_target(rows, 0, 0, {}, {}, 4).values[1]));
 }
 
 TEST(PairFigures, IntervalsAndPairedTestsAreCalibrated) {

@@ -167,10 +167,16 @@ TEST_F(Pairs, AGivenMelodyEarnsNothingHoweverTheOutputHoldsIt) {
         for (Note& note : score.notes) note.track = 0;
         return score;
     });
+    save("whole_merged", [](int i) {
+        Score score = song(i);
+        for (Note& note : score.notes) note.track = 0;
+        return score;
+    });
     const Value results = compare({"echo", "alone", "merged", "--paired", "--primers", "melodies"});
     EXPECT_LT(mean(results, 0), 0.05);
     EXPECT_EQ(mean(results, 1), 1);
     EXPECT_EQ(mean(results, 2), 1);
+    EXPECT_EQ(mean(compare({"whole_merged", "--paired"}), 0, "melodic_edit_distance"), 0);
 }
 
 TEST_F(Pairs, OnlyTheNewBarsOfAContinuationOrAnInfillingCount) {
@@ -192,6 +198,110 @@ TEST_F(Pairs, OnlyTheNewBarsOfAContinuationOrAnInfillingCount) {
     EXPECT_EQ(mean(filled, 0), 0);
     EXPECT_EQ(mean(filled, 1), 1);
     EXPECT_EQ(mean(filled, 1, "chord_accuracy"), 1);
+}
+
+TEST_F(Pairs, AnOutputThatKeepsOnlyTheSecondsStillHoldsItsPrimer) {
+    const auto slow = [](Score score) {
+        score.tempos = {{0, 1, 0}};
+        return score;
+    };
+    const auto in_seconds = [](Score score) {
+        score.ticks_per_quarter /= 2;
+        return score;
+    };
+    const auto holed = [](int i) {
+        return without(song(i), [](const Note& note) { return note.start / bar == 7; });
+    };
+    save("real", [&](int i) { return slow(song(i)); });
+    save("holed", [&](int i) { return slow(holed(i)); });
+    save("holed_seconds", [&](int i) { return in_seconds(holed(i)); });
+    save("right", [&](int i) { return in_seconds(song(i)); });
+    save("wrong", [&](int i) { return in_seconds(spliced(i, 7 * bar, 8 * bar)); });
+    for (const char* primers : {"holed", "holed_seconds"}) {
+        const Value results = compare({"right", "wrong", "--paired", "--primers", primers});
+        EXPECT_EQ(mean(results, 0), 1);
+        EXPECT_EQ(mean(results, 1), 0);
+    }
+}
+
+TEST_F(Pairs, AGapMayBeFilledAloneAndChanceFillsItToo) {
+    const auto gap = [](int i) { return (1 + i % 12) * bar; };
+    // The drums strike the pitches of the tune, and must not be taken for it.
+    const auto band = [](int i) {
+        Score score = song(i);
+        const std::uint32_t drums = score.add_track("Drums", 0, true);
+        for (const Note& note : song(i).notes) {
+            if (note.track == 0 && note.start > 240)
+                score.add_note(drums, note.start - 60, note.end - 60, note.pitch);
+        }
+        return score;
+    };
+    const auto holed = [&](int i) {
+        return without(band(i), [&](const Note& note) { return note.start / bar == gap(i) / bar; });
+    };
+    save("real", band);
+    save("holed", holed);
+    save("whole", band);
+    save("alone", [&](int i) { return moved(between(song(i), gap(i), gap(i) + bar), -gap(i)); });
+    save("drumless", song);
+    save("random", [&](int i) { return between(song(i + 100), gap(i), gap(i) + bar); });
+    const Value results = compare(
+        {"whole", "alone", "drumless", "random", "--paired", "--primers", "holed", "--key", "D"});
+    for (const std::size_t i : {0, 1, 2}) EXPECT_EQ(mean(results, i), 1) << i;
+    const Value& random = of(results, 3)["pairing"]["score"];
+    EXPECT_NEAR(random["mean"].number(), random["chance"].number(), 0.08);
+}
+
+TEST_F(Pairs, AContinuationMayStartByPlayingItsOpeningAgain) {
+    const auto looped = [](int i) {
+        Score score = moved(song(i), i % 2 * 4 * bar);
+        std::ranges::copy(between(song(i), 0, i % 2 * 4 * bar).notes,
+                          std::back_inserter(score.notes));
+        return score;
+    };
+    save("real", looped);
+    save("openings", [](int i) { return between(song(i), 0, 4 * bar); });
+    save("waiting", [&](int i) { return between(looped(i), 4 * bar, 20 * bar); });
+    save("ending", [&](int i) { return moved(between(looped(i), 4 * bar, 20 * bar), -4 * bar); });
+    save("whole", looped);
+    const Value results =
+        compare({"waiting", "ending", "whole", "--paired", "--primers", "openings"});
+    for (const std::size_t i : {0, 1, 2}) EXPECT_EQ(mean(results, i), 1) << i;
+}
+
+TEST_F(Pairs, ASystemKeepsItsScoreBesideOneThatRepeatsTheMelody) {
+    const auto trio = [](int i) {
+        Score score = song(i);
+        const std::uint32_t alto = score.add_track("Alto");
+        for (const Note& note : song(i + 100).notes) {
+            if (note.track == 0) score.add_note(alto, note.start, note.end, note.pitch - 12);
+        }
+        return score;
+    };
+    save("real", trio);
+    save("whole", trio);
+    save("recorded", [&](int i) {
+        Score score = trio(i);
+        score.tracks[0].is_given = true;
+        score.origin = fmt::format("{:03}.mid", i);
+        return score;
+    });
+    for (int i = 0; i < songs; ++i) {
+        Score score = without(trio(i), [](const Note& note) { return note.track == 0; });
+        for (Score::Part& track : score.tracks) track.name.clear();
+        write_piece(here, fmt::format("alone/{:03}_out.mid", i), score);
+    }
+    EXPECT_EQ(mean(compare({"alone", "whole", "--paired", "--primers", "melodies"}), 0), 1);
+    const Value results = compare({"alone", "whole", "recorded", "--paired"});
+    for (const std::size_t i : {0, 1, 2}) EXPECT_EQ(mean(results, i), 1) << i;
+}
+
+TEST_F(Pairs, ASystemOfOneOutputDoesNotGetItsValueForAllTargets) {
+    save("one", song, 1);
+    const Value results =
+        compare({"one", "--rank-by", "pitch_consonance", "--primers", "melodies"});
+    const Value& consonance = of(results, 0)["paired"]["pitch_consonance"];
+    EXPECT_LT(consonance["mean"].number(), consonance["target"].number() - 0.5);
 }
 
 TEST_F(Pairs, SamplesFindTheirTargetsByTheirPrimers) {

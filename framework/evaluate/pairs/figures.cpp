@@ -28,13 +28,15 @@ constexpr std::array target_columns{&TargetValues::values, &TargetValues::chance
 } // namespace
 
 TargetValues by_target(std::span<const PairRow> rows, std::size_t metric, int direction,
-                       std::span<const double> mismatched, std::size_t targets) {
+                       std::span<const double> mismatched, std::span<const double> other_targets,
+                       std::size_t targets) {
     double worst = stats::undefined;
     const auto meet = [&](double value) {
         if (direction != 0)
             worst = direction > 0 ? std::fmin(worst, value) : std::fmax(worst, value);
     };
     std::ranges::for_each(mismatched, meet);
+    std::ranges::for_each(other_targets, meet);
     for (const PairRow& row : rows) meet(row.values[metric]);
 
     const double chance = DefinedMean(mismatched).value();

@@ -23,10 +23,12 @@ struct TargetValues {
     std::vector<double> own;
 };
 
-/// `mismatched` holds the metric's values on pairs that do not belong together. Unless `direction`
-/// is 0, an output that failed, or has no value where its target has one, gets the worst of all.
+/// `mismatched` and `other_targets` hold the metric's values where outputs, or targets, meet
+/// targets that are not theirs. Unless `direction` is 0, an output that failed, or has no value
+/// where its target has one, gets the worst of all.
 TargetValues by_target(std::span<const PairRow> rows, std::size_t metric, int direction,
-                       std::span<const double> mismatched, std::size_t targets);
+                       std::span<const double> mismatched, std::span<const double> other_targets,
+                       std::size_t targets);
 
 /// The mean of several figures, each times its sign.
 TargetValues mean_of_figures(std::span<const std::pair<const TargetValues*, int>> figures);

@@ -3,6 +3,7 @@
 #include "corpus/given.hpp"
 
 #include <rostrum/music/bars.hpp>
+#include <rostrum/music/edit.hpp>
 
 namespace rostrum::evaluate {
 namespace {
@@ -52,6 +53,34 @@ void complete_tracks(const Score& score, std::vector<bool>& is_given) {
     for (std::size_t i = 0; i < is_given.size(); ++i) is_given[i] = lead[score.notes[i].track] > 0;
 }
 
+/// The same sound, written in the beats of `clock`.
+Score on_beats_of(const Piece& clock, const Piece& piece) {
+    const auto place = [&](Tick tick) { return clock.tick_at(piece.seconds(tick)); };
+    Score score(piece);
+    move_events(score, place);
+    for (Note& note : score.notes) note.end = place(note.end);
+    score.ticks_per_quarter = clock.ticks_per_quarter();
+    score.tempos.assign(clock.tempos().begin(), clock.tempos().end());
+    score.metres.assign(clock.metres().begin(), clock.metres().end());
+    return score;
+}
+
+/// Calls `find(score)`, and puts the score on the beats of `clock` if more is found then. Some
+/// tools keep the seconds of a piece and write every file at one tempo.
+template <class Find>
+std::optional<Passage::Place> find_on_either_clock(Score& score, const Piece& clock, Find find) {
+    const Piece piece = score.view();
+    auto by_beats = find(score);
+    if (by_beats && by_beats->share == 1) return by_beats;
+    Score retimed = on_beats_of(clock, piece);
+    auto by_seconds = find(retimed);
+    if (!by_seconds || (by_beats && by_seconds->share <= by_beats->share)) return by_beats;
+    score = std::move(retimed);
+    return by_seconds;
+}
+
+} // namespace
+
 GivenNotes given_by_marks(const Score& output, const Score& target) {
     GivenNotes given{marked_notes(output), marked_notes(target)};
     if (auto place = Passage(output, given.in_output).find_in(target)) {
@@ -60,53 +89,62 @@ GivenNotes given_by_marks(const Score& output, const Score& target) {
         if (corpus::has_given_track(output) && target.tracks.size() > 1)
             complete_tracks(target, given.in_target);
     }
-    if (output.primer_end > 0)
-        mark_before(target, quarters_in(output, output.primer_end) + given.shift, given.in_target);
+    if (output.primer_end > 0) given.resumes = quarters_in(output, output.primer_end) + given.shift;
+    mark_before(target, given.resumes, given.in_target);
     return given;
 }
 
-std::optional<GivenNotes> given_by_primer(const Score& output, Score& target,
-                                          const Passage& primer) {
-    auto in_target = primer.find_in(target);
-    if (!in_target) return std::nullopt;
-    GivenNotes given{marked_notes(output), std::move(in_target->is_held)};
-    const OnsetRange held(target, given.in_target, true);
+std::optional<TargetPrimer> TargetPrimer::within(Score target, Score primer) {
+    const Piece piece = target.view();
+    auto place = find_on_either_clock(
+        primer, piece, [&](const Score& notes) { return Passage(notes).find_in(target); });
+    if (!place) return std::nullopt;
+    TargetPrimer found(Passage(primer), std::move(*place));
+    std::vector<bool>& is_given = found.place_.is_held;
     // A primer that was cut from the middle leaves the model no way to write what came before.
-    if (in_target->shift > 1) mark_before(target, in_target->shift, given.in_target);
-    const OnsetRange rest(target, given.in_target, false);
+    if (found.place_.shift > 1) mark_before(target, found.place_.shift, is_given);
+    const OnsetRange rest(target, is_given, false);
     if (!rest.exists()) return std::nullopt;
-    const bool is_opening = rest.first >= held.last;
 
-    auto place = primer.find_in(output);
-    // An opening that comes after new notes is a reprise.
-    if (place && is_opening &&
-        OnsetRange(output, place->is_held, false).first <
-            OnsetRange(output, place->is_held, true).first)
-        place.reset();
-    if (place) {
-        given.in_output = std::move(place->is_held);
-        given.shift = in_target->shift - place->shift;
-    } else if (is_opening && !OnsetRange(output, given.in_output, true).exists()) {
-        // The output is the continuation alone. Unless it waits for its turn, it starts the next
-        // bar.
-        const Bars bars(target.view());
-        const double resumes =
-            quarters_in(target, std::min(bars.end(bars.index_at(held.last)), rest.first));
-        const double starts = quarters_in(output, OnsetRange(output, given.in_output, false).first);
-        if (starts < quarters_in(target, held.last)) given.shift = resumes;
+    Tick last_before = -1;
+    Tick next_after = INT64_MAX;
+    for (std::size_t i = 0; i < is_given.size(); ++i) {
+        const Tick start = target.notes[i].start;
+        if (is_given[i] && start <= rest.first) last_before = std::max(last_before, start);
+        if (is_given[i] && start > rest.first) next_after = std::min(next_after, start);
     }
+    found.is_opening_ = next_after == INT64_MAX;
+    if (last_before >= 0 && next_after >= rest.last) {
+        const Bars bars(piece);
+        found.resumes_ = piece.quarters(std::min(bars.end(bars.index_at(last_before)), rest.first));
+    }
+    return found;
+}
+
+std::optional<Passage::Place> TargetPrimer::find_in(Score& output, const Piece& target) const {
+    return find_on_either_clock(output, target, [&](const Score& notes) {
+        auto place = passage_.find_in(notes);
+        // An opening that comes after new notes is a reprise.
+        if (place && is_opening_ &&
+            OnsetRange(notes, place->is_held, false).first <
+                OnsetRange(notes, place->is_held, true).first)
+            place.reset();
+        return place;
+    });
+}
+
+GivenNotes TargetPrimer::given_in(Score& output, const Piece& target, bool repeats_openings) const {
+    GivenNotes given{std::vector<bool>(output.notes.size()), place_.is_held, place_.shift,
+                     resumes_};
+    if (auto place = repeats_openings || !is_opening_ ? find_in(output, target) : std::nullopt) {
+        given.in_output = std::move(place->is_held);
+        given.shift -= place->shift;
+        return given;
+    }
+    // The new notes are alone. They wait for their turn, or else start with their file.
+    const double starts = quarters_in(output, OnsetRange(output, given.in_output, false).first);
+    if (2 * starts < resumes_ - place_.shift) given.shift = resumes_;
     return given;
-}
-
-} // namespace
-
-GivenNotes find_given_notes(const Score& output, Score& target, const Passage& primer) {
-    auto given = given_by_primer(output, target, primer);
-    return given ? std::move(*given) : given_by_marks(output, target);
-}
-
-Passage whole_passage(const Score& score) {
-    return {score, std::vector<bool>(score.notes.size(), true)};
 }
 
 } // namespace rostrum::evaluate

@@ -1,7 +1,5 @@
 #include "evaluate/pairs/pair_pieces.hpp"
 
-#include "evaluate/pairs/given_notes.hpp"
-
 #include <rostrum/music/bars.hpp>
 #include <rostrum/music/edit.hpp>
 
@@ -56,7 +54,16 @@ PairPieces::PairPieces(Score output, const Target& target, const PairScope& scop
     : output_(std::move(output)), target_(target.score) {
     const std::vector<bool> output_tracks = tracks_in_scope(output_.view(), scope);
     const std::vector<bool> target_tracks = tracks_in_scope(target_.view(), scope);
-    const GivenNotes given = find_given_notes(output_, target_, target.primer);
+    const Piece whole = target_.view();
+    // The given tracks of an output that names no primer are only a guess.
+    const bool knows_primer = !output_.origin.empty() || output_.primer_end > 0;
+    const auto& primer = target.primer || knows_primer ? target.primer : target.given_parts;
+    const GivenNotes given = primer ? primer->given_in(output_, whole, scope.repeats_openings)
+                                    : given_by_marks(output_, target_);
+    const Bars bars(whole);
+    const Tick resumes =
+        std::llround(given.resumes * static_cast<double>(whole.ticks_per_quarter()));
+    first_barline_ = whole.quarters(bars.start(bars.index_at(std::max<Tick>(resumes, 0))));
     setting_ = target_;
     keep_compared(output_, output_tracks, given.in_output);
     move_by(output_, given.shift);
@@ -70,6 +77,12 @@ PairPieces::PairPieces(Score output, const Target& target, const PairScope& scop
     setting_.measures_drums = target_.measures_drums;
     if (!target_.notes.empty() && (scope.cut.bars || scope.cut.seconds)) cut(scope.cut);
     views_ = {output_.view(), target_.view(), setting_.view()};
+}
+
+Score PairPieces::output_in_place_of(const PairPieces& other) const {
+    Score moved(output());
+    move_by(moved, other.first_barline_ - first_barline_);
+    return moved;
 }
 
 void PairPieces::cut(const results::Preparation& excerpt) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "corpus/selector.hpp"
-#include "evaluate/pairs/passage.hpp"
+#include "evaluate/pairs/given_notes.hpp"
 #include "evaluate/parts.hpp"
 
 #include <rostrum/pair.hpp>
@@ -11,7 +11,9 @@ namespace rostrum::evaluate {
 /// A piece of the reference, and what models were given of it, if that is known.
 struct Target {
     Score score;
-    Passage primer;
+    std::optional<TargetPrimer> primer;
+    /// Without a primer: its tracks of the parts that other outputs were given.
+    std::optional<TargetPrimer> given_parts;
 };
 
 /// What of each pair is compared.
@@ -21,6 +23,8 @@ struct PairScope {
     const Part* part = nullptr;
     /// Its `bars` or `seconds` count from the target's first note that is compared.
     results::Preparation cut;
+    /// Whether the system's continuations start with their primers.
+    bool repeats_openings = true;
 };
 
 /// An output and its target as pair metrics see them: side by side in time, without what was given.
@@ -34,6 +38,8 @@ public:
     Piece output() const { return views_[0]; }
     Piece target() const { return views_[1]; }
     Piece setting() const { return views_[2]; }
+    /// The output, moved by whole bars to where that of another pair was to start.
+    Score output_in_place_of(const PairPieces& other) const;
 
 private:
     void cut(const results::Preparation& excerpt);
@@ -42,6 +48,8 @@ private:
     Score target_;
     Score setting_;
     std::vector<Piece> views_;
+    /// In quarters, the barline at which the output was to start.
+    double first_barline_ = 0;
 };
 
 } // namespace rostrum::evaluate

@@ -15,6 +15,8 @@ namespace {
 
 /// Chance levels come from about so many mismatched pairs.
 constexpr std::size_t mismatched_pairs = 256;
+/// So many targets make that many pairs.
+constexpr std::size_t stand_ins = 17;
 
 /// None if the target has no note to compare.
 std::optional<PairRow> row_of(const PairPanel& panel, const PairPieces& pair, std::size_t target) {
@@ -49,14 +51,25 @@ void PairPanel::measure(const Piece& output, const PairPieces& against,
         values.push_back(metric.measure(pair.view()));
 }
 
+/// Some pairs in a seeded order, each with the place of its target.
+struct PairedComparison::Sample {
+    void add(std::uint64_t seed, std::size_t target, std::shared_ptr<const PairPieces> pair) {
+        pairs.try_emplace(mix_seed(seed, target), target, std::move(pair));
+        if (pairs.size() > mismatched_pairs) pairs.erase(pairs.begin());
+    }
+
+    std::map<std::uint64_t, std::pair<std::size_t, std::shared_ptr<const PairPieces>>> pairs;
+};
+
 struct PairedComparison::Measured {
-    bool by_primer = false;
+    Matching matching;
     std::size_t unmatched = 0;
     /// Outputs of whose targets no note is left.
     std::size_t all_given = 0;
     std::vector<PairRow> rows;
-    /// A seeded sample of the pairs in a seeded order, each with the place of its target.
-    std::map<std::uint64_t, std::pair<std::size_t, std::shared_ptr<const PairPieces>>> kept;
+    Sample answered;
+    /// Has targets for outputs, so that a system of few outputs still meets poor values.
+    Sample failed;
 };
 
 PairedComparison::PairedComparison(const Evaluation& evaluation)
@@ -64,32 +77,31 @@ PairedComparison::PairedComparison(const Evaluation& evaluation)
       means_(targets_.origins(), evaluation.seed) {}
 
 PairedComparison::Measured PairedComparison::measure(const LabelledSet& candidate,
-                                                     const PairScope& scope) const {
-    Measured measured{.by_primer = targets_.goes_by_primer(candidate)};
+                                                     PairScope scope) const {
+    Measured measured{.matching = targets_.matching_of(candidate)};
+    const corpus::Corpus outputs = candidate.uncut.value_or(candidate.pieces);
+    const PairScope of_targets = scope;
+    scope.repeats_openings = targets_.repeats_openings(outputs, measured.matching);
     std::vector<bool> has_output(targets_.all().size());
-    const corpus::Tally tally =
-        candidate.uncut.value_or(candidate.pieces).map([&](Score& score) -> corpus::Commit {
-            const auto target = targets_.find(score.name, score.origin, measured.by_primer);
-            if (!target) return [&measured] { ++measured.unmatched; };
-            auto pair = std::make_shared<const PairPieces>(score, targets_.all()[*target], scope);
-            return [&, target = *target, pair, row = row_of(panel_, *pair, *target)]() mutable {
-                has_output[target] = true;
-                if (!row) {
-                    ++measured.all_given;
-                    return;
-                }
-                if (!row->has_failed)
-                    measured.kept.try_emplace(mix_seed(evaluation_.seed, target), target, pair);
-                if (measured.kept.size() > mismatched_pairs)
-                    measured.kept.erase(measured.kept.begin());
-                measured.rows.push_back(std::move(*row));
-            };
-        });
+    const corpus::Tally tally = outputs.map([&](Score& score) -> corpus::Commit {
+        const auto target = targets_.find(score.name, score.origin, measured.matching);
+        if (!target) return [&measured] { ++measured.unmatched; };
+        auto pair = std::make_shared<const PairPieces>(score, targets_.all()[*target], scope);
+        return [&, target = *target, pair, row = row_of(panel_, *pair, *target)]() mutable {
+            has_output[target] = true;
+            if (!row) {
+                ++measured.all_given;
+                return;
+            }
+            if (!row->has_failed) measured.answered.add(evaluation_.seed, target, pair);
+            measured.rows.push_back(std::move(*row));
+        };
+    });
 
     std::vector<std::size_t> failures;
     for (const corpus::Skipped& unreadable : tally.skipped) {
-        if (const auto target = targets_.find(unreadable.name, {}, false);
-            target && !measured.by_primer) {
+        if (const auto target = targets_.find(unreadable.name, {}, measured.matching);
+            target && !measured.matching.by_primer) {
             failures.push_back(*target);
             has_output[*target] = true;
         }
@@ -105,12 +117,17 @@ PairedComparison::Measured PairedComparison::measure(const LabelledSet& candidat
     for (auto& row : rows) {
         if (row) measured.rows.push_back(std::move(*row));
     }
+    for (const PairRow& row : measured.rows) {
+        if (!row.has_failed || measured.failed.pairs.size() == stand_ins) continue;
+        const Target& target = targets_.all()[row.target];
+        measured.failed.add(evaluation_.seed, row.target,
+                            std::make_shared<const PairPieces>(target.score, target, of_targets));
+    }
     return measured;
 }
 
-std::vector<std::vector<double>>
-PairedComparison::measure_mismatched(const Measured& measured) const {
-    const auto entries = measured.kept | std::views::values;
+std::vector<std::vector<double>> PairedComparison::measure_mismatched(const Sample& sample) const {
+    const auto entries = sample.pairs | std::views::values;
     const std::vector kept(entries.begin(), entries.end());
     const std::size_t count = kept.size();
     std::vector<std::vector<double>> by_metric(panel_.metrics.size());
@@ -121,8 +138,8 @@ PairedComparison::measure_mismatched(const Measured& measured) const {
             runtime::throw_if_cancelled();
             const auto& [target, other] = kept[(i + round) % count];
             const std::uint64_t origin = targets_.origins()[target];
-            if (origin == 0 || origin != targets_.origins()[kept[i].first])
-                panel_.measure(kept[i].second->output(), *other, rows[i]);
+            if (origin != 0 && origin == targets_.origins()[kept[i].first]) return;
+            panel_.measure(kept[i].second->output_in_place_of(*other).view(), *other, rows[i]);
         });
         for (const std::vector<double>& row : rows) {
             for (std::size_t i = 0; i < row.size(); ++i) by_metric[i].push_back(row[i]);
@@ -135,15 +152,16 @@ PairedCandidate PairedComparison::compare(const LabelledSet& candidate, const Pa
                                           results::Comparison& comparison) {
     const Measured measured =
         measure(candidate, {corpus::Selector(evaluation_.tracks), part, evaluation_.preparation});
-    const auto mismatched = measure_mismatched(measured);
+    const auto mismatched = measure_mismatched(measured.answered);
+    const auto other_targets = measure_mismatched(measured.failed);
     const std::size_t targets = targets_.all().size();
 
     PairedCandidate paired;
     std::vector<TargetValues> figures;
     auto& described = comparison.paired.emplace();
     for (std::size_t i = 0; i < panel_.metrics.size(); ++i) {
-        figures.push_back(
-            by_target(measured.rows, i, panel_.metrics[i].direction(), mismatched[i], targets));
+        figures.push_back(by_target(measured.rows, i, panel_.metrics[i].direction(), mismatched[i],
+                                    other_targets[i], targets));
         described.emplace_back(panel_.labels[i], means_.figure(figures[i]));
         paired.figures.emplace_back(panel_.labels[i], means_.estimate(figures[i].values));
     }
@@ -158,7 +176,7 @@ PairedCandidate PairedComparison::compare(const LabelledSet& candidate, const Pa
     for (const PairRow& row : measured.rows) is_answered[row.target] |= !row.has_failed;
     results::Pairing& pairing = comparison.pairing.emplace(results::Pairing{
         .score = means_.figure(score),
-        .by = measured.by_primer ? "primer" : "name",
+        .by = measured.matching.by_primer ? "primer" : "name",
         .targets = is_answered.size(),
         .missing =
             static_cast<std::size_t>(std::ranges::count(is_answered | std::views::values, false)),

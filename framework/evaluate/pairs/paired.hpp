@@ -39,8 +39,10 @@ public:
 
 private:
     struct Measured;
-    Measured measure(const LabelledSet& candidate, const PairScope& scope) const;
-    std::vector<std::vector<double>> measure_mismatched(const Measured& measured) const;
+    struct Sample;
+    Measured measure(const LabelledSet& candidate, PairScope scope) const;
+    /// For each metric, its values where the sample's outputs meet other targets.
+    std::vector<std::vector<double>> measure_mismatched(const Sample& sample) const;
 
     const Evaluation& evaluation_;
     PairPanel panel_;

@@ -8,6 +8,7 @@ namespace {
 
 /// In quarters. It covers snapping to sixteenths, and does not reach the next one.
 constexpr double passage_reach = 0.2;
+constexpr int first_drum = 128;
 
 } // namespace
 
@@ -60,10 +61,13 @@ private:
 Passage::Strike Passage::strike_of(const Score& score, std::size_t note) {
     const Note& own = score.notes[note];
     const auto quarter = static_cast<double>(score.ticks_per_quarter);
-    return {own.pitch + (score.tracks[own.track].is_drums ? 128 : 0),
+    return {own.pitch + (score.tracks[own.track].is_drums ? first_drum : 0),
             static_cast<double>(own.start) / quarter, static_cast<double>(length(own)) / quarter,
             note};
 }
+
+Passage::Passage(const Score& score)
+    : Passage(score, std::vector<bool>(score.notes.size(), true)) {}
 
 Passage::Passage(const Score& score, const std::vector<bool>& chosen) {
     for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -101,17 +105,23 @@ double Passage::best_shift(const Index& index) const {
 }
 
 std::optional<Passage::Place> Passage::find_in(const Score& score) const {
-    if (empty()) return std::nullopt;
+    if (strikes_.empty()) return std::nullopt;
     const Index index(score);
     Place place{best_shift(index), std::vector<bool>(score.notes.size())};
-    std::size_t held = 0;
+    // Many models read drums and write none.
+    const auto is_pitched = [](const Strike& strike) { return strike.sound < first_drum; };
+    const bool has_pitches = std::ranges::any_of(strikes_, is_pitched);
+    double counted = 0;
+    double held = 0;
     for (const Strike& strike : strikes_) {
         const Strike* found = index.nearest(strike, place.shift, place.is_held);
-        if (!found) continue;
-        place.is_held[found->note] = true;
-        ++held;
+        if (found) place.is_held[found->note] = true;
+        if (is_pitched(strike) != has_pitches) continue;
+        ++counted;
+        held += found ? 1 : 0;
     }
-    if (4 * held < 3 * strikes_.size()) return std::nullopt;
+    place.share = held / counted;
+    if (place.share < 0.75) return std::nullopt;
     return place;
 }
 

@@ -9,7 +9,7 @@ namespace rostrum::evaluate {
 /// Notes that a model was given, apart from their tracks and their file's resolution.
 class Passage {
 public:
-    Passage() = default;
+    explicit Passage(const Score& score);
     /// The notes of `score` that are `chosen`.
     Passage(const Score& score, const std::vector<bool>& chosen);
 
@@ -18,9 +18,10 @@ public:
         double shift = 0;
         /// For each of the score's notes, whether it is one of the passage's.
         std::vector<bool> is_held;
+        /// The share of the passage that is held. Drums count only if it has nothing else.
+        double share = 0;
     };
 
-    bool empty() const { return strikes_.empty(); }
     /// Where a score has at least three quarters of the notes, in their key.
     std::optional<Place> find_in(const Score& score) const;
 

@@ -24,12 +24,9 @@ using evaluate::LabelledSet;
 const Port results_port{"results", PortType::results};
 const Port metrics_port{"metrics", PortType::metric, true, true};
 
-corpus::Corpus in_one_key(const corpus::Corpus& pieces, const Job& job) {
-    const Value& key = job.param("key");
-    return key.is_text() ? corpus::transpose_to(pieces, corpus::parse_key(key.text())) : pieces;
-}
-
-corpus::Corpus at_one_length(corpus::Corpus pieces, const Job& job) {
+corpus::Corpus like_for_like(corpus::Corpus pieces, const Job& job) {
+    if (job.param("key").is_text())
+        pieces = corpus::transpose_to(pieces, corpus::parse_key(job.param("key").text()));
     if (job.param("bars").is_number())
         pieces = corpus::excerpt(pieces, {.length = job.param("bars").number()});
     if (job.param("seconds").is_number())
@@ -119,11 +116,10 @@ Artifacts evaluate_sets(const Job& job) {
     const evaluate::TrackMatching matching =
         evaluate::match_tracks(evaluation, evaluation.paired.primers);
     const auto cut = [&](LabelledSet& set) {
-        const bool cuts = job.param("bars").is_number() || job.param("seconds").is_number();
-        if (!set.whole && cuts) set.whole = set.pieces;
-        set.pieces = in_one_key(set.pieces, job);
-        if (cuts) set.uncut = set.pieces;
-        set.pieces = at_one_length(set.pieces, job);
+        if (!set.whole && (job.param("bars").is_number() || job.param("seconds").is_number()))
+            set.whole = set.pieces;
+        set.uncut = set.pieces;
+        set.pieces = like_for_like(set.pieces, job);
         results->sets.emplace(set.name, corpus::select(set.pieces, evaluation.tracks));
         if (set.whole)
             results->sets.emplace(audited_name(set), corpus::select(*set.whole, evaluation.tracks));

@@ -44,7 +44,9 @@ struct MelodicEditDistance {
             "Share of the melody's notes that must change to give the target's. Lower is better.",
         .details =
             "The fewest insertions, deletions and substitutions that turn the pitches of one top "
-            "line into those of the other, over the length of the longer. Rhythm plays no part. It "
+            "line into those of the other, over the length of the longer. Rhythm plays no part. An "
+            "output of one track meets the target's melody or the top line of all its tracks, "
+            "whichever is nearer. It "
             "is the uniform Levenshtein distance, as RapidFuzz's manual defines it.",
         .groups = "pairs",
         .position = 10};
@@ -59,9 +61,14 @@ struct MelodicEditDistance {
 
     std::optional<double> operator()(const Piece& output, const Piece& target) const {
         const std::vector<Note>& played = output.shared<Melody>().notes;
-        const std::vector<Note>& wanted = target.shared<Melody>().notes;
-        if (wanted.empty()) return std::nullopt;
-        return ratio(edit_distance(played, wanted), std::max(played.size(), wanted.size()));
+        const auto distance_to = [&](std::span<const Note> wanted) {
+            return ratio(edit_distance(played, wanted), std::max(played.size(), wanted.size()));
+        };
+        if (target.notes().empty()) return std::nullopt;
+        const auto distance = distance_to(target.shared<Melody>().notes);
+        // An output of one track may be the melody, or all the tracks merged.
+        if (output.tracks().size() != 1 || target.tracks().size() == 1) return distance;
+        return std::min(distance, distance_to(top_line(target.pooled())));
     }
 };
 
