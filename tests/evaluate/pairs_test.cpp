@@ -15,6 +15,7 @@ TEST(PairNames, ExtensionsAndFoldersMayDifferUnlessThatIsAmbiguous) {
     EXPECT_EQ(names.find("take2/OP.3.MID"), 3);
     EXPECT_EQ(names.find("op.2"), 2);
     EXPECT_EQ(names.find("book#7.mid"), 4);
+    EXPECT_EQ(names.find("book7.mid"), 4);
     EXPECT_EQ(names.find("book.abc#8"), std::nullopt);
     EXPECT_EQ(names.find("C#.abc"), 5);
     EXPECT_EQ(names.find("op.2.mid#3"), std::nullopt);

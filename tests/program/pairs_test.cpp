@@ -189,6 +189,13 @@ TEST_F(Pairs, OnlyTheNewBarsOfAContinuationOrAnInfillingCount) {
     EXPECT_EQ(mean(continued, 0), 0);
     EXPECT_EQ(mean(continued, 1), 1);
     EXPECT_EQ(mean(continued, 2), 1);
+    save("tune",
+         [](int i) { return without(song(i), [](const Note& note) { return note.track != 0; }); });
+    EXPECT_EQ(mean(compare({"tune", "--paired", "--primers", "openings"}), 0, "note_precision"), 1);
+    // A piece that ends within its primer is no target, even if its output is empty.
+    write_piece(here, "openings/000.mid", song(0));
+    write_piece(here, "ending/000.mid", {});
+    EXPECT_EQ(mean(compare({"ending", "--paired", "--primers", "openings"}), 0), 1);
 
     save("holed", [](int i) {
         return without(song(i), [](const Note& note) { return note.start / bar == 7; });

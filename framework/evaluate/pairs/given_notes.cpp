@@ -71,10 +71,14 @@ template <class Find>
 std::optional<Passage::Place> find_on_either_clock(Score& score, const Piece& clock, Find find) {
     const Piece piece = score.view();
     auto by_beats = find(score);
-    if (by_beats && by_beats->share == 1) return by_beats;
+    // A short primer is also found at a slightly wrong tempo, but then out of its place.
+    const auto fit = [](const Passage::Place& place) {
+        return std::pair(place.share, std::abs(place.shift) < 0.01);
+    };
+    if (by_beats && fit(*by_beats) == std::pair(1.0, true)) return by_beats;
     Score retimed = on_beats_of(clock, piece);
     auto by_seconds = find(retimed);
-    if (!by_seconds || (by_beats && by_seconds->share <= by_beats->share)) return by_beats;
+    if (!by_seconds || (by_beats && fit(*by_seconds) <= fit(*by_beats))) return by_beats;
     score = std::move(retimed);
     return by_seconds;
 }
@@ -104,7 +108,8 @@ std::optional<TargetPrimer> TargetPrimer::within(Score target, Score primer) {
     // A primer that was cut from the middle leaves the model no way to write what came before.
     if (found.place_.shift > 1) mark_before(target, found.place_.shift, is_given);
     const OnsetRange rest(target, is_given, false);
-    if (!rest.exists()) return std::nullopt;
+    found.is_whole_ = !rest.exists();
+    if (found.is_whole_) return found;
 
     Tick last_before = -1;
     Tick next_after = INT64_MAX;
@@ -139,6 +144,12 @@ GivenNotes TargetPrimer::given_in(Score& output, const Piece& target, bool repea
     if (auto place = repeats_openings || !is_opening_ ? find_in(output, target) : std::nullopt) {
         given.in_output = std::move(place->is_held);
         given.shift -= place->shift;
+        return given;
+    }
+    // It may hold only some of the primer's tracks or bars.
+    if (is_opening_ ? repeats_openings && output.primer_end > 0
+                    : resumes_ == 0 && !output.origin.empty()) {
+        given.in_output = marked_notes(output);
         return given;
     }
     // The new notes are alone. They wait for their turn, or else start with their file.

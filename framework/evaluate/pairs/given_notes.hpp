@@ -21,7 +21,7 @@ GivenNotes given_by_marks(const Score& output, const Score& target);
 /// A part of a target that models were given: some tracks, an opening, or all but a gap.
 class TargetPrimer {
 public:
-    /// None unless the target holds the primer, and has more notes.
+    /// None unless the target holds the primer.
     static std::optional<TargetPrimer> within(Score target, Score primer);
 
     /// An output that holds the primer only in seconds is put on the target's beats.
@@ -29,6 +29,8 @@ public:
     /// Music repeats, so an opening is looked for only if the system `repeats_openings`.
     GivenNotes given_in(Score& output, const Piece& target, bool repeats_openings) const;
 
+    /// Whether it leaves the target no note.
+    bool is_whole() const { return is_whole_; }
     bool is_opening() const { return is_opening_; }
 
 private:
@@ -38,6 +40,7 @@ private:
     Passage passage_;
     /// In the target.
     Passage::Place place_;
+    bool is_whole_ = false;
     bool is_opening_ = false;
     /// As in `GivenNotes`.
     double resumes_ = 0;

@@ -20,7 +20,10 @@ std::array<std::string, 3> forms_of(const std::string& name) {
         bare.erase(dot, end - dot);
         break;
     }
-    return {name, bare, boost::to_lower_copy(bare.substr(bare.rfind('/') + 1))};
+    std::string stem = boost::to_lower_copy(bare.substr(bare.rfind('/') + 1));
+    // Converters call the first tune of `jigs.abc` `jigs1.mid`.
+    if (boost::icontains(name, ".abc#")) boost::erase_first(stem, "#");
+    return {name, bare, stem};
 }
 
 Words words_of(const std::string& name) {

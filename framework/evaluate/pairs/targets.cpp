@@ -14,6 +14,7 @@ std::optional<TargetPrimer> given_parts_of(const Score& target) {
     Score given = target;
     std::erase_if(given.notes,
                   [&](const Note& note) { return !given.tracks[note.track].is_given; });
+    if (given.notes.size() == target.notes.size()) return std::nullopt;
     return TargetPrimer::within(target, std::move(given));
 }
 
@@ -47,6 +48,10 @@ void Targets::add_primers(const corpus::Corpus& primers) {
             targets_[target].primer = ++counts[target] == 1 ? std::move(primer) : std::nullopt;
         };
     });
+    // If the primers are the targets themselves, only the outputs can say how much they had.
+    const auto is_part = [](const Target& each) { return each.primer && !each.primer->is_whole(); };
+    if (std::ranges::any_of(targets_, is_part)) return;
+    for (Target& target : targets_) target.primer.reset();
 }
 
 std::optional<std::size_t> Targets::find_for_primer(const std::string& name) const {
@@ -89,7 +94,8 @@ bool Targets::repeats_openings(const corpus::Corpus& outputs, const Matching& ma
         const auto place = find(output.name, output.origin, matching);
         if (!place || output.notes.empty() || !has_opening(targets_[*place])) return {};
         Target target = targets_[*place];
-        const bool repeats = target.primer->find_in(output, target.score.view()).has_value();
+        const bool repeats =
+            output.primer_end > 0 || target.primer->find_in(output, target.score.view());
         return [&lead, repeats] { lead += repeats ? 1 : -2; };
     });
     return lead >= 0;
