@@ -23,6 +23,8 @@ namespace {
 /// Each field's name and text, in the order of the path.
 using Bindings = std::vector<std::pair<std::string, std::string>>;
 
+constexpr const char* seed_field = "seed";
+
 struct Field {
     std::size_t start;
     std::size_t end;
@@ -75,13 +77,23 @@ bool can_match(std::string_view part, const Bindings& bindings, const std::strin
     });
 }
 
+bool has_text_seed(const Bindings& bindings) {
+    const std::string* seed = bound_to(bindings, seed_field);
+    return seed && seed->find_first_not_of("0123456789") != std::string::npos;
+}
+
+/// Binds the free fields of `part` so that it matches `name`, in the first way that `suits`.
 /// A field takes all that it can, so that `{system}_{seed}` reads `big_rnn_1` as meant. Beside a
 /// star it takes the least.
-bool bind_field(std::string_view part, const Field& field, const std::string& name,
-                Bindings& bindings) {
+bool bind_fields(std::string_view part, const std::string& name, Bindings& bindings,
+                 bool (*suits)(const Bindings&)) {
+    if (!suits(bindings) || !can_match(part, bindings, name)) return false;
+    auto field = first_field(part);
+    while (field && bound_to(bindings, field->name)) field = first_field(part, field->end);
+    if (!field) return true;
     std::vector<std::size_t> starts;
     for (std::size_t start = 0; start < name.size(); ++start) {
-        if (can_match(part.substr(0, field.start), bindings, name.substr(0, start)))
+        if (can_match(part.substr(0, field->start), bindings, name.substr(0, start)))
             starts.push_back(start);
     }
     const bool takes_least = part.find('*') != std::string::npos;
@@ -89,21 +101,18 @@ bool bind_field(std::string_view part, const Field& field, const std::string& na
         const std::size_t length = takes_least ? tried + 1 : name.size() - tried;
         for (const std::size_t start : starts) {
             if (start + length > name.size()) break;
-            bindings.emplace_back(field.name, name.substr(start, length));
-            if (can_match(part, bindings, name)) return true;
+            bindings.emplace_back(field->name, name.substr(start, length));
+            if (bind_fields(part, name, bindings, suits)) return true;
             bindings.pop_back();
         }
     }
     return false;
 }
 
+/// The seed is a number if it can be, or `{system}_{seed}_*` would read `big_rnn_1_0` as `big`.
 bool bind_fields(std::string_view part, const std::string& name, Bindings& bindings) {
-    if (!can_match(part, bindings, name)) return false;
-    for (auto field = first_field(part); field; field = first_field(part, field->end)) {
-        if (!bound_to(bindings, field->name) && !bind_field(part, *field, name, bindings))
-            return false;
-    }
-    return true;
+    return bind_fields(part, name, bindings, [](const auto& all) { return !has_text_seed(all); }) ||
+           bind_fields(part, name, bindings, [](const auto&) { return true; });
 }
 
 void check_fields_stand_apart(std::string_view part) {
@@ -210,11 +219,16 @@ bool is_earlier_label(const Value& a, const Value& b) {
     return a.is_number() ? a.number() < b.number() : a.text() < b.text();
 }
 
-void warn_of_empty(std::span<const std::string> paths) {
+std::string system_of(const Bindings& bindings) {
+    const std::string* system = bound_to(bindings, system_field);
+    return system ? *system : "";
+}
+
+void warn_of_left_out(std::string_view reason, std::span<const std::string> paths) {
     constexpr std::size_t most_named = 5;
     if (paths.empty()) return;
     log::warn(fmt::format(
-        "left out, for want of music files: {}{}",
+        "left out, {}: {}{}", reason,
         fmt::join(paths.first(std::min(paths.size(), most_named)), ", "),
         paths.size() > most_named ? fmt::format(" and {} more", paths.size() - most_named) : ""));
 }
@@ -225,24 +239,37 @@ std::vector<FieldMatch> match_fields(const fs::path& pattern) {
     if (!first_field(pattern.native())) return {};
     FieldSearch search(pattern);
     if (!search.has_fields()) return {};
-    const std::set<Bindings> found = search.run();
+    std::set<Bindings> found = search.run();
+    const auto leave_out = [&](const auto& is_unwanted) {
+        std::vector<std::string> paths;
+        std::erase_if(found, [&](const Bindings& bindings) {
+            if (!is_unwanted(bindings)) return false;
+            paths.push_back(fs::proximate(search.path_of(bindings)));
+            return true;
+        });
+        return paths;
+    };
+    const auto empty =
+        leave_out([&](const auto& each) { return !has_music(search.path_of(each)); });
+    if (found.empty())
+        throw UsageError(fmt::format("no MIDI, ABC or MusicXML file matches {}", pattern.string()));
+    warn_of_left_out("for want of music files", empty);
+    // Beside `rnn_s1`, the folders `rnn_small` and `rnn_s1_old` are no further seeds.
+    std::set<std::string> numbered;
+    for (const Bindings& bindings : found) {
+        if (!has_text_seed(bindings)) numbered.insert(system_of(bindings));
+    }
+    warn_of_left_out("since the other seeds are numbers", leave_out([&](const auto& each) {
+                         return has_text_seed(each) && numbered.contains(system_of(each));
+                     }));
     std::map<std::string, int> spellings;
     for (const Bindings& bindings : found) ++spellings[to_json(labels_of(bindings, true))];
     std::vector<FieldMatch> matches;
-    std::vector<std::string> empty;
     for (const Bindings& bindings : found) {
-        const fs::path path = search.path_of(bindings);
-        if (!has_music(path)) {
-            empty.push_back(fs::proximate(path));
-            continue;
-        }
         // Folders such as v1.1 and v1.10 stay apart, as text.
         const bool is_distinct = spellings[to_json(labels_of(bindings, true))] == 1;
-        matches.push_back({path, labels_of(bindings, is_distinct)});
+        matches.push_back({search.path_of(bindings), labels_of(bindings, is_distinct)});
     }
-    if (matches.empty())
-        throw UsageError(fmt::format("no MIDI, ABC or MusicXML file matches {}", pattern.string()));
-    warn_of_empty(empty);
     std::ranges::stable_sort(matches, [](const FieldMatch& a, const FieldMatch& b) {
         return std::ranges::lexicographical_compare(a.labels.items(), b.labels.items(),
                                                     is_earlier_label);

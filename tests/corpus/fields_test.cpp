@@ -67,6 +67,15 @@ TEST_F(PathFields, ShareANameWithEachOtherAndWithWildcards) {
     EXPECT_EQ(matches("{system}/{system}-{seed}.abc"), "\"x\" 2 x/x-2.abc;\n");
 }
 
+TEST_F(PathFields, ASeedIsANumberWhereItCanBe) {
+    touch({"flat/big_rnn_1_0.mid", "flat/big_gpt_1_0.mid", "rnn_s1/a.mid", "rnn_small/a.mid",
+           "rnn_s1_old/a.mid", "gpt_sa/a.mid"});
+    EXPECT_EQ(matches("flat/{system}_{seed}_*.mid"),
+              "\"big_gpt\" 1 flat/big_gpt_1_0.mid;\n\"big_rnn\" 1 flat/big_rnn_1_0.mid;\n");
+    EXPECT_EQ(matches("{system}_s{seed}"),
+              "\"gpt\" \"a\" gpt_sa/a.mid;\n\"rnn\" 1 rnn_s1/a.mid;\n");
+}
+
 TEST_F(PathFields, BracesWithCommasAreStillAlternatives) {
     touch({"a/s1/x.mid", "a/s1/y.abc", "a/s1/z.xml", "b/s1/x.mid", "c/s1/x.mid"});
     EXPECT_EQ(matches("{a,b}/s1"), "");

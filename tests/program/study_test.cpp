@@ -102,10 +102,24 @@ TEST_F(Studies, TheBestCheckpointIsOneThatDoesNotCopy) {
     EXPECT_TRUE(holds(read_file(here / "rostrum-out/report.html"),
                       {"The effect of epoch", "Copied share", "Typical."}));
     EXPECT_TRUE(holds(read_file(here / "rostrum-out/latex/tables/study.tex"),
-                      {"rnn & 2 & 2 & \\textbf{", "\\end{table*}"}));
+                      {"rnn & 2 & 2 & \\textbf{", "never passed the audit", "\\end{table*}"}));
     EXPECT_EQ(compare({pattern, "--choose", "none"}).ranking.size(), 4);
     EXPECT_TRUE(holds(fails(2, {"compare", "folk", pattern, "--choose", "epohc"}), {"epoch"}));
     EXPECT_TRUE(holds(fails(2, {"compare", "folk", pattern, "--choose", "seed"}), {"mean"}));
+}
+
+TEST_F(Studies, APartLosesOnlyItsOwnShareOfTheLuckOfTheChoice) {
+    for (const char* set : {"1/1", "1/2", "1/3", "2/1", "2/2", "2/3"})
+        write_set(fmt::format("rnn/{}", set), 4);
+    const results::Results chosen = compare({"rnn/{seed}/{epoch}", "--by", "track"});
+    const std::string best =
+        fmt::format("best=rnn/{{seed}}/{}", chosen.sets.at(1).labels["epoch"].integer());
+    const results::Results plain = compare({best, "--by", "track"});
+    const auto loss = [](const results::Findings& before, const results::Findings& after) {
+        return before.ranking.at(0).score - after.ranking.at(0).score;
+    };
+    ASSERT_GT(loss(plain, chosen), 0.001);
+    EXPECT_GT(std::abs(loss(plain.parts.at(1), chosen.parts.at(1)) - loss(plain, chosen)), 1e-6);
 }
 
 TEST_F(Studies, RaggedRunsAreJudgedAndNamedInAFewLines) {
@@ -179,6 +193,25 @@ TEST_F(Studies, SystemsOfOneNameInTwoPathsStayApart) {
     const results::Results plain = compare({"{system}/rnn/1"});
     EXPECT_FALSE(plain.study);
     EXPECT_EQ(plain.comparisons.at(0).candidate, "new");
+}
+
+TEST_F(Studies, PlotsKeepSystemsApartAndSpreadOutLearningRates) {
+    for (const char* set : {"1e-5/1", "1e-5/2", "1e-5/3", "1e-4/1", "1e-3/1"}) {
+        for (const char* system : {"big rnn", "big gpt"})
+            write_set(fmt::format("{}/{}", system, set), 0);
+    }
+    ok({"compare", "folk", "big rnn/{lr}/{epoch}", "big gpt/{lr}/{epoch}"});
+    const std::string page = read_file(here / "rostrum-out/report.html");
+    EXPECT_TRUE(holds(page, {"big rnn, epoch = 1", "big gpt, epoch = 1", "lr (log scale)"}));
+    EXPECT_FALSE(holds(page, {"epoch (log scale)"}));
+}
+
+TEST_F(Studies, TheTableSaysWhichIntervalsDoNotComeFromSeeds) {
+    for (const char* set : {"runs/rnn/1", "runs/rnn/2", "runs/gpt/1", "held-out"})
+        write_set(set, 0);
+    ok({"compare", "folk", "runs/{system}/{seed}", "held-out"});
+    EXPECT_TRUE(holds(read_file(here / "rostrum-out/latex/tables/study.tex"),
+                      {"For held-out it covers sampling alone.", "The one seed of gpt"}));
 }
 
 TEST_F(Studies, InAGraphTheSeedOfTrainingIsTheReplicate) {

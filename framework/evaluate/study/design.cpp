@@ -173,7 +173,8 @@ StudyDesign::StudyDesign(const Evaluation& evaluation, std::span<const ScoredCan
     }
     Irregularities irregular;
     for (const SystemGrid& grid : grids) {
-        systems.push_back(grid.best(irregular));
+        Replicates& best = systems.emplace_back(grid.best(irregular));
+        best.scores = by_seed(best, [&](std::size_t set) { return scored[set].score.score; });
         for (std::size_t i = 0; i < grid.checkpoint_count(); ++i) checkpoints.push_back(grid.at(i));
     }
     if (checkpoints.size() > systems.size() && evaluation.choose) {

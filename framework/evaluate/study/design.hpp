@@ -13,7 +13,9 @@ struct Replicates {
     std::vector<std::vector<std::size_t>> seeds;
     /// False for a set without a seed, such as held-out music, which no training moves.
     bool is_trained = false;
-    /// What choosing this checkpoint added to its score.
+    /// Each seed's score on the whole pieces, if it made a choice of checkpoint.
+    std::vector<stats::Estimate> scores{};
+    /// What choosing this checkpoint added to their mean.
     double optimism = 0;
 
     std::vector<std::size_t> sets() const;

@@ -27,12 +27,11 @@ struct Seeds {
 
     /// A figure's mean in each row. A row of one seed is taken to vary as the others do.
     std::vector<stats::SeedMean> means_of(const FigureOfSet& figure) const {
-        const auto choosing = [&](std::size_t set) { return scored[set].score.score; };
         std::vector<stats::SeedMean> means;
-        for (const Replicates& row : rows) {
-            means.push_back(stats::without_optimism(by_seed(row, figure), by_seed(row, choosing),
-                                                    row.optimism));
-        }
+        means.reserve(rows.size());
+        for (const Replicates& row : rows)
+            means.push_back(
+                stats::without_optimism(by_seed(row, figure), row.scores, row.optimism));
         const stats::SeedSpread usual = stats::borrowed_spread(means);
         for (std::size_t i = 0; i < rows.size(); ++i) {
             if (rows[i].is_trained && means[i].seeds == 1) means[i].spread = usual;

@@ -137,9 +137,17 @@ std::string study_caption(const results::Results& all, const results::Study& stu
                           text(results::wording::paired_score_formula(all)))
             : "Scores run from 0 to 1, and higher is closer to the reference.",
         has_seeds
-            ? "Each figure is a mean over seeds ± half its 95% interval, which covers training and "
-              "sampling."
+            ? "Each figure is a mean over seeds ± half its 95% interval, which covers sampling and "
+              "the spread between seeds."
             : "Each figure stands with half its 95% interval, which covers sampling alone.");
+    for (const StudyRow& row : study.systems) {
+        if (!has_seeds || row.seeds > 1) continue;
+        const auto set = std::ranges::find(all.replicates, row.sets.front(), &Set::name);
+        caption += set != all.replicates.end() && set->labels.contains("seed")
+                       ? fmt::format(" The one seed of {} is taken to vary as the others do.",
+                                     text(row.system))
+                       : fmt::format(" For {} it covers sampling alone.", text(row.system));
+    }
     if (study.checkpoints.size() > study.systems.size()) {
         caption += fmt::format(" Each system is shown at its best {}{}, with a score that is "
                                "cross-validated against that choice.",
@@ -150,6 +158,8 @@ std::string study_caption(const results::Results& all, const results::Study& stu
         caption += " Copied is the share of notes in long passages of the training set, for the "
                    "seed that copies most.";
     }
+    if (std::ranges::any_of(study.systems, &StudyRow::flagged))
+        caption += " A flagged system never passed the audit, and ranks last.";
     if (study.systems.size() > 1) {
         caption += " Bold marks the best system, and those that cannot be told from it at the 5% "
                    "level with Holm’s correction.";

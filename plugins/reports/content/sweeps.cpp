@@ -21,7 +21,7 @@ struct Height {
 /// A candidate, or in a study a system at one checkpoint.
 struct SweepPoint {
     const Value* labels;
-    /// Names its line if no other label does.
+    /// Its system or generator, which the labels need not name.
     std::string family;
     bool is_detailed = false;
     /// One for each panel.
@@ -90,13 +90,19 @@ Sweep sweep_of_candidates(const Selection& shown) {
     return sweep;
 }
 
+/// The system's name without the labels that follow it.
+std::string family_of(const results::StudyRow& row) {
+    std::string name = row.system.substr(0, row.system.find('['));
+    for (const std::string& label : row.labels.keys())
+        name = name.substr(0, name.find(" " + label + "="));
+    return text(name);
+}
+
 Sweep sweep_of_study(const Selection& shown, const results::Study& study) {
     Sweep sweep{"Means over seeds with 95% intervals, as measured at each point."};
     const std::vector<results::StudyRow>& rows = study.checkpoints;
-    for (const results::StudyRow& row : rows) {
-        sweep.points.push_back({&row.labels, text(row.system.substr(0, row.system.find(' '))),
-                                shown.is_detailed(row.system)});
-    }
+    for (const results::StudyRow& row : rows)
+        sweep.points.push_back({&row.labels, family_of(row), shown.is_detailed(row.system)});
     const auto add = [&](std::string title, double level, const auto& read) {
         sweep.add_panel(std::move(title), level, rows, [&](const results::StudyRow& row) {
             const results::SeedMean& share = read(row);
@@ -138,7 +144,7 @@ struct SweepLine {
     std::map<double, const SweepPoint*> points{};
 };
 
-std::string line_name(const SweepPoint& point, std::string_view parameter) {
+std::string line_name(const Sweep& sweep, const SweepPoint& point, std::string_view parameter) {
     std::vector<std::string> words;
     for (const auto& [label, value] : members(*point.labels)) {
         if (label != parameter) {
@@ -146,7 +152,12 @@ std::string line_name(const SweepPoint& point, std::string_view parameter) {
                                             : fmt::format("{} = {}", label, setting_text(value)));
         }
     }
-    return words.empty() ? point.family : fmt::format("{}", fmt::join(words, ", "));
+    const auto is_kin = [&](const SweepPoint& other) { return other.family == point.family; };
+    const auto names_family = [&](const auto& word) { return word.starts_with(point.family); };
+    if (words.empty() ||
+        !(std::ranges::all_of(sweep.points, is_kin) || std::ranges::any_of(words, names_family)))
+        words.insert(words.begin(), point.family);
+    return fmt::format("{}", fmt::join(words, ", "));
 }
 
 std::vector<SweepLine> sweep_lines(const Sweep& sweep, std::string_view parameter) {
@@ -154,7 +165,7 @@ std::vector<SweepLine> sweep_lines(const Sweep& sweep, std::string_view paramete
     for (const SweepPoint& point : sweep.points) {
         const double value = number((*point.labels)[parameter]);
         if (std::isnan(value)) continue;
-        const std::string name = line_name(point, parameter);
+        const std::string name = line_name(sweep, point, parameter);
         const auto line = std::ranges::find_if(lines, [&](const SweepLine& other) {
             return other.name == name && !other.points.contains(value);
         });
@@ -168,19 +179,36 @@ std::vector<SweepLine> sweep_lines(const Sweep& sweep, std::string_view paramete
     return lines;
 }
 
+/// Learning rates and the like grow by factors, and would crowd one end of a linear axis.
+bool needs_log_axis(const std::set<double>& values) {
+    const double least = *values.begin();
+    const double most = *values.rbegin();
+    double linear_gap = 1;
+    double log_gap = 1;
+    for (auto low = values.begin(), high = std::next(low); high != values.end(); low = high++) {
+        linear_gap = std::min(linear_gap, (*high - *low) / (most - least));
+        log_gap = std::min(log_gap, std::log(*high / *low) / std::log(most / least));
+    }
+    return least > 0 && log_gap > 2 * linear_gap;
+}
+
 Panel sweep_panel(LineChart chart, std::size_t panel, const std::vector<SweepLine>& lines) {
     std::set<double> swept;
     for (const SweepLine& line : lines) {
+        for (const auto& [value, point] : line.points) swept.insert(value);
+    }
+    const bool is_log = needs_log_axis(swept);
+    const auto place = [&](double value) { return is_log ? std::log(value) : value; };
+    if (is_log) chart.axis += " (log scale)";
+    for (const double value : swept)
+        chart.ticks.push_back({.value = place(value), .text = fmt::format("{:.9g}", value)});
+    for (const SweepLine& line : lines) {
         Series series{.style = series_style(chart.series.size())};
         for (const auto& [value, point] : line.points) {
-            series.points.push_back({value, point->heights[panel].value});
+            series.points.push_back({place(value), point->heights[panel].value});
             series.intervals.push_back(point->heights[panel].interval);
-            swept.insert(value);
         }
         chart.series.push_back(std::move(series));
-    }
-    for (const double value : swept) {
-        chart.ticks.push_back({.value = value, .text = fmt::format("{:g}", value)});
     }
     return line_chart(chart, small_width, 170);
 }
