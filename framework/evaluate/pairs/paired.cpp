@@ -53,8 +53,9 @@ void PairPanel::measure(const Piece& output, const PairPieces& against,
 
 /// Some pairs in a seeded order, each with the place of its target.
 struct PairedComparison::Sample {
-    void add(std::uint64_t seed, std::size_t target, std::shared_ptr<const PairPieces> pair) {
-        pairs.try_emplace(mix_seed(seed, target), target, std::move(pair));
+    void add(std::uint64_t seed, std::size_t target,
+             const std::shared_ptr<const PairPieces>& pair) {
+        pairs.try_emplace(mix_seed(seed, target), target, pair);
         if (pairs.size() > mismatched_pairs) pairs.erase(pairs.begin());
     }
 
