@@ -16,12 +16,14 @@ Unit = tuple[str, list[str]]
 
 def flags_for_clang(command: str) -> list[str]:
     """GCC's flags without the compiler, the files, or a precompiled header that Clang cannot read."""
-    return shlex.split(re.sub(r" -(o|c) \S+| -include \S*cmake_pch\S*", "", command))[1:]
+    return shlex.split(re.sub(r' -o .*| -include ("[^"]*|\S*)cmake_pch\S*', "", command))[1:]
 
 
 def units() -> list[Unit]:
     built = json.loads((ROOT / "build/compile_commands.json").read_text())
-    found = [(e["file"], flags_for_clang(e["command"])) for e in built if "cmake_pch" not in e["file"]]
+    # The build writes code_digest.cpp, and lint needs no build.
+    generated = re.compile("cmake_pch|code_digest")
+    found = [(e["file"], flags_for_clang(e["command"])) for e in built if not generated.search(e["file"])]
     sdk = f"-I{ROOT}/sdk/include"
     for pattern in ("sdk/templates/*/*_test.cpp", "examples/plugins/*.c*"):
         for file in ROOT.glob(pattern):

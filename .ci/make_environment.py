@@ -31,6 +31,12 @@ async def unpack(record: rattler.RepoDataRecord, folder: Path, client: rattler.C
         entry.rename(folder / entry.name)
 
 
+def escape_spaces_for_gcc(folder: Path) -> None:
+    """GCC's specs name the folder, and a space would split that into two arguments of the linker."""
+    for specs in folder.glob("lib/gcc/*/*/specs"):
+        specs.write_text(specs.read_text().replace(str(folder), str(folder).replace(" ", r"\ ")))
+
+
 async def install(arguments: argparse.Namespace) -> None:
     client = rattler.Client.default_client()
     system = [
@@ -50,6 +56,7 @@ async def install(arguments: argparse.Namespace) -> None:
         await unpack(next(record for record in records if record.name.normalized == name), arguments.folder, client)
     else:
         await rattler.install(records, arguments.folder, client=client, show_progress=sys.stderr.isatty())
+        escape_spaces_for_gcc(arguments.folder)
 
 
 if __name__ == "__main__":

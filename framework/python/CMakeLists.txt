@@ -8,7 +8,7 @@ add_subdirectory(packing)
 set(Python_EXECUTABLE ${ROSTRUM_PYTHON})
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module
     OPTIONAL_COMPONENTS Development.SABIModule)
-execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir COMMAND_ERROR_IS_FATAL ANY
+execute_process(COMMAND ${Python_EXECUTABLE} -I -m nanobind --cmake_dir COMMAND_ERROR_IS_FATAL ANY
     OUTPUT_VARIABLE nanobind_DIR OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind 2.12 CONFIG REQUIRED)
 

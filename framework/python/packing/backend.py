@@ -21,5 +21,9 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
     return Path(shutil.copy(done.stdout.strip(), wheel_directory)).name
 
 
+def build_editable(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
+    sys.exit("Rostrum is compiled, and has no editable install. Leave out -e, or give uv --no-editable.")
+
+
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     raise UnsupportedOperation("Rostrum's source is its git repository")

@@ -208,10 +208,10 @@ def pack(metadata: Path, python_tag: str, borrowed: list[str]) -> None:
     fields = f"Wheel-Version: 1.0\nGenerator: rostrum\nRoot-Is-Purelib: false\nTag: {python_tag}-linux_x86_64\n"
     (metadata / "WHEEL").write_text(fields)
     with tempfile.TemporaryDirectory() as folder:
-        output_of(sys.executable, "-m", "wheel", "pack", metadata.parent, "--dest-dir", folder)
+        output_of(sys.executable, "-I", "-m", "wheel", "pack", metadata.parent, "--dest-dir", folder)
         options = ["--plat", PLATFORM, "--only-plat", *(f"--exclude={name}" for name in borrowed)]
         audit = subprocess.run(
-            [sys.executable, "-m", "auditwheel", "repair", *options, "--wheel-dir", OUT, *Path(folder).iterdir()],
+            [sys.executable, "-I", "-m", "auditwheel", "repair", *options, "--wheel-dir", OUT, *Path(folder).iterdir()],
             env={"PATH": str(TOOLS)},
             capture_output=True,
             text=True,
@@ -241,7 +241,9 @@ def main(torch: str = "", torch_version: str = "") -> None:
                 os.renames(file, neural_stage / file.relative_to(stage))
             summary = "Rostrum's neural generators, on your own torch"
             requires = [f"{PROJECT['name']}=={version}", f"torch=={torch_version}"]
-            metadata = start_metadata(neural_stage, f"{PROJECT['name']}-neural", version, summary, requires)
+            # pip would skip a wheel for another torch if its version were the installed one's.
+            for_torch = f"{version}+torch{torch_version}"
+            metadata = start_metadata(neural_stage, f"{PROJECT['name']}-neural", for_torch, summary, requires)
             pack(metadata, "py3-none", [*OF_TORCH, *(copy.name for copy in copies.values())])
 
         metadata = start_metadata(stage, PROJECT["name"], version, PROJECT["description"], PROJECT["dependencies"])
