@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import platform
 import sys
 from pathlib import Path
@@ -73,3 +74,5 @@ if __name__ == "__main__":
         asyncio.run(install(parser.parse_args()))
     except Exception as error:  # noqa: BLE001 (rattler's errors have no base of their own)
         sys.exit(f"run: cannot install from conda-forge: {error}")
+    # Rattler's threads can abort the process if they call Python while it shuts down.
+    os._exit(0)
