@@ -83,7 +83,7 @@ results::RatingGap gap_between(const Ratings& a, const Ratings& b) {
 /// Gives each of one family of tests its `p_adjusted`.
 void correct(auto&& tests) {
     std::vector<double> p_values;
-    for (const results::RatingTest& test : tests) p_values.push_back(test.p_value);
+    std::ranges::transform(tests, std::back_inserter(p_values), &results::RatingTest::p_value);
     const auto adjusted = stats::holm(p_values);
     for (std::size_t i = 0; results::RatingTest& test : tests) test.p_adjusted = adjusted[i++];
 }

@@ -34,10 +34,10 @@ struct BarLikeness {
             Content& own = contents[i];
             own.size = own.shared_with(own);
             bars[i].to_earlier.fill(-1);
-            for (std::size_t other = i;
-                 other-- > 0 && own.number - contents[other].number <= reach;) {
+            for (std::size_t other = i; other-- > 0;) {
                 const Content& earlier = contents[other];
                 const std::uint32_t lag = own.number - earlier.number;
+                if (lag > reach) break;
                 bars[i].to_earlier[lag - 1] =
                     2 * own.shared_with(earlier) / (own.size + earlier.size);
                 if (lag > 8 || !std::has_single_bit(lag)) continue;

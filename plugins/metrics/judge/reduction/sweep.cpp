@@ -28,7 +28,8 @@ public:
         auto& [presses, current] = tracks_[note.track];
         while (presses[current].up <= note.start) ++current;
         auto press = presses.begin() + static_cast<std::ptrdiff_t>(current);
-        if (press->up <= note.end && (++press)->up <= note.end)
+        if (press->up <= note.end) ++press;
+        if (press->up <= note.end)
             press = std::ranges::upper_bound(press, presses.end() - 1, note.end, {}, &Press::up);
         return press->down <= note.end ? press->up : note.end;
     }
@@ -136,9 +137,10 @@ public:
             const std::int64_t own_step = step;
             const double time = clock.has_pulse() ? static_cast<double>(step) : exact;
             into_.looseness += off_grid(exact, step);
-            while (++next < onsets.size() &&
-                   (step = clock.snap(exact = clock.steps(notes[onsets[next].first].start))) ==
-                       own_step) {
+            while (++next < onsets.size()) {
+                exact = clock.steps(notes[onsets[next].first].start);
+                step = clock.snap(exact);
+                if (step != own_step) break;
             }
             const std::size_t end = next < onsets.size() ? onsets[next].first : notes.size();
             hear(own_step, static_cast<float>(time), notes.subspan(first, end - first));
