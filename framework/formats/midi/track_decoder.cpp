@@ -68,7 +68,8 @@ void TrackDecoder::Events::reserve_more(std::size_t more) {
 }
 
 /// Notes and controllers after a delta of one or two bytes are nearly all of a file. The length of
-/// the delta, running status and on against off are each a coin toss, so none of them is a branch.
+/// the delta and on against off are each a coin toss, so neither is a branch. Running status is
+/// one, since a guess lets the processor find the next event sooner.
 void TrackDecoder::decode_common_events() {
     constexpr std::size_t longest_event = 5;
     if (rest_.size() <= longest_event) return;
@@ -83,16 +84,16 @@ void TrackDecoder::decode_common_events() {
     unsigned sounded = track_.channels_with_notes;
     Tick tick = track_.end;
     while (at < stop) {
-        const std::size_t long_delta = at[0] >> 7U;
-        const std::size_t new_status = (at[1] | at[2]) >> 7U;
-        const std::uint8_t* const next = at + 3 + long_delta + new_status;
+        const unsigned lead = at[0];
+        const std::size_t long_delta = lead >> 7U;
         const unsigned delta_end = at[long_delta];
-        const unsigned keep_running = static_cast<unsigned>(new_status) - 1;
-        const unsigned status = (running & keep_running) | (at[1 + long_delta] & ~keep_running);
+        const std::uint8_t* next = at + 3 + long_delta;
+        unsigned status = running;
+        if (next[-2] >= status::note_off) status = (next++)[-2];
         const unsigned number = next[-2];
         const unsigned value = next[-1];
         const unsigned delta =
-            delta_end + (((at[0] & 0x7FU) << 7U) & -static_cast<unsigned>(long_delta));
+            delta_end + (((lead & 0x7FU) << 7U) & -static_cast<unsigned>(long_delta));
         if (((delta_end | number | value) & 0x80U) != 0) [[unlikely]] {
             break;
         }
