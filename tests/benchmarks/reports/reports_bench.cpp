@@ -2,30 +2,18 @@
 // wrote.
 #include "support/plugins.hpp"
 
+#include <rostrum/results.hpp>
 #include <support/json_text.hpp>
 
 #include <fmt/format.h>
 
 #include <ctime>
 
-namespace {
-
-using rostrum::Value;
-
-/// The host hands over lists of numbers packed, which parsing does not restore.
-void pack(Value& value) {
-    const auto is_figure = [](const Value& item) { return item.is_number() || item.is_null(); };
-    if (value.is_list() && value.size() > 0 && std::ranges::all_of(value.items(), is_figure))
-        value = value.numbers();
-    for (Value& item : value.mutable_items()) pack(item);
-}
-
-} // namespace
-
 int main(int argc, char** argv) try {
     if (argc != 2) return 2;
-    Value results = rostrum::read_json(argv[1]);
-    pack(results);
+    namespace stored = rostrum::results;
+    const auto typed = stored::from_value(rostrum::read_json(argv[1]), stored::PieceValues::read);
+    const rostrum::Value results = stored::borrow_as_value(typed);
     for (const auto* name : {"json_report", "html_report", "markdown_report", "latex_report",
                              "svg_report", "csv_report"}) {
         const rostrum::registry::Report report(rostrum::test::configured(name));
