@@ -66,6 +66,22 @@ TEST_F(Program, FailedOutputsLowerTheScoreButNotUnderThePapersProfile) {
     EXPECT_GT(first_comparison(paper)["score"].number(), 0.4);
 }
 
+TEST_F(Program, MarkovReplaysRealTunesAtItsLikeliestOrderButNotAtItsDefault) {
+    SKIP_WITHOUT_SHARED();
+    here.write("chains.json", R"({"nodes": {
+        "tunes":     {"use": "corpus"},
+        "data":      {"use": "split", "in": {"corpus": "tunes"}, "params": {"valid": 0.1, "test": 0.2}},
+        "default":   {"use": "markov", "in": {"corpus": "data.train", "valid": "data.valid"}},
+        "likeliest": {"use": "markov", "in": {"corpus": "data.train"}, "params": {"order": 32}},
+        "samples":   {"use": "sample", "in": {"model": ["default", "likeliest"]},
+                      "params": {"count": 60, "temperature": 0.8}},
+        "scores":    {"use": "compare", "in": {"reference": "data.test", "candidates": "samples"}}}})");
+    const std::string tunes = "tunes.path=" + shared("data/nottingham-melody").string();
+    const Value results = ok({"run", "chains.json", "--set", tunes, "--format", "json"}).json();
+    EXPECT_EQ(results["comparisons"].items()[0]["copying"]["flagged"], Value(false));
+    EXPECT_EQ(results["comparisons"].items()[1]["copying"]["flagged"], Value(true));
+}
+
 TEST_F(Program, PiecesThatAnExcerptDropsAreTooShort) {
     for (int i = 0; i < 20; ++i) {
         here.write(fmt::format("real/{}.abc", i), abc_tune(i, false));

@@ -31,6 +31,20 @@ int affordable_order(std::span<const Tokens> sequences) {
         std::clamp<std::size_t>((std::size_t{1} << 25) / tokens, 4, Chain::highest_order));
 }
 
+/// The order with the best held-out NLL, short of those at which the chain recalls its training
+/// melodies: their NLL is then under half the held-out one, and its samples replay them.
+int best_order(const Chain& chain, std::span<const Tokens> training,
+               std::span<const double> held_out_nlls, const Host& host) {
+    const std::size_t count = std::min<std::size_t>(training.size(), 200);
+    std::vector<Tokens> some(count);
+    for (std::size_t i = 0; i < count; ++i) some[i] = training[i * training.size() / count];
+    const std::vector<double> own_nlls = chain.nll_by_order(some, host);
+    std::size_t orders = 1;
+    while (orders < own_nlls.size() && 2 * own_nlls[orders] >= held_out_nlls[orders]) ++orders;
+    const auto allowed = held_out_nlls.first(orders);
+    return static_cast<int>(std::ranges::min_element(allowed) - allowed.begin());
+}
+
 class ChainDecoder final : public Decoder {
 public:
     ChainDecoder(const Chain& chain, int order, int vocabulary, std::size_t rows)
@@ -78,7 +92,8 @@ struct Markov {
     int steps_per_quarter = 4;
     static constexpr std::tuple params{
         param(&Markov::order, "order",
-              "The most steps of context; if unset, the order up to 32 with the best held-out NLL")
+              "The most steps of context; if unset, the order up to 32 with the best held-out NLL "
+              "that does not replay the training melodies")
             .range(0, Chain::highest_order),
         steps_per_quarter_param(&Markov::steps_per_quarter)};
 
@@ -94,11 +109,9 @@ struct Markov {
         int chosen = order.value_or(order_without_held_out_data);
         if (const std::vector<Tokens> held_out = tokens_of(data.valid); !held_out.empty()) {
             const int deepest = order.value_or(affordable_order(sequences));
-            const std::vector<double> nlls =
-                Chain(sequences, encoding.vocabulary(), deepest, job.host())
-                    .nll_by_order(held_out, job.host());
-            chosen =
-                order.value_or(static_cast<int>(std::ranges::min_element(nlls) - nlls.begin()));
+            const Chain chain(sequences, encoding.vocabulary(), deepest, job.host());
+            const std::vector<double> nlls = chain.nll_by_order(held_out, job.host());
+            chosen = order ? *order : best_order(chain, sequences, nlls, job.host());
             data.trained.figures["valid_nll"] = nlls[static_cast<std::size_t>(chosen)];
             data.trained.figures["valid_nll_by_order"] = nlls;
         }

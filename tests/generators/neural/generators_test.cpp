@@ -45,7 +45,8 @@ TEST(BasicRnn, BeatsTheBestMarkovOrderOnNottinghamByATenth) {
     corpus::Corpus::open(test::shared("data/nottingham-melody")).for_each([&](const Piece& piece) {
         (train.size() > 9 * valid.size() ? valid : train).emplace_back(piece);
     });
-    const double markov = GeneratorRig("markov").train(train, valid)["valid_nll"].number();
+    const double markov = std::ranges::min(
+        GeneratorRig("markov").train(train, valid)["valid_nll_by_order"].numbers());
     GeneratorRig rig("basic_rnn", Value::object({{"steps", 300}}));
     rig.services.threads = 2;
     EXPECT_LT(rig.train(train, valid)["valid_nll"].number(), 0.9 * markov);
