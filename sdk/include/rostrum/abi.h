@@ -352,7 +352,7 @@ typedef struct rostrum_train_job {
     uint64_t seed;
     const rostrum_corpus* corpus;
     const rostrum_corpus* valid;
-    const rostrum_model* base;     /* The model to extend, or null. */
+    const rostrum_model* base;     /* The model to extend or fine-tune, or null. */
     const char* model_folder;      /* Empty; what is written here is the model. */
     const char* checkpoint_folder; /* Outlives a killed run, and returns to the same job. */
     void* context;
@@ -382,6 +382,20 @@ typedef struct rostrum_operation {
     const char* inputs; /* The corpus ports that it needs, separated by commas. */
 } rostrum_operation;
 
+typedef struct rostrum_likelihood {
+    double nats;   /* The negative log-likelihood, summed over the tokens. */
+    size_t tokens; /* 0 if the model cannot read the piece. */
+} rostrum_likelihood;
+
+/* A model that is loaded for scoring. */
+typedef struct rostrum_scorer {
+    void* context;
+    /* Many threads call this at once. */
+    rostrum_status (*score)(const void* context, const rostrum_piece* piece,
+                            rostrum_likelihood* likelihood);
+    void (*destroy)(void* context);
+} rostrum_scorer;
+
 typedef struct rostrum_generator {
     size_t size;
     const rostrum_param* const* sample_params;
@@ -393,6 +407,11 @@ typedef struct rostrum_generator {
     rostrum_status (*train)(const void* instance, const rostrum_train_job* job);
     /* Adds a corpus to a model without training again. May be null. */
     rostrum_status (*extend)(const void* instance, const rostrum_train_job* job);
+    /* Null if its models have no likelihood. The instance outlives the scorer. */
+    rostrum_status (*load_scorer)(const void* instance, const rostrum_model* model,
+                                  rostrum_scorer* scorer);
+    /* Whether `train` can start from a `base`. */
+    int32_t fine_tunes;
 } rostrum_generator;
 
 /* ---- Transforms ---- */

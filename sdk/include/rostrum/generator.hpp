@@ -11,14 +11,21 @@
 ///     void sample(const Sampling&, const SampleJob&) const;
 ///     Trained train(const TrainJob&) const;   // left out if it needs no training
 ///     Trained extend(const TrainJob&) const;  // optional: add pieces without training again
+///     Scorer scorer(const Model&) const;      // optional: any function from Piece to Likelihood
+///     static constexpr bool fine_tunes = true;  // optional: `train` starts from any `base()`
 ///     static constexpr std::array operations{Operation{...}};  // optional; else just "sample"
 ///
-/// When sampling or extending, the struct holds the parameters that the model was trained with.
+/// When sampling, scoring or extending, the struct holds the parameters that the model was trained
+/// with.
 namespace rostrum {
 
 /// A way to sample, such as `{"continue", "Continues each primer.", "primers"}`. Unless the user
 /// names one, the host takes the first whose inputs are those that the graph connects.
 using Operation = rostrum_operation;
+
+/// A piece's negative log-likelihood in `nats`, summed over its `tokens`. Many threads call one
+/// scorer at once.
+using Likelihood = rostrum_likelihood;
 
 struct Trained {
     /// Stored in model.json, and given back as `Model::state()`.
@@ -50,7 +57,8 @@ public:
     Corpus corpus() const { return Corpus(*raw_->corpus); }
     /// Held-out pieces. Empty when extending, or if the corpus is a single piece.
     Corpus valid() const { return Corpus(*raw_->valid); }
-    /// The model to extend. Only in `extend`.
+    bool has_base() const { return raw_->base != nullptr; }
+    /// The model to extend or fine-tune.
     Model base() const { return Model(*raw_->base); }
     /// An empty folder for weights and other large files.
     std::string model_folder() const { return raw_->model_folder; }
@@ -114,24 +122,39 @@ template <Generator G> struct Adapter<G> {
         });
     }
 
+    static rostrum_status load_scorer(const void* self, const rostrum_model* model,
+                                      rostrum_scorer* loaded) {
+        using Scorer = decltype(std::declval<const G&>().scorer(Model(*model)));
+        return to_status([&] {
+            *loaded = {new Scorer(static_cast<const G*>(self)->scorer(Model(*model))),
+                       [](const void* scorer, const rostrum_piece* piece, Likelihood* found) {
+                           return to_status([&] {
+                               *found = (*static_cast<const Scorer*>(scorer))(Piece(*piece));
+                           });
+                       },
+                       [](void* scorer) { delete static_cast<Scorer*>(scorer); }};
+        });
+    }
+
     static const void* table() {
         static constexpr Operation from_scratch{"sample", "Writes new pieces.", ""};
         static const rostrum_generator table = [] {
             const auto& params = ParamTable::of<typename G::Sampling>().pointers;
-            rostrum_generator made{sizeof(rostrum_generator),
-                                   params.data(),
-                                   params.size(),
-                                   &from_scratch,
-                                   1,
-                                   &sample,
-                                   nullptr,
-                                   nullptr};
+            rostrum_generator made{};
+            made.size = sizeof made;
+            made.sample_params = params.data();
+            made.sample_param_count = params.size();
+            made.operations = &from_scratch;
+            made.operation_count = 1;
+            made.sample = &sample;
             if constexpr (requires { G::operations; }) {
                 made.operations = G::operations.data();
                 made.operation_count = G::operations.size();
             }
             if constexpr (requires { &G::train; }) made.train = &fit<&G::train>;
             if constexpr (requires { &G::extend; }) made.extend = &fit<&G::extend>;
+            if constexpr (requires { &G::scorer; }) made.load_scorer = &load_scorer;
+            if constexpr (requires { G::fine_tunes; }) made.fine_tunes = G::fine_tunes;
             return made;
         }();
         return &table;
