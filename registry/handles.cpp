@@ -156,7 +156,7 @@ std::vector<Value> SetMetric::measure(const SetRequest& request, const Services&
 
 TrainOutcome Generator::train(const TrainRequest& request, const Services& services) const {
     const auto& functions = table<rostrum_generator>();
-    const auto fit = request.base ? functions.extend : functions.train;
+    const auto fit = request.extends ? functions.extend : functions.train;
     TrainOutcome outcome;
     if (!fit) return outcome;
     const rostrum_host host = lend(services);
@@ -183,6 +183,22 @@ TrainOutcome Generator::train(const TrainRequest& request, const Services& servi
     const Activity activity(manifest().name.c_str());
     check(fit(instance(), &job));
     return outcome;
+}
+
+Scorer Generator::scorer(const StoredModel& model) const {
+    const LentModel lent(model);
+    rostrum_scorer raw{};
+    const Activity loading(manifest().name.c_str());
+    check(table<rostrum_generator>().load_scorer(instance(), &lent.raw, &raw));
+    // The deleter holds the generator, which must outlive its scorer.
+    const std::shared_ptr<void> loaded(
+        raw.context, [raw, kept = *this](void* context) { raw.destroy(context); });
+    return [self = *this, raw, loaded](const Piece& piece) {
+        const Activity activity(self.manifest().name.c_str(), piece.abi().name);
+        rostrum_likelihood found{};
+        self.check(raw.score(loaded.get(), &piece.abi(), &found));
+        return found;
+    };
 }
 
 void Generator::sample(const SampleRequest& request, const Services& services) const {

@@ -48,6 +48,8 @@ void describe_generator(const rostrum_generator& table, Manifest& manifest) {
     }
     manifest.trains = table.train != nullptr;
     manifest.extends = table.extend != nullptr;
+    manifest.fine_tunes = table.fine_tunes != 0;
+    manifest.scores = table.load_scorer != nullptr;
 }
 
 Manifest describe(const rostrum_plugin& plugin) {
@@ -80,7 +82,9 @@ Manifest manifest_from(const Value& stored) {
                       .is_fitted = stored["fitted"] == true,
                       .sample_params = params_from(stored["sample_params"]),
                       .trains = stored["trains"] == true,
-                      .extends = stored["extends"] == true};
+                      .extends = stored["extends"] == true,
+                      .fine_tunes = stored["fine_tunes"] == true,
+                      .scores = stored["scores"] == true};
 #define ROSTRUM_READ(Type, field) read_field(stored[#field], manifest.field);
     ROSTRUM_ABOUT_FIELDS(ROSTRUM_READ)
 #undef ROSTRUM_READ
@@ -154,6 +158,8 @@ Value to_value(const Manifest& manifest) {
     }
     value["trains"] = manifest.trains;
     value["extends"] = manifest.extends;
+    value["fine_tunes"] = manifest.fine_tunes;
+    value["scores"] = manifest.scores;
     return value;
 }
 

@@ -81,6 +81,7 @@ ParamSpecs describe_params(std::span<const rostrum_param* const> params) {
         spec.is_list = raw.is_list != 0;
         spec.is_path = raw.is_path != 0;
         spec.is_input = raw.is_input != 0;
+        spec.is_per_run = ROSTRUM_HAS(&raw, is_per_run) && raw.is_per_run != 0;
         for (const rostrum_preset& preset : std::span(raw.presets, raw.preset_count)) {
             spec.presets[preset.profile] = Value::from_abi(preset.value);
         }
@@ -100,6 +101,7 @@ Value to_value(const ParamSpecs& specs) {
         if (spec.is_list) one["list"] = true;
         if (spec.is_path) one["path"] = true;
         if (spec.is_input) one["input"] = true;
+        if (spec.is_per_run) one["per_run"] = true;
         if (!spec.presets.is_null()) one["presets"] = spec.presets;
     }
     return all;
@@ -121,6 +123,7 @@ ParamSpecs params_from(const Value& stored) {
         spec.is_list = one.contains("list");
         spec.is_path = one.contains("path");
         spec.is_input = one.contains("input");
+        spec.is_per_run = one.contains("per_run");
         spec.presets = one["presets"];
     }
     return specs;

@@ -21,6 +21,18 @@ Visit until_cancelled(rostrum_visitor visitor, const Services& services) {
     };
 }
 
+Work as_work(rostrum_mapper mapper, const Services& services) {
+    return [mapper, &services, plugin = calling_plugin()](const Piece& piece) {
+        if (services.cancelled()) throw Cancelled();
+        const Activity activity(plugin, piece.abi().name);
+        void* made = nullptr;
+        throw_if_failed(mapper.make(mapper.context, &piece.abi(), &made));
+        return [mapper, result = std::shared_ptr<void>(made, mapper.destroy)] {
+            throw_if_failed(mapper.take(mapper.context, result.get()));
+        };
+    };
+}
+
 } // namespace
 
 Visit as_function(rostrum_visitor visitor) {
@@ -81,6 +93,15 @@ LentCorpus::LentCorpus(const PieceStream& stream, const Services& services)
                const auto& lent = *static_cast<const LentCorpus*>(self);
                return lent.services_.serve(
                    [&] { lent.stream_.for_each(until_cancelled(visitor, lent.services_)); });
+           },
+           [](void* self, rostrum_mapper mapper) {
+               const auto& lent = *static_cast<const LentCorpus*>(self);
+               return lent.services_.serve([&] {
+                   const Work work = as_work(mapper, lent.services_);
+                   lent.stream_.map
+                       ? lent.stream_.map(work)
+                       : lent.stream_.for_each([&](const Piece& piece) { work(piece)(); });
+               });
            }} {}
 
 } // namespace rostrum::registry

@@ -107,7 +107,10 @@ std::string Corpus::digest() const {
 
 registry::PieceStream Corpus::stream(std::string name) const {
     return {std::move(name),
-            [corpus = *this](const registry::Visit& visit) { corpus.for_each(visit); }};
+            [corpus = *this](const registry::Visit& visit) { corpus.for_each(visit); },
+            [corpus = *this](const registry::Work& work) {
+                corpus.map([&](Score& score) { return work(score.view()); });
+            }};
 }
 
 } // namespace rostrum::corpus

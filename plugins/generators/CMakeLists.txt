@@ -4,8 +4,9 @@ find_package(hwy REQUIRED)
 find_package(Threads REQUIRED)
 
 # Tokenisers, the sampler and the vector kernels: all that needs no LibTorch.
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
-file(GLOB kernels CONFIGURE_DEPENDS common/kernels/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+    kit/cues/*.cpp kit/sampling/*.cpp kit/tokenisers/*.cpp kit/tokens/*.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS kit/kernels/*.cpp)
 add_library(rostrum_sequences STATIC ${sources} ${kernels})
 target_include_directories(rostrum_sequences PUBLIC .)
 target_link_libraries(rostrum_sequences PUBLIC Rostrum::sdk fmt::fmt hwy::hwy Threads::Threads)
@@ -40,7 +41,7 @@ if(ROSTRUM_WITH_TORCH)
     # LibTorch, and the precompiled header that saves each file 20 s.
     file(CONFIGURE OUTPUT torch_header.cpp CONTENT "")
     add_library(rostrum_torch STATIC ${CMAKE_CURRENT_BINARY_DIR}/torch_header.cpp)
-    target_precompile_headers(rostrum_torch PRIVATE common/neural/torch.hpp)
+    target_precompile_headers(rostrum_torch PRIVATE kit/torch.hpp)
     target_include_directories(rostrum_torch SYSTEM PUBLIC
         ${TORCH_INCLUDE_DIR} ${TORCH_INCLUDE_DIR}/torch/csrc/api/include)
     # We call nothing in libtorch itself, but it is what loads the CUDA kernels.
@@ -49,7 +50,7 @@ if(ROSTRUM_WITH_TORCH)
         ${torch_cpu_LIBRARY} ${c10_LIBRARY})
 
     # The training loop, checkpoints and the LSTM.
-    file(GLOB sources CONFIGURE_DEPENDS common/neural/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS kit/layers/*.cpp kit/training/*.cpp kit/weights/*.cpp)
     add_library(rostrum_neural STATIC ${sources})
     set_target_properties(rostrum_neural PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
     target_precompile_headers(rostrum_neural REUSE_FROM rostrum_torch)

@@ -1,11 +1,11 @@
 // The libFuzzer target for a model's files. Each input is tried as model.json, as each generator's
 // state, as tokens and as safetensors. It must be refused with an exception, or be safe to use.
-#include "common/melody.hpp"
-#include "common/neural/tensor_index.hpp"
 #include "deep_composer/stored_tunes.hpp"
+#include "kit/tokenisers/voices.hpp"
+#include "kit/tokens/melody.hpp"
+#include "kit/weights/tensor_index.hpp"
 #include "markov/token_file.hpp"
 #include "musegan/ensemble.hpp"
-#include "music_transformer/encodings/voices.hpp"
 #include "store/model.hpp"
 
 #include <support/json_text.hpp>

@@ -138,7 +138,8 @@ Artifacts extend(const Job& job) {
         obtain(job, "model", key, true, [&](const auto& folder, const auto& checkpoints) {
             fit(job, restore(*job.vertex.generator, base.stored),
                 {.corpus = pieces.stream("corpus"),
-                 .base = registry::StoredModel{base.listed_files, base.stored.state}},
+                 .base = registry::StoredModel{base.listed_files, base.stored.state},
+                 .extends = true},
                 folder, checkpoints);
         });
     std::vector<corpus::Corpus> trained_on = base.history.trained_on;

@@ -1,7 +1,7 @@
 #include "basic_rnn/recipe.hpp"
-#include "common/melody_io.hpp"
-#include "common/neural/lstm_decoder.hpp"
-#include "common/neural/weights.hpp"
+#include "kit/layers/lstm_decoder.hpp"
+#include "kit/tokens/melody_io.hpp"
+#include "kit/weights/weights.hpp"
 
 #include <rostrum/generator.hpp>
 

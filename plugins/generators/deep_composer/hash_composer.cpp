@@ -1,10 +1,10 @@
 #include "deep_composer/hash_composer.hpp"
 
-#include "common/neural/runtime.hpp"
-#include "common/neural/weights.hpp"
 #include "deep_composer/song_writer.hpp"
 #include "deep_composer/store.hpp"
 #include "deep_composer/trainer.hpp"
+#include "kit/training/runtime.hpp"
+#include "kit/weights/weights.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/params.hpp"
 #include "deep_composer/composer.hpp"
+#include "kit/params.hpp"
 
 namespace rostrum::generators::composer {
 

@@ -1,7 +1,7 @@
 #include "deep_composer/hash_loss.hpp"
 
-#include "common/neural/layers.hpp"
 #include "deep_composer/features.hpp"
+#include "kit/layers/layers.hpp"
 
 namespace rostrum::generators::composer {
 namespace {

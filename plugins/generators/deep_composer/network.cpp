@@ -1,7 +1,7 @@
 #include "deep_composer/network.hpp"
 
-#include "common/neural/layers.hpp"
-#include "common/neural/weights.hpp"
+#include "kit/layers/layers.hpp"
+#include "kit/weights/weights.hpp"
 
 namespace rostrum::generators::composer {
 namespace {

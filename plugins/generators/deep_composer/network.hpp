@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/neural/lstm.hpp"
 #include "deep_composer/codes.hpp"
 #include "deep_composer/features.hpp"
+#include "kit/layers/lstm.hpp"
 
 #include <span>
 

@@ -1,7 +1,7 @@
 #include "deep_composer/store.hpp"
 
-#include "common/neural/weights.hpp"
 #include "deep_composer/stored_tunes.hpp"
+#include "kit/weights/weights.hpp"
 
 #include <algorithm>
 

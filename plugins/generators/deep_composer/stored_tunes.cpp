@@ -1,6 +1,6 @@
 #include "deep_composer/stored_tunes.hpp"
 
-#include "common/melody.hpp"
+#include "kit/tokens/melody.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "deep_composer/trainer.hpp"
 
-#include "common/neural/training.hpp"
 #include "deep_composer/hash_loss.hpp"
+#include "kit/training/training.hpp"
 
 namespace rostrum::generators::composer {
 namespace {

@@ -1,6 +1,6 @@
 #include "deep_composer/tune.hpp"
 
-#include "common/melody_reader.hpp"
+#include "kit/tokens/melody_reader.hpp"
 
 #include <rostrum/music/grid.hpp>
 #include <rostrum/music/top_line.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/token.hpp"
+#include "kit/tokens/token.hpp"
 
 #include <rostrum/host.hpp>
 

@@ -1,4 +1,4 @@
-#include "common/melody_io.hpp"
+#include "kit/tokens/melody_io.hpp"
 #include "markov/chain.hpp"
 #include "markov/token_file.hpp"
 

@@ -1,6 +1,6 @@
 #include "musegan/bars.hpp"
 
-#include "common/melody_reader.hpp"
+#include "kit/tokens/melody_reader.hpp"
 
 #include <rostrum/music/grid.hpp>
 

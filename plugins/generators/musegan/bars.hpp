@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/usage.hpp"
+#include "kit/tokens/usage.hpp"
 #include "musegan/config.hpp"
 
 #include <rostrum/score.hpp>

@@ -1,6 +1,6 @@
 #include "musegan/critic.hpp"
 
-#include "common/neural/runtime.hpp"
+#include "kit/training/runtime.hpp"
 #include "musegan/windows.hpp"
 
 #include <cmath>

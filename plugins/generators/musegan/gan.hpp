@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/neural/optimiser.hpp"
-#include "common/neural/runtime.hpp"
+#include "kit/training/optimiser.hpp"
+#include "kit/training/runtime.hpp"
 #include "musegan/critic.hpp"
 #include "musegan/generator.hpp"
 

@@ -1,6 +1,6 @@
 #include "musegan/generator.hpp"
 
-#include "common/neural/runtime.hpp"
+#include "kit/training/runtime.hpp"
 #include "musegan/windows.hpp"
 
 #include <algorithm>

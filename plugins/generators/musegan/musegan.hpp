@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/params.hpp"
+#include "kit/params.hpp"
 #include "musegan/config.hpp"
 #include "musegan/ensemble.hpp"
 

@@ -1,6 +1,6 @@
 #include "musegan/primer.hpp"
 
-#include "common/primer_marks.hpp"
+#include "kit/tokens/primer_marks.hpp"
 #include "musegan/training_set.hpp"
 
 #include <rostrum/music/grid.hpp>

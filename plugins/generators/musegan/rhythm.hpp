@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/neural/torch.hpp"
+#include "kit/torch.hpp"
 #include "musegan/config.hpp"
 
 /// A roll as pitches and a rhythm. Left to write each cell on its own, a generator breaks long

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/melody.hpp"
-#include "common/neural/torch.hpp"
+#include "kit/tokens/melody.hpp"
+#include "kit/torch.hpp"
 #include "musegan/bars.hpp"
 
 /// Between notes and the networks' rolls, which are [phrases, patches, tracks, patch size].

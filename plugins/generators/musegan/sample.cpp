@@ -1,4 +1,4 @@
-#include "common/neural/weights.hpp"
+#include "kit/weights/weights.hpp"
 #include "musegan/phrase_sampler.hpp"
 #include "musegan/primer.hpp"
 #include "musegan/training_set.hpp"

@@ -1,4 +1,4 @@
-#include "common/neural/training.hpp"
+#include "kit/training/training.hpp"
 #include "musegan/gan.hpp"
 #include "musegan/rolls.hpp"
 #include "musegan/training_set.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/style.hpp"
-#include "common/usage.hpp"
+#include "kit/tokens/style.hpp"
+#include "kit/tokens/usage.hpp"
 #include "musegan/bars.hpp"
 #include "musegan/musegan.hpp"
 

@@ -2,12 +2,12 @@ if(NOT ROSTRUM_WITH_TORCH)
     return()
 endif()
 
-# The encodings, their cues and the CPU kernels: all that needs no LibTorch.
-file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp cues/*.cpp encodings/*.cpp)
+# The recipe and the CPU kernels: all that needs no LibTorch.
+file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp)
 add_library(transformer_core STATIC recipe.cpp ${sources})
 target_link_libraries(transformer_core PUBLIC rostrum_sequences)
 set_target_properties(transformer_core PROPERTIES UNITY_BUILD ON)
-get_source_file_property(targets ../common/kernels/vector_math.cpp DIRECTORY .. COMPILE_DEFINITIONS)
+get_source_file_property(targets ../kit/kernels/vector_math.cpp DIRECTORY .. COMPILE_DEFINITIONS)
 set_source_files_properties(cpu/row_kernels.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS "${targets}")
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/neural/optimiser.hpp"
-#include "common/neural/training.hpp"
+#include "kit/training/optimiser.hpp"
+#include "kit/training/training.hpp"
 #include "music_transformer/aten/network.hpp"
 #include "music_transformer/cpu/pass.hpp"
 #include "music_transformer/recipe.hpp"

@@ -1,6 +1,6 @@
-#include "common/melody_io.hpp"
-#include "common/neural/weights.hpp"
-#include "music_transformer/encodings/parts.hpp"
+#include "kit/tokenisers/parts.hpp"
+#include "kit/tokens/melody_io.hpp"
+#include "kit/weights/weights.hpp"
 #include "music_transformer/learner.hpp"
 #include "music_transformer/writer.hpp"
 

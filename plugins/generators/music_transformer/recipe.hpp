@@ -1,6 +1,7 @@
 #pragma once
 
-#include "music_transformer/encodings/cursor.hpp"
+#include "kit/tokenisers/cursor.hpp"
+#include "music_transformer/model/shape.hpp"
 
 #include <cstdint>
 #include <memory>

@@ -1,4 +1,4 @@
-#include "common/neural/weights.hpp"
+#include "kit/weights/weights.hpp"
 #include "music_vae/objective.hpp"
 #include "music_vae/windows.hpp"
 

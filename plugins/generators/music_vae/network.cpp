@@ -1,7 +1,7 @@
 #include "music_vae/network.hpp"
 
-#include "common/melody.hpp"
-#include "common/neural/layers.hpp"
+#include "kit/layers/layers.hpp"
+#include "kit/tokens/melody.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/neural/lstm_decoder.hpp"
-#include "common/neural/token_lstm.hpp"
+#include "kit/layers/lstm_decoder.hpp"
+#include "kit/layers/token_lstm.hpp"
 
 #include <cstdint>
 #include <span>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/melody.hpp"
+#include "kit/tokens/melody.hpp"
 #include "music_vae/network.hpp"
 
 #include <cstddef>

@@ -1,5 +1,5 @@
 #include "music_vae/windows.hpp"
-#include "common/neural/runtime.hpp"
+#include "kit/training/runtime.hpp"
 
 #include <fmt/format.h>
 

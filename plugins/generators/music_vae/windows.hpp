@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/melody_io.hpp"
+#include "kit/tokens/melody_io.hpp"
 
 #include <cstddef>
 #include <optional>

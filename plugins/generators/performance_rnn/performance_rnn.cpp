@@ -1,7 +1,7 @@
-#include "common/neural/lstm_decoder.hpp"
-#include "common/neural/weights.hpp"
-#include "common/performance_io.hpp"
-#include "common/usage.hpp"
+#include "kit/layers/lstm_decoder.hpp"
+#include "kit/tokens/performance_io.hpp"
+#include "kit/tokens/usage.hpp"
+#include "kit/weights/weights.hpp"
 #include "performance_rnn/recipe.hpp"
 #include "performance_rnn/reminder.hpp"
 

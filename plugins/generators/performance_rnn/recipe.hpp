@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/neural/token_lstm.hpp"
+#include "kit/layers/token_lstm.hpp"
 
 namespace rostrum::generators {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/neural/token_lstm.hpp"
-#include "common/performance.hpp"
+#include "kit/layers/token_lstm.hpp"
+#include "kit/tokens/performance.hpp"
 
 // A small LSTM loses track of the notes that it holds. It predicts better when told, beside each
 // event, the pitch that has sounded longest.

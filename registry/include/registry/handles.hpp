@@ -92,8 +92,9 @@ struct TrainRequest {
     PieceStream valid;
     std::string model_folder;
     std::string checkpoint_folder;
-    /// Extends this model instead of training.
+    /// The model to fine-tune or, if it `extends`, to add the corpus to without training.
     std::optional<StoredModel> base;
+    bool extends = false;
 };
 
 struct TrainOutcome {
@@ -113,11 +114,16 @@ struct SampleRequest {
     std::function<void(std::size_t, const Piece&)> emit;
 };
 
+/// Many threads may call one at once.
+using Scorer = std::function<rostrum_likelihood(const Piece&)>;
+
 class Generator : public Handle {
 public:
     using Handle::Handle;
     TrainOutcome train(const TrainRequest& request, const Services& services) const;
     void sample(const SampleRequest& request, const Services& services) const;
+    /// Only if the manifest says that it `scores`.
+    Scorer scorer(const StoredModel& model) const;
 };
 
 struct ReportRequest {

@@ -50,6 +50,8 @@ struct Manifest {
     std::vector<OperationSpec> operations;
     bool trains = false;
     bool extends = false;
+    bool fine_tunes = false;
+    bool scores = false;
 
     std::filesystem::path library;
     std::string library_digest;

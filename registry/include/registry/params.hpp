@@ -20,6 +20,8 @@ struct ParamSpec {
     bool is_path = false;
     /// A path whose content is part of a cache key.
     bool is_input = false;
+    /// Fine-tuning does not take it from the model.
+    bool is_per_run = false;
     /// The default under each profile, by name.
     Value presets;
 

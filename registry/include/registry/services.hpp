@@ -9,10 +9,15 @@ namespace rostrum::registry {
 
 using Visit = std::function<void(const Piece&)>;
 
+/// Runs on many threads at once. What it returns runs one at a time, in order.
+using Work = std::function<std::function<void()>(const Piece&)>;
+
 /// A corpus as a plugin sees it.
 struct PieceStream {
     std::string name;
     std::function<void(const Visit&)> for_each = [](const Visit&) {};
+    /// If it is empty, `for_each` serves.
+    std::function<void(const Work&)> map{};
 };
 
 /// What the host lends to a plugin. The defaults are silent and serial.
@@ -32,7 +37,7 @@ struct Services {
     std::function<void(const std::function<void()>&)> in_context = [](const auto& work) { work(); };
 
     /// `in_context` for the C interface.
-    template <class Work> rostrum_status serve(const Work& work) const {
+    template <class Task> rostrum_status serve(const Task& work) const {
         return to_status([&] { in_context(std::cref(work)); });
     }
 };

@@ -169,12 +169,22 @@ typedef struct rostrum_visitor {
     rostrum_status (*visit)(void* context, const rostrum_piece* piece);
 } rostrum_visitor;
 
+/* `make` turns pieces into results on many threads at once, and `take` gets those one at a time,
+ * in order. `destroy` is called for each that was made, whether or not it was taken. */
+typedef struct rostrum_mapper {
+    void* context;
+    rostrum_status (*make)(void* context, const rostrum_piece* piece, void** result);
+    rostrum_status (*take)(void* context, void* result);
+    void (*destroy)(void* result);
+} rostrum_mapper;
+
 /* An ordered stream of pieces that can be replayed. */
 typedef struct rostrum_corpus {
     size_t size;
     const char* name;
     void* context;
     rostrum_status (*for_each)(void* context, rostrum_visitor visitor);
+    rostrum_status (*map)(void* context, rostrum_mapper mapper);
 } rostrum_corpus;
 
 /* ---- What the host lends. Any thread may call these. ---- */
@@ -218,6 +228,7 @@ typedef struct rostrum_param {
     int32_t is_input; /* A path that the cache knows by what it holds. */
     const rostrum_preset* presets;
     size_t preset_count;
+    int32_t is_per_run; /* Of one training run. Fine-tuning takes the others from its model. */
 } rostrum_param;
 
 /* ---- Metrics ---- */

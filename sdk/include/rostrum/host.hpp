@@ -25,6 +25,28 @@ public:
     template <class Visit> void for_each(Visit visit) const {
         throw_if_failed(raw_->for_each(raw_->context, as_visitor(visit)));
     }
+    /// Calls `make(const Piece&)` on many threads at once, and `take` with its results, one at a
+    /// time and in order.
+    template <class Make, class Take> void map(Make make, Take take) const {
+        if (!ROSTRUM_HAS(raw_, map))
+            return for_each([&](const Piece& piece) { take(make(piece)); });
+        using Result = std::invoke_result_t<Make&, const Piece&>;
+        using Both = std::pair<Make&, Take&>;
+        Both both(make, take);
+        throw_if_failed(raw_->map(
+            raw_->context,
+            {&both,
+             [](void* self, const rostrum_piece* piece, void** result) {
+                 return to_status(
+                     [&] { *result = new Result(static_cast<Both*>(self)->first(Piece(*piece))); });
+             },
+             [](void* self, void* result) {
+                 return to_status([&] {
+                     static_cast<Both*>(self)->second(std::move(*static_cast<Result*>(result)));
+                 });
+             },
+             [](void* result) { delete static_cast<Result*>(result); }}));
+    }
 
 private:
     const rostrum_corpus* raw_;

@@ -26,6 +26,7 @@ template <class Owner, class T> struct Param {
     const char* allowed = nullptr;
     bool is_path = false;
     bool is_input = false;
+    bool is_per_run = false;
     std::array<Preset, 4> presets{};
     std::size_t preset_count = 0;
 
@@ -53,6 +54,13 @@ template <class Owner, class T> struct Param {
     constexpr Param folder() const {
         Param next = *this;
         next.is_path = true;
+        return next;
+    }
+    /// It belongs to one training run, as a budget does. Fine-tuning takes a generator's other
+    /// parameters from the model that it starts from.
+    constexpr Param per_run() const {
+        Param next = *this;
+        next.is_per_run = true;
         return next;
     }
     /// The default under `--profile`.

@@ -1,5 +1,5 @@
 #include "benchmarks/music_transformer/measures.hpp"
-#include "common/neural/weights.hpp"
+#include "kit/weights/weights.hpp"
 #include "music_transformer/learner.hpp"
 #include "music_transformer/writer.hpp"
 

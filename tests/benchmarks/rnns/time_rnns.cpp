@@ -4,10 +4,10 @@
 // work. With one thread it reads processor time, otherwise the wall clock.
 
 #include "basic_rnn/recipe.hpp"
-#include "common/melody_reader.hpp"
-#include "common/neural/weights.hpp"
-#include "common/performance_io.hpp"
 #include "generators/rig/generator_rig.hpp"
+#include "kit/tokens/melody_reader.hpp"
+#include "kit/tokens/performance_io.hpp"
+#include "kit/weights/weights.hpp"
 #include "music_vae/objective.hpp"
 #include "music_vae/windows.hpp"
 #include "performance_rnn/recipe.hpp"

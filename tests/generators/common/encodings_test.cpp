@@ -1,5 +1,5 @@
-#include "common/melody.hpp"
-#include "common/performance_io.hpp"
+#include "kit/tokens/melody.hpp"
+#include "kit/tokens/performance_io.hpp"
 
 #include <rostrum/builder.hpp>
 

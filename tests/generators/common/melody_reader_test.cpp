@@ -1,5 +1,5 @@
-#include "common/melody_reader.hpp"
 #include "generators/rig/generator_rig.hpp"
+#include "kit/tokens/melody_reader.hpp"
 #include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>

@@ -1,6 +1,6 @@
-#include "common/melody.hpp"
-#include "common/performance.hpp"
-#include "common/sampler.hpp"
+#include "kit/sampling/sampler.hpp"
+#include "kit/tokens/melody.hpp"
+#include "kit/tokens/performance.hpp"
 
 #include <rostrum/error.hpp>
 

@@ -1,6 +1,6 @@
-#include "music_transformer/cues/repeats.hpp"
-#include "music_transformer/encodings/parts.hpp"
-#include "music_transformer/encodings/voices.hpp"
+#include "kit/cues/repeats.hpp"
+#include "kit/tokenisers/parts.hpp"
+#include "kit/tokenisers/voices.hpp"
 #include "music_transformer/recipe.hpp"
 
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
-#include "common/neural/layers.hpp"
-#include "common/neural/lstm_decoder.hpp"
-#include "common/neural/token_lstm.hpp"
+#include "kit/layers/layers.hpp"
+#include "kit/layers/lstm_decoder.hpp"
+#include "kit/layers/token_lstm.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
-#include "common/neural/layers.hpp"
-#include "common/neural/training.hpp"
-#include "common/neural/weights.hpp"
 #include "generators/rig/generator_rig.hpp"
+#include "kit/layers/layers.hpp"
+#include "kit/training/training.hpp"
+#include "kit/weights/weights.hpp"
 #include "support/errors.hpp"
 
 #include <support/files.hpp>

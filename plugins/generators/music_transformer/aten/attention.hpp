@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/neural/torch.hpp"
+#include "kit/torch.hpp"
 
 #include <cstdint>
 

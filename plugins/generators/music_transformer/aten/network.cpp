@@ -1,5 +1,5 @@
 #include "music_transformer/aten/network.hpp"
-#include "common/neural/runtime.hpp"
+#include "kit/training/runtime.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/kernels/packed_matrix.hpp"
+#include "kit/kernels/packed_matrix.hpp"
 #include "music_transformer/model/shape.hpp"
 
 #include <cstddef>

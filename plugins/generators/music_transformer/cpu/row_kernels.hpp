@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/kernels/vector_math.hpp"
+#include "kit/kernels/vector_math.hpp"
 
 #include <cstddef>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kit/tokens/example.hpp"
 #include "music_transformer/cpu/attention.hpp"
-#include "music_transformer/model/example.hpp"
 #include "music_transformer/model/parameters.hpp"
 
 #include <span>

@@ -94,7 +94,7 @@ private:
             pointers.push_back(&params_.emplace_back(rostrum_param{
                 sizeof(rostrum_param), param.name, param.help, code, keep(defaults.*param.member),
                 param.has_range, param.min, param.max, param.allowed, ParamType<T>::is_list,
-                param.is_path, param.is_input, presets.data(), presets.size()}));
+                param.is_path, param.is_input, presets.data(), presets.size(), param.is_per_run}));
         });
     }
 

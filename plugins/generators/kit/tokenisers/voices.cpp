@@ -1,0 +1,94 @@
+#include "kit/tokenisers/voices.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <limits>
+
+namespace rostrum::generators {
+namespace {
+
+class EveryVoiceSounds final : public Guide {
+public:
+    EveryVoiceSounds(int voices, int steps)
+        : voices_(static_cast<std::size_t>(voices)),
+          last_step_(static_cast<std::size_t>(steps) - 1) {}
+
+    std::unique_ptr<Guide> clone() const override {
+        return std::make_unique<EveryVoiceSounds>(*this);
+    }
+
+    void forbid(std::span<float> logits) const override {
+        if (position_ / voices_ == last_step_ && !sounded_[position_ % voices_]) {
+            logits[VoicesEncoding::rest] = -std::numeric_limits<float>::infinity();
+        }
+    }
+
+    bool accept(Token token) override {
+        if (token != VoicesEncoding::rest) {
+            sounded_.set(position_ % voices_);
+        }
+        ++position_;
+        return true;
+    }
+
+private:
+    std::size_t voices_;
+    std::size_t last_step_;
+    std::size_t position_ = 0;
+    std::bitset<VoicesEncoding::most_voices> sounded_;
+};
+
+} // namespace
+
+Tokens VoicesEncoding::encode(const Voices& lines, int steps) const {
+    Tokens tokens(lines.size() * static_cast<std::size_t>(steps), rest);
+    for (std::size_t voice = 0; voice < lines.size(); ++voice) {
+        const std::vector<StepNote>& notes = lines[voice];
+        for (std::size_t i = 0; i < notes.size(); ++i) {
+            const int end =
+                std::min({notes[i].end, steps, i + 1 < notes.size() ? notes[i + 1].start : steps});
+            for (int step = notes[i].start; step < end; ++step) {
+                tokens[(static_cast<std::size_t>(step) * lines.size()) + voice] = notes[i].pitch;
+            }
+        }
+    }
+    return tokens;
+}
+
+Voices VoicesEncoding::decode(std::span<const Token> tokens) const {
+    Voices lines(static_cast<std::size_t>(voices));
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        std::vector<StepNote>& notes = lines[i % lines.size()];
+        const auto step = static_cast<int>(i / lines.size());
+        if (!notes.empty() && notes.back().end == step && notes.back().pitch == tokens[i]) {
+            ++notes.back().end;
+        } else if (tokens[i] != rest) {
+            notes.push_back({step, step + 1, tokens[i]});
+        }
+    }
+    return lines;
+}
+
+std::shared_ptr<const Guide> VoicesEncoding::guide(int steps) const {
+    return std::make_shared<const EveryVoiceSounds>(voices, steps);
+}
+
+std::vector<Tokens> VoicesEncoding::load_openings(const StateField& stored) const {
+    std::vector<Tokens> openings;
+    for (const StateField& chord : stored.items()) {
+        openings.push_back(chord.integers(0, rest));
+        if (std::ssize(openings.back()) != voices) chord.reject("one pitch for each voice");
+    }
+    return openings;
+}
+
+void transpose_voices(std::span<Token> tokens, int semitones) {
+    for (Token& token : tokens) {
+        if (token != VoicesEncoding::rest) {
+            const int pitch = token + semitones;
+            token = pitch + (pitch < 0 ? 12 : 0) - (pitch >= VoicesEncoding::rest ? 12 : 0);
+        }
+    }
+}
+
+} // namespace rostrum::generators

@@ -1,0 +1,118 @@
+#include "kit/training/optimiser.hpp"
+
+#include "kit/training/runtime.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <utility>
+
+namespace rostrum::generators {
+namespace {
+
+/// Brings all singular values near 1, by Newton-Schulz iteration.
+torch::Tensor orthogonalised(const torch::Tensor& matrix) {
+    const bool tall = matrix.size(0) > matrix.size(1);
+    const auto type = matrix.is_cuda() || use_kernels(matrix) ? torch::kBFloat16 : torch::kFloat;
+    torch::Tensor x = (matrix / (matrix.norm() + 1e-7)).to(type);
+    for (int iteration = 0; iteration < 5; ++iteration) {
+        const torch::Tensor gram = tall ? x.t().mm(x) : x.mm(x.t());
+        const torch::Tensor correction = torch::addmm(gram, gram, gram, -4.775, 2.0315);
+        x = tall ? torch::addmm(x, x, correction, 3.4445) : torch::addmm(x, correction, x, 3.4445);
+    }
+    return x;
+}
+
+} // namespace
+
+Optimiser::Optimiser(std::vector<torch::Tensor> parameters, const AdamOptions& options,
+                     const std::vector<torch::Tensor>& hidden_matrices)
+    : parameters_(std::move(parameters)), options_(options) {
+    for (const torch::Tensor& parameter : parameters_) {
+        means_.push_back(torch::zeros_like(parameter));
+        squares_.push_back(torch::zeros_like(parameter));
+        updates_.push_back(torch::zeros({}, parameter.options().dtype(torch::kFloat)));
+        by_muon_.push_back(std::ranges::any_of(hidden_matrices, [&](const torch::Tensor& matrix) {
+            return matrix.is_same(parameter);
+        }));
+    }
+}
+
+double Optimiser::minimise(const torch::Tensor& loss, double rate_scale) {
+    const auto value = loss.item<double>();
+    const bool finite = std::isfinite(value) &&
+                        apply(torch::autograd::grad({loss}, parameters_, {}, /*retain_graph=*/false,
+                                                    /*create_graph=*/false, /*allow_unused=*/true),
+                              rate_scale);
+    return finite ? value : std::numeric_limits<double>::quiet_NaN();
+}
+
+bool Optimiser::apply(const std::vector<torch::Tensor>& gradients, double rate_scale) {
+    check_interrupt();
+    const torch::NoGradGuard no_gradients;
+    std::vector<torch::Tensor> reached;
+    std::ranges::copy_if(gradients, std::back_inserter(reached), &torch::Tensor::defined);
+    const auto norm = torch::stack(at::_foreach_norm(reached)).norm().item<double>();
+    if (!std::isfinite(norm)) {
+        return false;
+    }
+    const double divisor = options_.clip > 0 ? std::max(norm / options_.clip, 1.0) : 1;
+    const double rate = options_.rate * rate_scale;
+    step_adam(gradients, rate, divisor, false);
+    step_adam(gradients, rate, divisor, true);
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+        if (by_muon_[i] && gradients[i].defined()) step_muon(i, gradients[i] / divisor, rate);
+    }
+    return true;
+}
+
+void Optimiser::step_adam(const std::vector<torch::Tensor>& gradients, double rate, double divisor,
+                          bool decays) {
+    std::vector<torch::Tensor> parameters;
+    std::vector<torch::Tensor> slopes;
+    std::vector<torch::Tensor> means;
+    std::vector<torch::Tensor> squares;
+    std::vector<torch::Tensor> updates;
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+        const torch::Tensor& parameter = parameters_[i];
+        if (by_muon_[i] || !gradients[i].defined() || (parameter.dim() > 1) != decays) continue;
+        parameters.push_back(parameter);
+        // The fused kernel needs a gradient laid out as its parameter is.
+        slopes.push_back(torch::empty_like(parameter).copy_(gradients[i]).div_(divisor));
+        means.push_back(means_[i]);
+        squares.push_back(squares_[i]);
+        updates.push_back(updates_[i]);
+    }
+    if (parameters.empty()) return;
+    at::_foreach_add_(updates, 1);
+    at::_fused_adamw_(parameters, slopes, means, squares, {}, updates, rate, options_.beta1,
+                      options_.beta2, decays ? options_.weight_decay : 0, /*eps=*/1e-8,
+                      /*amsgrad=*/false, /*maximize=*/false);
+}
+
+void Optimiser::step_muon(std::size_t index, const torch::Tensor& gradient, double rate) {
+    const torch::Tensor& matrix = parameters_[index];
+    const double momentum = options_.muon_momentum;
+    means_[index].lerp_(gradient, 1 - momentum);
+    const double size = 0.2 * std::sqrt(static_cast<double>(std::ranges::max(matrix.sizes())));
+    matrix.mul_(1 - (rate * options_.weight_decay));
+    matrix.sub_(orthogonalised(gradient.lerp(means_[index], momentum)), rate * size);
+}
+
+std::vector<torch::Tensor> Optimiser::state() const {
+    std::vector<torch::Tensor> all = means_;
+    all.insert(all.end(), squares_.begin(), squares_.end());
+    all.insert(all.end(), updates_.begin(), updates_.end());
+    return all;
+}
+
+double warm_cosine(double progress, double warm_up, double floor) {
+    if (progress < warm_up) {
+        return std::lerp(floor, 1.0, progress / warm_up);
+    }
+    const double fallen = std::min((progress - warm_up) / (1 - warm_up), 1.0);
+    return std::lerp(floor, 1.0, (1 + std::cos(std::numbers::pi * fallen)) / 2);
+}
+
+} // namespace rostrum::generators

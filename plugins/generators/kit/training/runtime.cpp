@@ -1,0 +1,99 @@
+#include "kit/training/runtime.hpp"
+
+#include "kit/kernels/vector_math.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+namespace rostrum::generators {
+namespace {
+
+bool& kernels_chosen() {
+    static bool chosen = has_native_bf16();
+    return chosen;
+}
+
+torch::Device choose_device(const std::string& name) {
+    if (name == "cpu") {
+        return torch::kCPU;
+    }
+    if (torch::cuda::is_available()) {
+        return torch::kCUDA;
+    }
+    if (name == "cuda") {
+        throw std::runtime_error(
+            "device is 'cuda', but LibTorch finds no GPU: that needs a CUDA build of LibTorch and "
+            "an NVIDIA driver. Use 'cpu' or 'auto'");
+    }
+    return torch::kCPU;
+}
+
+std::function<void()>& interrupt_check() {
+    thread_local std::function<void()> check;
+    return check;
+}
+
+/// Returns the generators that `torch::manual_seed` seeds.
+std::vector<at::Generator> default_generators() {
+    std::vector<at::Generator> all{at::globalContext().defaultGenerator(torch::kCPU)};
+    for (c10::DeviceIndex gpu = 0; gpu < static_cast<c10::DeviceIndex>(torch::cuda::device_count());
+         ++gpu)
+        all.push_back(at::globalContext().defaultGenerator({torch::kCUDA, gpu}));
+    return all;
+}
+
+} // namespace
+
+InterruptScope::InterruptScope(std::function<void()> check)
+    : before_(std::exchange(interrupt_check(), std::move(check))) {}
+
+InterruptScope::~InterruptScope() {
+    interrupt_check() = std::move(before_);
+}
+
+void check_interrupt() {
+    if (const auto& check = interrupt_check()) check();
+}
+
+Runtime::Runtime(const std::string& device, int threads, std::uint64_t seed)
+    : device_(choose_device(device)), mixed_precision_(device_.is_cpu() && kernels_chosen()),
+      threads_before_(at::get_num_threads()) {
+    for (const at::Generator& generator : default_generators())
+        random_states_before_.emplace_back(generator, generator.get_state());
+    at::set_num_threads(threads);
+    torch::manual_seed(seed);
+}
+
+Runtime::Runtime(const std::string& device, const Host& host, std::uint64_t seed)
+    : Runtime(device, host.threads(), seed) {
+    cancellation_.emplace([host] { host.throw_if_cancelled(); });
+}
+
+Runtime::~Runtime() {
+    at::set_num_threads(threads_before_);
+    for (auto& [generator, state] : random_states_before_) generator.set_state(state);
+}
+
+bool use_kernels(const torch::Tensor& tensor) {
+    return kernels_chosen() && tensor.is_cpu() && tensor.scalar_type() != torch::kDouble;
+}
+
+ForcedKernels::ForcedKernels(bool use) : before_(std::exchange(kernels_chosen(), use)) {}
+
+ForcedKernels::~ForcedKernels() {
+    kernels_chosen() = before_;
+}
+
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+    const std::function<void()> check = interrupt_check();
+    at::parallel_for(0, static_cast<std::int64_t>(count), 1,
+                     [&](std::int64_t begin, std::int64_t end) {
+                         const InterruptScope scope(check);
+                         for (std::int64_t i = begin; i < end; ++i) {
+                             check_interrupt();
+                             work(static_cast<std::size_t>(i));
+                         }
+                     });
+}
+
+} // namespace rostrum::generators
