@@ -185,11 +185,12 @@ TrainOutcome Generator::train(const TrainRequest& request, const Services& servi
     return outcome;
 }
 
-Scorer Generator::scorer(const StoredModel& model) const {
+Scorer Generator::scorer(const StoredModel& model, const Services& services) const {
+    const rostrum_host host = lend(services);
     const LentModel lent(model);
     rostrum_scorer raw{};
     const Activity loading(manifest().name.c_str());
-    check(table<rostrum_generator>().load_scorer(instance(), &lent.raw, &raw));
+    check(table<rostrum_generator>().load_scorer(instance(), &lent.raw, &host, &raw));
     // The deleter holds the generator, which must outlive its scorer.
     const std::shared_ptr<void> loaded(
         raw.context, [raw, kept = *this](void* context) { raw.destroy(context); });

@@ -123,7 +123,7 @@ public:
     TrainOutcome train(const TrainRequest& request, const Services& services) const;
     void sample(const SampleRequest& request, const Services& services) const;
     /// Only if the manifest says that it `scores`.
-    Scorer scorer(const StoredModel& model) const;
+    Scorer scorer(const StoredModel& model, const Services& services) const;
 };
 
 struct ReportRequest {

@@ -418,9 +418,10 @@ typedef struct rostrum_generator {
     rostrum_status (*train)(const void* instance, const rostrum_train_job* job);
     /* Adds a corpus to a model without training again. May be null. */
     rostrum_status (*extend)(const void* instance, const rostrum_train_job* job);
-    /* Null if its models have no likelihood. The instance outlives the scorer. */
+    /* Null if its models have no likelihood. The instance outlives the scorer; the host does not.
+     */
     rostrum_status (*load_scorer)(const void* instance, const rostrum_model* model,
-                                  rostrum_scorer* scorer);
+                                  const rostrum_host* host, rostrum_scorer* scorer);
     /* Whether `train` can start from a `base`. */
     int32_t fine_tunes;
 } rostrum_generator;

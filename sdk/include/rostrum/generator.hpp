@@ -11,7 +11,7 @@
 ///     void sample(const Sampling&, const SampleJob&) const;
 ///     Trained train(const TrainJob&) const;   // left out if it needs no training
 ///     Trained extend(const TrainJob&) const;  // optional: add pieces without training again
-///     Scorer scorer(const Model&) const;      // optional: any function from Piece to Likelihood
+///     Scorer scorer(const Model&, Host) const;  // optional: a function, Piece to Likelihood
 ///     static constexpr bool fine_tunes = true;  // optional: `train` starts from any `base()`
 ///     static constexpr std::array operations{Operation{...}};  // optional; else just "sample"
 ///
@@ -24,7 +24,7 @@ namespace rostrum {
 using Operation = rostrum_operation;
 
 /// A piece's negative log-likelihood in `nats`, summed over its `tokens`. Many threads call one
-/// scorer at once.
+/// scorer at once. It must not keep the host, which is lent for loading alone.
 using Likelihood = rostrum_likelihood;
 
 struct Trained {
@@ -123,10 +123,10 @@ template <Generator G> struct Adapter<G> {
     }
 
     static rostrum_status load_scorer(const void* self, const rostrum_model* model,
-                                      rostrum_scorer* loaded) {
-        using Scorer = decltype(std::declval<const G&>().scorer(Model(*model)));
+                                      const rostrum_host* host, rostrum_scorer* loaded) {
+        using Scorer = decltype(std::declval<const G&>().scorer(Model(*model), Host(*host)));
         return to_status([&] {
-            *loaded = {new Scorer(static_cast<const G*>(self)->scorer(Model(*model))),
+            *loaded = {new Scorer(static_cast<const G*>(self)->scorer(Model(*model), Host(*host))),
                        [](const void* scorer, const rostrum_piece* piece, Likelihood* found) {
                            return to_status([&] {
                                *found = (*static_cast<const Scorer*>(scorer))(Piece(*piece));
