@@ -86,7 +86,41 @@ void Handle::check(rostrum_status status) const {
     throw_if_failed(status, manifest().name + ": ");
 }
 
-Metric::Metric(Configured plugin) : Handle(std::move(plugin)) {
+void MetricHandle::check_place(const rostrum_place& place, const Piece& piece) const {
+    if (place.start < 0 || place.end < place.start || place.start > piece.end()) {
+        throw Error(fmt::format("{} pointed at ticks {} to {} of '{}', which ends at {}",
+                                manifest().name, place.start, place.end, piece.name(),
+                                piece.end()));
+    }
+    if (place.track < ROSTRUM_ALL_TRACKS || place.track >= std::ssize(piece.all_tracks())) {
+        throw Error(fmt::format("{} pointed at track {} of '{}', whose tracks are 0 to {}",
+                                manifest().name, place.track, piece.name(),
+                                std::ssize(piece.all_tracks()) - 1));
+    }
+}
+
+void MetricHandle::find(const Piece& piece,
+                        const std::function<void(const rostrum_finding&)>& take) const {
+    if (!finds()) return;
+    const Activity activity(manifest().name.c_str(), piece.abi().name);
+    // No exception may pass through a plugin, so the findings are kept until it returns.
+    using Kept = std::vector<std::pair<rostrum_finding, std::string>>;
+    Kept kept;
+    const rostrum_status status = table<rostrum_metric>().find(
+        instance(), &piece.abi(),
+        {&kept, [](void* self, const rostrum_finding* found) {
+             static_cast<Kept*>(self)->emplace_back(*found, found->text ? found->text : "");
+         }});
+    if (status.code != ROSTRUM_OK)
+        throw_if_failed(status, fmt::format("{} failed on '{}': ", manifest().name, piece.name()));
+    for (auto& [finding, text] : kept) {
+        check_place(finding.place, piece);
+        finding.text = text.c_str();
+        take(finding);
+    }
+}
+
+Metric::Metric(Configured plugin) : MetricHandle(std::move(plugin)) {
     if (!table<rostrum_metric>().shape) return;
     const rostrum_shape shape = table<rostrum_metric>().shape(instance());
     rows_.assign(shape.rows, shape.rows + shape.row_count);

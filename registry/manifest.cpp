@@ -16,7 +16,7 @@
 namespace rostrum::registry {
 namespace {
 
-constexpr int manifest_format = 2;
+constexpr int manifest_format = 3;
 constexpr std::array<std::string_view, 6> kind_names{"metric", "set_metric", "generator",
                                                      "report", "transform",  "pair_metric"};
 

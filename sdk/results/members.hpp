@@ -24,6 +24,11 @@ BOOST_DESCRIBE_STRUCT(Skipped, (), (name, reason))
 BOOST_DESCRIBE_STRUCT(Character, (),
                       (median_seconds, median_quarters, median_bpm, median_tracks, tonics))
 BOOST_DESCRIBE_STRUCT(PieceRef, (), (name, index))
+BOOST_DESCRIBE_STRUCT(Location, (), (bars, ticks, track, track_position))
+BOOST_DESCRIBE_STRUCT(Finding, (Location), (aspect, text, metric, severity))
+BOOST_DESCRIBE_STRUCT(JudgedPiece, (PieceRef), (score, aspects, findings))
+BOOST_DESCRIBE_STRUCT(Passage, (Location), (set, piece))
+BOOST_DESCRIBE_STRUCT(Problem, (), (aspect, text, evidence, score, metrics, example, real))
 BOOST_DESCRIBE_STRUCT(Provenance, (),
                       (generator, version, role, params, figures, training_curve, operation,
                        sample_params, seed))
@@ -31,7 +36,7 @@ BOOST_DESCRIBE_STRUCT(SetIdentity, (), (name, role, digest, labels, provenance))
 BOOST_DESCRIBE_STRUCT(SetSummary, (SetIdentity), (pieces, sampled, empty, valid_share, features))
 BOOST_DESCRIBE_STRUCT(Set, (SetSummary),
                       (off_grid, no_metre, primers_removed, faults, skipped, character, typical,
-                       outlying, names, scores, values))
+                       outlying, judged, names, scores, aspects, values))
 BOOST_DESCRIBE_STRUCT(Densities, (), (from, to, intra_reference, intra_candidate, inter))
 BOOST_DESCRIBE_STRUCT(FeatureStatistics, (),
                       (oa, kld, oa_interval, candidate_oa, candidate_kld, candidate_oa_interval,
@@ -49,7 +54,7 @@ BOOST_DESCRIBE_STRUCT(ComparisonSummary, (),
                        valid_share, aspects, detection, paired, pairing, notes, features,
                        departures))
 BOOST_DESCRIBE_STRUCT(AuditedSets, (), (candidate, train))
-BOOST_DESCRIBE_STRUCT(Comparison, (ComparisonSummary), (warnings, set_metrics, audited))
+BOOST_DESCRIBE_STRUCT(Comparison, (ComparisonSummary), (problems, warnings, set_metrics, audited))
 BOOST_DESCRIBE_STRUCT(Rank, (),
                       (rank, candidate, score, score_interval, ceiling, valid_share, flagged, text,
                        paired_score))

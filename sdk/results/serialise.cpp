@@ -210,6 +210,10 @@ Value to_value(const Settings& settings) {
     return owning(TreeWriter().write(settings));
 }
 
+Value to_value(const Finding& finding) {
+    return TreeWriter().write(finding);
+}
+
 Value to_value(const FeatureValue& value) {
     return owning(TreeWriter::write(value));
 }

@@ -37,8 +37,22 @@ private:
     std::shared_ptr<void> instance_;
 };
 
+/// A plain or a fitted metric.
+class MetricHandle : public Handle {
+public:
+    using Handle::Handle;
+
+    bool finds() const { return table<rostrum_metric>().find != nullptr; }
+    /// Gives `take` each place at which the metric points, if it `finds`.
+    void find(const Piece& piece, const std::function<void(const rostrum_finding&)>& take) const;
+
+protected:
+    /// Throws unless the place lies in the piece.
+    void check_place(const rostrum_place& place, const Piece& piece) const;
+};
+
 /// Many threads may use one at once.
-class Metric : public Handle {
+class Metric : public MetricHandle {
 public:
     explicit Metric(Configured plugin);
 

@@ -31,7 +31,9 @@ struct OperationSpec {
     FIELD(bool, needs_training_set)          \
     FIELD(bool, runs_commands)               \
     FIELD(double, tolerance)                 \
-    FIELD(int, worse)
+    FIELD(int, worse)                        \
+    FIELD(std::string, too_high)             \
+    FIELD(std::string, too_low)
 
 /// All that the host knows of a plugin without loading it.
 struct Manifest {

@@ -256,10 +256,36 @@ typedef struct rostrum_alphabet {
     uint32_t symbols;
 } rostrum_alphabet;
 
+enum { ROSTRUM_ALL_TRACKS = -1 };
+
+/* From `start` to just before `end`, in ticks. If they are equal, it is that moment. */
+typedef struct rostrum_place {
+    int64_t start;
+    int64_t end;
+    int32_t track; /* Index into the piece's `tracks`, or ROSTRUM_ALL_TRACKS. */
+} rostrum_place;
+
+/* A place where a piece goes wrong. */
+typedef struct rostrum_finding {
+    rostrum_place place;
+    const char* text; /* A short sentence. */
+    /* With 0 it is always a fault. Above 0, in any unit, it is one only if the reference's pieces
+     * seldom give the same text with so large a size. */
+    double size;
+} rostrum_finding;
+
+typedef struct rostrum_finding_sink {
+    void* context;
+    void (*add)(void* context, const rostrum_finding* finding);
+} rostrum_finding_sink;
+
 /* Takes events, each as its cell in that table: context * symbols + symbol. */
 typedef struct rostrum_event_sink {
     void* context;
     void (*add)(void* context, const uint16_t* cells, size_t count);
+    /* Null unless the host seeks findings. It then takes, in place of `add`, each event whose place
+     * is known. */
+    void (*add_at)(void* context, uint16_t cell, const rostrum_place* place);
 } rostrum_event_sink;
 
 typedef struct rostrum_metric {
@@ -275,6 +301,9 @@ typedef struct rostrum_metric {
     rostrum_alphabet (*alphabet)(const void* instance);
     rostrum_status (*observe)(const void* instance, const rostrum_piece* piece,
                               rostrum_event_sink sink);
+    /* Says where the piece goes wrong. May be null. */
+    rostrum_status (*find)(const void* instance, const rostrum_piece* piece,
+                           rostrum_finding_sink sink);
 } rostrum_metric;
 
 /* ---- Pair metrics ---- */
@@ -512,6 +541,10 @@ typedef struct rostrum_plugin {
     double tolerance;
     /* 1 if a value above real music's is the graver fault, -1 if one below is, 0 if neither. */
     int32_t worse;
+    /* What a musician would say of music whose value lies far above real music's, and far below,
+     * as a short sentence. Metrics that give the same sentence are reported as one problem. */
+    const char* too_high ROSTRUM_DEFAULT("");
+    const char* too_low ROSTRUM_DEFAULT("");
 } rostrum_plugin;
 
 typedef struct rostrum_library {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rostrum/findings.hpp>
 #include <rostrum/music/bars.hpp>
 #include <rostrum/piece.hpp>
 #include <rostrum/plugin.hpp>
@@ -18,6 +19,7 @@
 /// `Result` is a `double`, a `std::array` or a `std::vector` of them, or a `std::optional` of
 /// those, empty where the metric is undefined. The host averages over bars, tracks or pairs.
 /// `Shape shape() const` labels an array, and a vector needs it. Many threads call one instance.
+/// With `find`, which findings.hpp describes, it can also point at bars.
 namespace rostrum {
 
 /// Columns alone make a vector; with rows, a row-major matrix.
@@ -105,6 +107,10 @@ template <Metric M> struct Adapter<M> {
         std::vector<const char*> columns;
     };
 
+    static const M& metric_of(const void* self) {
+        return static_cast<const Instance*>(self)->metric;
+    }
+
     static const void* table() {
         static const rostrum_metric table{
             sizeof(rostrum_metric),
@@ -114,14 +120,17 @@ template <Metric M> struct Adapter<M> {
                                  : ROSTRUM_PER_TRACK_PAIR,
             [](const void* self, const rostrum_piece* piece, rostrum_value_sink sink) {
                 return to_status([&] {
-                    measure_units(static_cast<const Instance*>(self)->metric, Piece(*piece),
+                    measure_units(metric_of(self), Piece(*piece),
                                   [&](const auto& result) { send(sink, result); });
                 });
             },
             [](const void* self) {
                 const auto& [metric, shape, rows, columns] = *static_cast<const Instance*>(self);
                 return rostrum_shape{rows.data(), rows.size(), columns.data(), columns.size()};
-            }};
+            },
+            nullptr,
+            nullptr,
+            finder<M, metric_of>()};
         return &table;
     }
 };

@@ -132,6 +132,57 @@ struct PieceRef {
     std::size_t index = 0;
 };
 
+/// Some bars of a piece, in one track or in all.
+struct Location {
+    /// The file's own, counted from 1, with both ends included.
+    std::array<std::size_t, 2> bars{};
+    /// From the start of the first bar to the end of the last.
+    Interval ticks;
+    /// The track's name or, if it has none, "track N" with its position.
+    Nullable<std::string> track;
+    /// Its place among the file's tracks that have notes, from 0.
+    Nullable<std::size_t> track_position;
+};
+
+/// Where a piece goes wrong, and how.
+struct Finding : Location {
+    std::string aspect;
+    std::string text;
+    std::string metric;
+    /// From 1, where a fault begins to stand out from real music.
+    double severity = undefined;
+};
+
+/// A piece that a report may show.
+struct JudgedPiece : PieceRef {
+    double score = undefined;
+    ByName<double> aspects;
+    /// Worst first.
+    std::vector<Finding> findings;
+};
+
+struct Passage : Location {
+    std::string set;
+    std::string piece;
+};
+
+/// One thing that is wrong with a system.
+struct Problem {
+    /// Empty for a fault of the set as a whole, such as pieces that are all alike.
+    std::string aspect;
+    /// A short sentence in a musician's words.
+    std::string text;
+    /// A sentence with the figures behind it.
+    std::string evidence;
+    /// The share of its score that the system would keep if this were its only fault.
+    double score = undefined;
+    /// Those that show it, the clearest first.
+    std::vector<std::string> metrics;
+    /// A passage of the system that shows it, and a comparable one of the reference.
+    std::optional<Passage> example;
+    std::optional<Passage> real;
+};
+
 /// A replicate is one seed of a system, at one checkpoint.
 enum class Role : std::uint8_t { reference, candidate, train, replicate };
 
@@ -177,9 +228,14 @@ struct Set : SetSummary {
     Character character;
     std::vector<PieceRef> typical;
     std::vector<PieceRef> outlying;
+    /// In the set's order: the typical and outlying pieces, the worst three, the median and the
+    /// best, the worst in each aspect, and those of the problems' passages.
+    std::vector<JudgedPiece> judged;
     std::optional<std::vector<std::string>> names;
     /// The score of each of `names`.
     std::optional<std::vector<double>> scores;
+    /// For each aspect, the score of each of `names`.
+    ByName<std::vector<double>> aspects;
     std::optional<ByName<std::vector<double>>> values;
 };
 
@@ -302,6 +358,8 @@ struct AuditedSets {
 };
 
 struct Comparison : ComparisonSummary {
+    /// Worst first, once for each cause.
+    std::vector<Problem> problems;
     std::vector<Warning> warnings;
     /// The record of each set metric, whose keys are the metric's own.
     ByName<Value> set_metrics;
@@ -471,6 +529,7 @@ ROSTRUM_EXPORT std::optional<CopyAudit> copy_audit(const Comparison& comparison)
 /// The tree of results.json.
 ROSTRUM_EXPORT Value to_value(const Results& results);
 ROSTRUM_EXPORT Value to_value(const Settings& settings);
+ROSTRUM_EXPORT Value to_value(const Finding& finding);
 ROSTRUM_EXPORT Value to_value(const FeatureValue& value);
 /// The same tree without a copy of the arrays, so `results` must outlive it.
 ROSTRUM_EXPORT Value borrow_as_value(const Results& results);
