@@ -50,7 +50,8 @@ if(ROSTRUM_WITH_TORCH)
         ${torch_cpu_LIBRARY} ${c10_LIBRARY})
 
     # The training loop, checkpoints and the LSTM.
-    file(GLOB sources CONFIGURE_DEPENDS kit/layers/*.cpp kit/training/*.cpp kit/weights/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS 
+        kit/generator/*.cpp kit/layers/*.cpp kit/networks/*.cpp kit/training/*.cpp kit/weights/*.cpp)
     add_library(rostrum_neural STATIC ${sources})
     set_target_properties(rostrum_neural PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
     target_precompile_headers(rostrum_neural REUSE_FROM rostrum_torch)

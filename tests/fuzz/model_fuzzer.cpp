@@ -1,8 +1,8 @@
 // The libFuzzer target for a model's files. Each input is tried as model.json, as each generator's
 // state, as tokens and as safetensors. It must be refused with an exception, or be safe to use.
 #include "deep_composer/stored_tunes.hpp"
-#include "kit/tokenisers/voices.hpp"
 #include "kit/tokens/melody.hpp"
+#include "kit/tokens/voices.hpp"
 #include "kit/weights/tensor_index.hpp"
 #include "markov/token_file.hpp"
 #include "musegan/ensemble.hpp"
@@ -19,7 +19,7 @@ namespace {
 void lay_out_styles(const StateField& state) {
     const MelodyEncoding encoding;
     const std::vector<Style> styles = load_grid_styles(state["styles"], encoding.steps_per_quarter);
-    const BarPositions places(styles, encoding);
+    const BarPositions places(styles, encoding.steps_per_quarter);
     for (const Style& style : styles) {
         const int steps = style.bars * style.steps_per_bar(encoding.steps_per_quarter);
         if (steps < 1 || steps > 1 << 20 || places.at(style, steps) == no_token) std::abort();
@@ -45,7 +45,7 @@ void read_as_every_state(const Value& stored) {
     to_status([&] { read_tunes(state); });
     to_status([&] { musegan::load_instruments(state["instruments"], {"drums", "bass"}); });
     to_status([&] {
-        const transformer::VoicesEncoding encoding;
+        const VoicesEncoding encoding;
         for (const Tokens& chord : encoding.load_openings(state["openings"]))
             encoding.decode(chord);
     });

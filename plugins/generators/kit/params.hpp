@@ -31,6 +31,11 @@ struct NeuralParams {
     [[nodiscard]] bool paper() const { return size == "paper"; }
     /// The design sets what the network reads and how it is wired.
     [[nodiscard]] bool published() const { return design ? *design == "published" : paper(); }
+    /// The user's rate, or else the generator's own. Fine-tuning takes a third of that, so that it
+    /// keeps what the model knows.
+    [[nodiscard]] double rate_for(const TrainJob& job, double usual) const {
+        return learning_rate.value_or(job.has_base() ? usual / 3 : usual);
+    }
     /// A model that was trained on a GPU must sample on a machine without one too.
     [[nodiscard]] std::string sampling_device() const { return device == "cuda" ? "auto" : device; }
 };

@@ -177,15 +177,21 @@ void Chain::add_nlls(std::span<const Token> history, Token next, std::span<doubl
     }
 }
 
+std::array<double, Chain::highest_order + 1> Chain::nats_by_order(const Tokens& sequence) const {
+    std::array<double, highest_order + 1> sums{};
+    Tokens history{no_token};
+    for (const Token token : sequence) {
+        add_nlls(history, token, sums);
+        history.push_back(token);
+    }
+    return sums;
+}
+
 std::vector<double> Chain::nll_by_order(std::span<const Tokens> sequences, const Host& host) const {
     std::vector<std::array<double, highest_order + 1>> sums(sequences.size());
     host.parallel_for(sequences.size(), [&](std::size_t index) {
         host.throw_if_cancelled();
-        Tokens history{no_token};
-        for (const Token token : sequences[index]) {
-            add_nlls(history, token, sums[index]);
-            history.push_back(token);
-        }
+        sums[index] = nats_by_order(sequences[index]);
     });
     double tokens = 0;
     for (const Tokens& sequence : sequences) tokens += static_cast<double>(sequence.size());

@@ -26,6 +26,9 @@ public:
     /// history that goes back to its sequence's beginning starts with `no_token`.
     void predict(std::span<const Token> history, std::span<float> probabilities) const;
 
+    [[nodiscard]] std::size_t order() const { return order_; }
+    /// For each order up to its own, the sequence's negative log-likelihood in nats.
+    [[nodiscard]] std::array<double, highest_order + 1> nats_by_order(const Tokens& sequence) const;
     /// For each order up to its own, the mean negative log-likelihood of a token, in nats.
     [[nodiscard]] std::vector<double> nll_by_order(std::span<const Tokens> sequences,
                                                    const Host& host) const;

@@ -1,3 +1,5 @@
+#include "kit/tokenisers/dataset.hpp"
+#include "kit/tokenisers/tokenisation.hpp"
 #include "kit/tokens/melody_io.hpp"
 #include "markov/chain.hpp"
 #include "markov/token_file.hpp"
@@ -8,8 +10,6 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include <iterator>
 #include <optional>
 
 namespace rostrum::generators {
@@ -17,10 +17,18 @@ namespace {
 
 constexpr int order_without_held_out_data = 8;
 
-std::vector<Tokens> tokens_of(std::span<const Melody> melodies) {
-    std::vector<Tokens> sequences;
-    std::ranges::transform(melodies, std::back_inserter(sequences), &Melody::tokens);
-    return sequences;
+void unpack_into(std::vector<Tokens>& sequences, std::span<const PackedSequence> more) {
+    for (const PackedSequence& sequence : more) sequences.push_back(sequence.unpack().tokens);
+}
+
+std::vector<Tokens> training_tokens(const Model& model, const Tokeniser& tokeniser) {
+    return parse_tokens(read_file(fs::path(model.folder()) / tokens_file), tokeniser.vocabulary());
+}
+
+Chain load_chain(const Model& model, const Tokeniser& tokeniser, const Host& host) {
+    const Value state = model.state();
+    return {training_tokens(model, tokeniser), tokeniser.vocabulary(),
+            StateField(state)["order"].integer(0, Chain::highest_order), host};
 }
 
 /// Each token adds at most one context of 36 bytes an order, so this keeps a chain near 1 GiB.
@@ -47,16 +55,15 @@ int best_order(const Chain& chain, std::span<const Tokens> training,
 
 class ChainDecoder final : public Decoder {
 public:
-    ChainDecoder(const Chain& chain, int order, int vocabulary, std::size_t rows)
-        : chain_(&chain), order_(order), vocabulary_(static_cast<std::size_t>(vocabulary)),
-          histories_(rows) {}
+    ChainDecoder(const Chain& chain, int vocabulary, std::size_t rows)
+        : chain_(&chain), vocabulary_(static_cast<std::size_t>(vocabulary)), histories_(rows) {}
 
     std::span<float> step(std::span<const Token> latest) override {
         logits_.resize(latest.size() * vocabulary_);
         for (std::size_t row = 0; row < latest.size(); ++row) {
             Tokens& history = histories_[row];
             history.push_back(latest[row]);
-            if (std::ssize(history) > order_) {
+            if (history.size() > chain_->order()) {
                 history.erase(history.begin());
             }
             chain_->predict(history, std::span(logits_).subspan(row * vocabulary_, vocabulary_));
@@ -72,7 +79,6 @@ public:
 
 private:
     const Chain* chain_;
-    int order_;
     std::size_t vocabulary_;
     std::vector<Tokens> histories_;
     std::vector<float> logits_;
@@ -99,17 +105,27 @@ struct Markov {
 
     using Sampling = MelodySampling;
     static constexpr auto operations = sample_or_continue;
+    /// Fine-tuning counts the model's melodies together with the new ones.
+    static constexpr bool fine_tunes = true;
+
+    [[nodiscard]] std::shared_ptr<const Tokeniser> tokeniser() const {
+        return melody_tokeniser({.steps_per_quarter = steps_per_quarter});
+    }
 
     [[nodiscard]] Trained train(const TrainJob& job) const {
-        const MelodyEncoding encoding{.steps_per_quarter = steps_per_quarter};
-        MelodyData data = read_melody_data(job, encoding);
-        const std::vector<Tokens> sequences = tokens_of(data.train);
+        const auto melodies = tokeniser();
+        Dataset data(job, *melodies);
+        std::vector<Tokens> sequences;
+        if (job.has_base()) sequences = training_tokens(job.base(), *melodies);
+        unpack_into(sequences, data.train);
         write_file(fs::path(job.model_folder()) / tokens_file, format_tokens(sequences));
 
         int chosen = order.value_or(order_without_held_out_data);
-        if (const std::vector<Tokens> held_out = tokens_of(data.valid); !held_out.empty()) {
+        if (!data.held_out.empty()) {
+            std::vector<Tokens> held_out;
+            unpack_into(held_out, data.held_out);
             const int deepest = order.value_or(affordable_order(sequences));
-            const Chain chain(sequences, encoding.vocabulary(), deepest, job.host());
+            const Chain chain(sequences, melodies->vocabulary(), deepest, job.host());
             const std::vector<double> nlls = chain.nll_by_order(held_out, job.host());
             chosen = order ? *order : best_order(chain, sequences, nlls, job.host());
             data.trained.figures["valid_nll"] = nlls[static_cast<std::size_t>(chosen)];
@@ -121,21 +137,28 @@ struct Markov {
     }
 
     void sample(const Sampling& sampling, const SampleJob& job) const {
-        const Value stored = job.model().state();
-        const MelodyState state(stored, {.steps_per_quarter = steps_per_quarter});
-        const int vocabulary = state.encoding.vocabulary();
-        const int depth = StateField(stored)["order"].integer(0, Chain::highest_order);
-        const Chain chain(
-            parse_tokens(read_file(fs::path(job.model().folder()) / tokens_file), vocabulary),
-            vocabulary, depth, job.host());
-        const MelodyPrompts prompts = melody_prompts(job, state, sampling.bars);
+        const auto melodies = tokeniser();
+        const SamplingTask task = melodies->prepare(job, job.model().state(), sampling);
+        const Chain chain = load_chain(job.model(), *melodies, job.host());
         const auto make_decoder = [&](std::span<const std::size_t> requests) {
-            return std::make_unique<ChainDecoder>(chain, depth, vocabulary, requests.size());
+            return std::make_unique<ChainDecoder>(chain, melodies->vocabulary(), requests.size());
         };
-        emit_melodies(
-            job,
-            sample_sequences(make_decoder, prompts.requests, sampling, batching_for(job.host())),
-            prompts.primers, state.encoding);
+        task.emit(
+            sample_sequences(make_decoder, task.requests, sampling, batching_for(job.host())));
+    }
+
+    [[nodiscard]] auto scorer(const Model& model, Host host) const {
+        const auto melodies = tokeniser();
+        const std::shared_ptr<const Chain> chain(new Chain(load_chain(model, *melodies, host)));
+        return [melodies, chain](const Piece& piece) {
+            Usage unreported;
+            Likelihood sum{};
+            for (const Sequence& sequence : tokenise(piece, *melodies, unreported)) {
+                sum.nats += chain->nats_by_order(sequence.tokens).at(chain->order());
+                sum.tokens += sequence.tokens.size();
+            }
+            return sum;
+        };
     }
 };
 

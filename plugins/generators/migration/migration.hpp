@@ -13,4 +13,12 @@ template <class Complete> Value migrated_state(const Model& model, Complete comp
     return state;
 }
 
+inline Value stored_tokeniser(const Value& encoding, const Value& steps_per_quarter,
+                              const Value& voices = 0, bool given = false) {
+    return Value::object({{"encoding", encoding},
+                          {"steps_per_quarter", steps_per_quarter},
+                          {"voices", voices},
+                          {"given", given}});
+}
+
 } // namespace rostrum::generators

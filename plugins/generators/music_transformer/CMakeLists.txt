@@ -2,16 +2,16 @@ if(NOT ROSTRUM_WITH_TORCH)
     return()
 endif()
 
-# The recipe and the CPU kernels: all that needs no LibTorch.
+# The CPU kernels: all that needs no LibTorch.
 file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp)
-add_library(transformer_core STATIC recipe.cpp ${sources})
+add_library(transformer_core STATIC ${sources})
 target_link_libraries(transformer_core PUBLIC rostrum_sequences)
 set_target_properties(transformer_core PROPERTIES UNITY_BUILD ON)
 get_source_file_property(targets ../kit/kernels/vector_math.cpp DIRECTORY .. COMPILE_DEFINITIONS)
 set_source_files_properties(cpu/row_kernels.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS "${targets}")
 
-add_library(transformer_neural STATIC aten/attention.cpp aten/network.cpp learner.cpp writer.cpp)
+add_library(transformer_neural STATIC aten/attention.cpp aten/network.cpp network.cpp)
 target_link_libraries(transformer_neural PUBLIC transformer_core)
 set_target_properties(transformer_neural PROPERTIES UNITY_BUILD ON)
 rostrum_use_torch(transformer_neural)

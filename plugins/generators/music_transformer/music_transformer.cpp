@@ -1,10 +1,7 @@
-#include "kit/tokenisers/parts.hpp"
-#include "kit/tokens/melody_io.hpp"
-#include "kit/weights/weights.hpp"
-#include "music_transformer/learner.hpp"
-#include "music_transformer/writer.hpp"
-
-#include <rostrum/generator.hpp>
+#include "migration/music_transformer.hpp"
+#include "kit/generator/sequence_generator.hpp"
+#include "music_transformer/network.hpp"
+#include "music_transformer/sizes.hpp"
 
 #include <fmt/format.h>
 
@@ -13,9 +10,10 @@
 namespace rostrum::generators::transformer {
 namespace {
 
-struct MusicTransformer : NeuralParams {
+struct MusicTransformer : SequenceGenerator {
     static constexpr About about{
         .name = "music_transformer",
+        .version = 2,
         .summary =
             "The Music Transformer: relative attention over melodies, voices or performances.",
         .details = "Huang et al. (2019). It writes from scratch and continues primers. Trained "
@@ -23,21 +21,12 @@ struct MusicTransformer : NeuralParams {
                    "accompanies a melody or writes a melody over chords, and the output keeps what "
                    "was given."};
 
-    std::string encoding = "auto";
-    std::string given = "none";
     std::string attention = "relative";
     std::optional<int> block;
-    std::optional<bool> cues;
-    int steps_per_quarter = 4;
+    std::optional<bool> musical_cues;
     static constexpr auto params = std::tuple_cat(
-        neural_params,
-        std::tuple{param(&MusicTransformer::encoding, "encoding",
-                         "The tokens; auto takes the narrowest that holds most of the corpus")
-                       .choices("auto,melody,voices,performance"),
-                   param(&MusicTransformer::given, "given",
-                         "The part that primers will supply: the melody, to accompany; or the "
-                         "chords, to write a melody over")
-                       .choices("none,melody,chords"),
+        SequenceGenerator::params,
+        std::tuple{given_param,
                    param(&MusicTransformer::attention, "attention",
                          "Positions as learned distances, or as sinusoids alone")
                        .choices("relative,plain"),
@@ -45,30 +34,9 @@ struct MusicTransformer : NeuralParams {
                          "A token attends to its own block and the one before; a multiple of 64. "
                          "If unset, it follows the size")
                        .range(64, 4096),
-                   param(&MusicTransformer::cues, "cues",
+                   param(&MusicTransformer::musical_cues, "cues",
                          "Tell the network the beat, the sounding notes and what a repeat would "
-                         "bring; if unset, only at the small size"),
-                   steps_per_quarter_param(&MusicTransformer::steps_per_quarter)});
-
-    struct Sampling : MelodySampling {
-        std::optional<double> seconds;
-        static constexpr auto params = std::tuple_cat(
-            MelodySampling::params, std::tuple{param(&Sampling::seconds, "seconds",
-                                                     "New music to write in the performance "
-                                                     "encoding, which has no bars; 30 if unset")
-                                                   .range(1, 3600)});
-
-        /// Both may be given, so that one node can sample models of either kind.
-        void check_unit(std::string_view encoding) const {
-            const bool counts_seconds = encoding == "performance";
-            if (counts_seconds ? bars > 0 && !seconds : seconds && bars == 0) {
-                throw UsageError(fmt::format(
-                    "this model has the {} encoding, on which `{}` has no effect; set `{}`",
-                    encoding, counts_seconds ? "bars" : "seconds",
-                    counts_seconds ? "seconds" : "bars"));
-            }
-        }
-    };
+                         "bring; if unset, only in our own design")});
 
     static constexpr std::array operations{
         sample_or_continue[0], sample_or_continue[1],
@@ -77,47 +45,70 @@ struct MusicTransformer : NeuralParams {
                   "with any primers.",
                   "primers"}};
 
-    /// `texture` is the corpus's, or the one that training settled on.
-    Recipe recipe_for(const Texture& texture) const {
-        return Recipe({.encoding = texture.encoding,
-                       .voices = texture.voices,
-                       .steps_per_quarter = steps_per_quarter,
-                       .given = given != "none",
-                       .paper = paper(),
-                       .relative = attention == "relative",
-                       .cues = cues,
-                       .block = block});
+    void check() const { architecture_for({}).check(); }
+
+    bool is_relative() const { return attention == "relative"; }
+
+    Size size_for(const Tokenisation& tokens) const {
+        return paper() ? paper_size(tokens, is_relative()) : small_size(tokens);
     }
 
-    Texture choose_texture(const TrainJob& job) const {
-        if (encoding != "auto" && given != "none" &&
-            (encoding == "melody") != (given == "chords")) {
-            throw UsageError(given == "chords"
-                                 ? "given=chords writes a melody, so it needs the melody encoding"
-                                 : "given=melody writes the other parts, so it needs the voices or "
-                                   "performance encoding");
+    Architecture architecture_for(const Tokenisation& tokens) const {
+        Architecture made{size_for(tokens).dimensions, musical_cues.value_or(!published())};
+        made.layers = layers.value_or(made.layers);
+        made.block = block.value_or(made.block);
+        if (width && std::cmp_not_equal(*width, made.width)) {
+            made.feed_forward = made.feed_forward / made.width * *width;
+            made.width = made.key_width = *width;
+            made.heads = made.width / 32;
         }
-        if (given == "chords") return {"melody"};
-        if (encoding != "auto" && encoding != "voices") return {encoding};
-        Texture texture = find_texture(job.corpus(), given == "melody");
-        if (encoding == "voices") return {encoding, texture.voices};
-        job.host().info(fmt::format("using the {} encoding", texture.encoding));
-        return texture;
+        if (!paper()) made.distances = 2 * made.block;
+        if (!is_relative()) made.distances = 0;
+
+        if (published()) {
+            made.embedding_scale = std::sqrt(static_cast<float>(made.width));
+            made.sinusoid_scale = 1;
+            made.tied = true;
+        } else {
+            made.sinusoid_scale = is_relative() ? 0 : 0.3F;
+            made.echoes = made.musical_cues && tokens.encoding != "performance";
+        }
+        return made;
     }
 
-    Trained train(const TrainJob& job) const {
-        const Runtime runtime(device, job.host(), job.seed());
-        const Texture texture = choose_texture(job);
-        const Recipe recipe = recipe_for(texture);
-        const Dataset dataset = recipe.encoding->read(job);
-        Network network(recipe.shape, runtime.device());
+    void lay_out(Value& state) const override {
+        state["architecture"] = store_architecture(architecture_for(load_tokenisation(state)));
+    }
 
-        Trained trained = dataset.trained;
-        trained.state["encoding"] = texture.encoding;
-        trained.state["voices"] = texture.voices;
-        trained.figures["encoding"] = texture.encoding;
-        merge(trained.figures, train_transformer(job, *this, recipe, dataset, network));
-        return trained;
+    Cues cues(const Value& state, const Tokeniser& tokeniser) const override {
+        return cues_of(tokeniser, load_architecture<Architecture>(state).musical_cues);
+    }
+
+    std::shared_ptr<SequenceNetwork> network(const Value& state,
+                                             const InputShape& inputs) const override {
+        auto shape = load_architecture<Architecture>(state);
+        shape.vocabulary = inputs.vocabulary;
+        shape.cues = inputs.cues;
+        shape.symbols = inputs.symbols;
+        Dropout dropout = size_for(load_tokenisation(state)).dropout;
+        if (!shape.musical_cues) dropout.cues = 0;
+        return make_transformer(shape, dropout);
+    }
+
+    Recipe recipe(const Value& state) const override {
+        const Tokenisation tokens = load_tokenisation(state);
+        Recipe made = size_for(tokens).recipe;
+        // An excerpt must reach every distance that sampling will.
+        made.length = std::max(
+            made.length, std::min(2 * load_architecture<Architecture>(state).block, made.window));
+        if (tokens.encoding == "performance") made.window = made.length;
+        return made;
+    }
+
+    Value state_of(const Model& model) const override {
+        return migrated_state(model, [&](Value& state) {
+            complete_transformer(state, *this, *this, is_relative(), block, musical_cues);
+        });
     }
 
     void sample(const Sampling& sampling, const SampleJob& job) const {
@@ -130,17 +121,7 @@ struct MusicTransformer : NeuralParams {
                 "this model was trained with given={0}, so it needs primers that hold the {0}",
                 given));
         }
-        const Value state = job.model().state();
-        const Texture texture = load_texture(StateField(state));
-        sampling.check_unit(texture.encoding);
-        const Runtime runtime(sampling_device(), job.host(), job.seed());
-        const Recipe recipe = recipe_for(texture);
-        Network network(recipe.shape, runtime.device());
-        load_weights(network, job.model().folder());
-
-        const SamplingTask task = recipe.encoding->prepare(
-            job, {.bars = sampling.bars, .seconds = sampling.seconds.value_or(30)});
-        task.emit(write_sequences(network, recipe, task, sampling, batching_for(job.host())));
+        SequenceGenerator::sample(sampling, job);
     }
 };
 

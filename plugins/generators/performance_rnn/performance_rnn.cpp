@@ -1,20 +1,22 @@
-#include "kit/layers/lstm_decoder.hpp"
-#include "kit/tokens/performance_io.hpp"
-#include "kit/tokens/usage.hpp"
-#include "kit/weights/weights.hpp"
-#include "performance_rnn/recipe.hpp"
+#include "kit/generator/sequence_generator.hpp"
+#include "kit/networks/token_lstm.hpp"
+#include "migration/rnns.hpp"
 #include "performance_rnn/reminder.hpp"
-
-#include <rostrum/generator.hpp>
 
 namespace rostrum::generators {
 namespace {
 
-/// The same for both sizes, so that their held-out figures can be compared.
-constexpr std::size_t held_out_window = 512;
+struct Architecture : LstmArchitecture {
+    std::string cues = "none";
 
-struct PerformanceRnn : NeuralParams {
+    static constexpr auto params =
+        std::tuple_cat(LstmArchitecture::params,
+                       std::tuple{param(&Architecture::cues, "cues", "").choices("none,oldest")});
+};
+
+struct PerformanceRnn : SequenceGenerator {
     static constexpr About about{.name = "performance_rnn",
+                                 .version = 2,
                                  .summary = "Magenta's PerformanceRNN: an LSTM that plays "
                                             "polyphonic music with timing and dynamics.",
                                  .details = "Writes 388 kinds of event: note on, note off, time "
@@ -22,56 +24,53 @@ struct PerformanceRnn : NeuralParams {
                                             "pedal lengthens the notes that it learns from. A "
                                             "generated note ends within five seconds."};
 
+    PerformanceRnn() { encoding = "performance"; }
+
     static constexpr auto params = neural_params;
 
-    struct Sampling : generators::Sampling {
-        double seconds = 30;
-        static constexpr auto params = std::tuple_cat(
-            sampling_params,
-            std::tuple{param(&Sampling::seconds, "seconds", "New music to write").range(1, 3600)});
+    struct Sampling : SequenceSampling {
+        static constexpr auto params = std::tuple_cat(sampling_params, std::tuple{seconds_param});
     };
-    static constexpr auto operations = sample_or_continue;
 
-    [[nodiscard]] Trained train(const TrainJob& job) const {
-        const Runtime runtime(device, job.host(), job.seed());
-        performance::Data data = performance::read_data(job);
-        const TokenRecipe recipe = performance_rnn_recipe(*this);
-        TokenLstm network = make_token_lstm(recipe, performance::vocabulary,
-                                            paper() ? 0 : reminder_symbols, runtime);
+    [[nodiscard]] Architecture architecture() const {
+        return {{.layers = layers.value_or(paper() ? 3 : 2),
+                 .width = width.value_or(paper() ? 512 : 256)},
+                published() ? "none" : "oldest"};
+    }
+    void check() const { architecture().check(); }
 
-        const auto add = [&](TokenBatch& batch, const Tokens& events) {
-            paper() ? batch.add(events) : add_with_reminders(batch, events);
-        };
-        std::vector<TokenBatch> held_out;
-        for (const performance::TimedNotes& piece : data.valid) {
-            for (const Tokens& window : performance::windows({&piece, 1}, held_out_window)) {
-                add(open_batch(held_out), window);
-            }
-        }
-        const performance::Examples examples(data.train);
-        const auto draw = [&](const Step& step) {
-            Random random(step.seed);
-            TokenBatch batch;
-            while (batch.lengths.size() < recipe.batch) {
-                add(batch, examples.draw(random, recipe.length));
-            }
-            return batch;
-        };
-        merge(data.trained.figures, train_token_lstm(job, *this, recipe, network, draw, held_out));
-        return data.trained;
+    void lay_out(Value& state) const override {
+        state["architecture"] = store_architecture(architecture());
     }
 
-    void sample(const Sampling& sampling, const SampleJob& job) const {
-        const Runtime runtime(sampling_device(), job.host(), job.seed());
-        TokenLstm network = make_token_lstm(performance_rnn_recipe(*this), performance::vocabulary,
-                                            paper() ? 0 : reminder_symbols, runtime);
-        load_weights(*network, job.model().folder());
-        const performance::Prompts prompts = performance::make_prompts(job, sampling.seconds);
-        performance::emit(job,
-                          sample_lstm(network->lstm, network->head,
-                                      {.reminder = paper() ? nullptr : oldest_sounding},
-                                      prompts.requests, sampling, batching_for(job.host())),
-                          prompts, sampling.seconds);
+    [[nodiscard]] Cues cues(const Value& state, const Tokeniser& /*tokeniser*/) const override {
+        return [reminds = load_architecture<Architecture>(state).cues != "none"](const Setting&) {
+            return std::make_unique<Reminder>(reminds);
+        };
+    }
+
+    [[nodiscard]] std::shared_ptr<SequenceNetwork>
+    network(const Value& state, const InputShape& inputs) const override {
+        return make_token_lstm(load_architecture<Architecture>(state), inputs, 0);
+    }
+
+    [[nodiscard]] Recipe recipe(const Value& /*state*/) const override {
+        Recipe made =
+            paper() ? published_recipe(50'000, 512, 64, {.rate = 1e-3, .clip = 3})
+                    : Recipe{.steps = 3000,
+                             .length = 192,
+                             .batch = 36,
+                             .batch_tokens = SIZE_MAX,
+                             .adam = {.rate = 8e-3, .beta2 = 0.99, .weight_decay = 0.03, .clip = 1},
+                             .averaging = 0.99};
+        // The same for both sizes, so that their held-out figures can be compared.
+        made.window = 512;
+        return made;
+    }
+
+    [[nodiscard]] Value state_of(const Model& model) const override {
+        return migrated_state(model,
+                              [&](Value& state) { complete_performance_rnn(state, paper()); });
     }
 };
 

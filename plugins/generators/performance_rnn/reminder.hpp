@@ -1,28 +1,32 @@
 #pragma once
 
-#include "kit/layers/token_lstm.hpp"
+#include "kit/cues/tracker.hpp"
 #include "kit/tokens/performance.hpp"
-
-// A small LSTM loses track of the notes that it holds. It predicts better when told, beside each
-// event, the pitch that has sounded longest.
 
 namespace rostrum::generators {
 
-inline constexpr int reminder_symbols = performance::first_off - performance::first_on;
+/// A small LSTM loses track of the notes that it holds. It predicts better when told, beside each
+/// event, the pitch that has sounded longest.
+class Reminder final : public Copyable<Reminder> {
+public:
+    explicit Reminder(bool reminds) : reminds_(reminds) {}
 
-/// Applies the latest event to the sounding pitches, oldest first, and returns the symbol of the
-/// first.
-inline Token oldest_sounding(Tokens& sounding, Token latest) {
-    if (latest != no_token && latest < performance::first_off) sounding.push_back(latest);
-    std::erase(sounding, latest - performance::first_off);
-    return sounding.empty() ? no_token : performance::vocabulary + sounding.front();
-}
+    void accept(Token token) override {
+        latest_ = token;
+        if (token < performance::first_off) sounding_.push_back(token);
+        std::erase(sounding_, token - performance::first_off);
+    }
 
-inline void add_with_reminders(TokenBatch& batch, std::span<const Token> events) {
-    Tokens sounding;
-    batch.add(events, [&](std::size_t position) {
-        return oldest_sounding(sounding, position == 0 ? no_token : events[position - 1]);
-    });
-}
+    void describe(CueList& cues) const override {
+        cues.add_if_any(latest_, performance::vocabulary);
+        cues.add_if_any(reminds_ && !sounding_.empty() ? sounding_.front() : no_token,
+                        reminds_ ? performance::first_off : 0);
+    }
+
+private:
+    bool reminds_;
+    Token latest_ = no_token;
+    Tokens sounding_; ///< The oldest first
+};
 
 } // namespace rostrum::generators

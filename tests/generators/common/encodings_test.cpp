@@ -1,3 +1,4 @@
+#include "kit/tokens/key_shift.hpp"
 #include "kit/tokens/melody.hpp"
 #include "kit/tokens/performance_io.hpp"
 
@@ -34,9 +35,13 @@ TEST(MelodyEncoding, RoundTrips) {
 
 TEST(MelodyEncoding, EveryKeyAndOctaveLandsOnTheSameNotes) {
     for (int tonic = 24; tonic < 100; ++tonic) {
-        std::vector<StepNote> notes;
-        for (const int degree : {0, 2, 4, 5, 7, 9, 11, 12}) notes.push_back({0, 1, tonic + degree});
-        EXPECT_EQ(tonic + MelodyEncoding().shift_to_c(notes), 60);
+        std::vector<Note> notes;
+        for (const int degree : {0, 2, 4, 5, 7, 9, 11, 12, 7, 4, 0})
+            notes.push_back({.end = 1, .pitch = static_cast<std::uint8_t>(tonic + degree)});
+        for (const KeyBy rule : {KeyBy::scale, KeyBy::profile}) {
+            EXPECT_EQ(tonic + shift_to_c(notes, 65.5, rule), 60);
+            EXPECT_EQ(shift_to_c(notes, {}, rule), 5 - ((tonic + 5) % 12));
+        }
     }
 }
 
@@ -44,11 +49,11 @@ TEST(BarPositions, TellSixEightFromThreeFourButNotCutTimeFromCommonTime) {
     const auto metre = [](int top, int bottom) {
         return Style{.numerator = top, .denominator = bottom};
     };
-    const BarPositions places(std::array{metre(4, 4), metre(6, 8), metre(2, 2), metre(3, 4)}, {});
+    const BarPositions places(std::array{metre(4, 4), metre(6, 8), metre(2, 2), metre(3, 4)}, 4);
     EXPECT_EQ(places.count(), 16 + 12 + 12);
-    EXPECT_EQ(places.at(metre(2, 2), 17), 38 + 1);
-    EXPECT_EQ(places.at(metre(6, 8), 13), 38 + 16 + 1);
-    EXPECT_EQ(places.at(metre(3, 4), 0), 38 + 28);
+    EXPECT_EQ(places.at(metre(2, 2), 17), 1);
+    EXPECT_EQ(places.at(metre(6, 8), 13), 16 + 1);
+    EXPECT_EQ(places.at(metre(3, 4), 0), 28);
     EXPECT_EQ(places.at(metre(5, 4), 0), no_token);
 }
 

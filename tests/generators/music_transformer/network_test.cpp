@@ -1,5 +1,9 @@
+#include "kit/training/runtime.hpp"
+#include "kit/weights/weights.hpp"
+#include "music_transformer/aten/network.hpp"
 #include "music_transformer/cpu/cached.hpp"
-#include "music_transformer/learner.hpp"
+#include "music_transformer/cpu/pass.hpp"
+#include "music_transformer/network.hpp"
 
 #include <gtest/gtest.h>
 
@@ -118,6 +122,12 @@ protected:
         }
     }
 
+    std::shared_ptr<SequenceNetwork> learner(const Dropout& dropout = {}) const {
+        auto made = make_transformer(shape, dropout);
+        copy_tensors(weights_of(network), weights_of(*made));
+        return made;
+    }
+
     Runtime runtime{"cpu", 1, 3};
     TransformerShape shape = shapes.at(GetParam());
     Network network{shape, torch::kCPU};
@@ -183,20 +193,20 @@ TEST_P(EachShape, KernelsGiveTheLossAndGradientsOfAutograd) {
     std::array examples{random_example(shape, 301, 1), random_example(shape, 1, 2),
                         random_example(shape, 128, 3)};
     examples[2].first_position = 40;
-    Scorer scorer(network);
+    const auto scorer = learner();
     const auto gradients = [&](bool kernels) {
         const ForcedKernels forced(kernels);
-        return scorer.gradients(examples, {}, 0);
+        return scorer->gradients(examples, 0);
     };
-    const Scorer::LossGradients expected = gradients(false);
+    const SequenceNetwork::Gradients expected = gradients(false);
     at::set_num_threads(2);
     gradients(true); // Whatever this leaves in the buffers must not matter
-    const Scorer::LossGradients actual = gradients(true);
+    const SequenceNetwork::Gradients actual = gradients(true);
     at::set_num_threads(1);
     EXPECT_NEAR(actual.nll, expected.nll, 0.005);
     for (std::size_t i = 0; const std::string& name : network.named_parameters().keys()) {
-        const torch::Tensor error = actual.gradients[i] - expected.gradients[i];
-        EXPECT_LT((error.norm() / expected.gradients[i++].norm()).item<float>(), 0.08) << name;
+        const torch::Tensor error = actual.of_parameters[i] - expected.of_parameters[i];
+        EXPECT_LT((error.norm() / expected.of_parameters[i++].norm()).item<float>(), 0.08) << name;
     }
 }
 
@@ -205,12 +215,12 @@ TEST_P(EachShape, GradientsUnderDropoutPredictTheChangeInLoss) {
     const torch::NoGradGuard no_gradients;
     const std::array examples{random_example(shape, 150, 1)};
     const auto gradients = [&] {
-        return Scorer(network).gradients(examples, {0.3F, 0.3F, 0.3F, 0.3F}, 7);
+        return learner({0.3F, 0.3F, 0.3F, 0.3F})->gradients(examples, 7);
     };
-    const Scorer::LossGradients middle = gradients();
-    EXPECT_NE(middle.nll, Scorer(network).nll(examples));
+    const SequenceNetwork::Gradients middle = gradients();
+    EXPECT_NE(middle.nll, learner()->gradients(examples, 7).nll);
     for (std::size_t i = 0; const auto& parameter : network.named_parameters()) {
-        const torch::Tensor& gradient = middle.gradients[i++];
+        const torch::Tensor& gradient = middle.of_parameters[i++];
         if (parameter.value().dim() == 1) continue;
         constexpr double change = 0.01;
         const torch::Tensor move = gradient * change / gradient.square().sum();
@@ -219,29 +229,6 @@ TEST_P(EachShape, GradientsUnderDropoutPredictTheChangeInLoss) {
         parameter.value().sub_(move, 2);
         EXPECT_NEAR((above - gradients().nll) / (2 * change), 1, 0.15) << parameter.key();
         parameter.value().add_(move);
-    }
-}
-
-TEST(PublishedSize, HasThePapersDimensionsAndTakesAStep) {
-    const Runtime runtime("cpu", 1, 1);
-    const auto dimensions = [](const Choices& choices) {
-        const TransformerShape shape = Recipe(choices).shape;
-        return std::vector{shape.layers,       shape.heads,     shape.width, shape.key_width,
-                           shape.feed_forward, shape.distances, shape.cues};
-    };
-    using Sizes = std::vector<std::size_t>;
-    EXPECT_EQ(dimensions({.paper = true}), (Sizes{5, 8, 512, 512, 512, 256, 1}));
-    EXPECT_EQ(dimensions({.paper = true, .relative = false}), (Sizes{5, 8, 256, 256, 1024, 0, 1}));
-    EXPECT_EQ(dimensions({.encoding = "performance", .paper = true}),
-              (Sizes{6, 8, 512, 256, 1024, 1024, 1}));
-
-    for (const char* encoding : {"voices", "performance"}) {
-        const Recipe recipe({.encoding = encoding, .paper = true});
-        const Network network(recipe.shape, torch::kCPU);
-        const std::array batch{random_example(recipe.shape, 20, 1)};
-        const double before = Scorer(network).nll(batch);
-        Learner(network, recipe).update(batch, {.index = 800});
-        EXPECT_LT(Scorer(network).nll(batch), before) << encoding;
     }
 }
 

@@ -176,6 +176,35 @@ TEST(MusicTransformer, AnAccompanimentKeepsTheMelody) {
     }
 }
 
+TEST(MusicTransformer, HasThePapersDimensionsAndDesignAtEitherSize) {
+    const auto architecture = [](Value params, const char* encoding) {
+        params["steps"] = 1;
+        params["batch"] = 1;
+        params["encoding"] = encoding;
+        TransformerRig rig(params);
+        const Value figures = rig.train(scale_tunes(1, 1, 2));
+        EXPECT_EQ(figures["design"], "published");
+        EXPECT_GT(figures["curve"]["train_loss"].numbers().at(0), 1);
+        const Value& stored = rig.model.state["architecture"];
+        EXPECT_TRUE(stored["tied"] == true && stored["cues"] == false &&
+                    stored["sinusoid_scale"] == 1.0);
+        std::vector<std::int64_t> sizes;
+        for (const char* name :
+             {"layers", "heads", "width", "key_width", "feed_forward", "distances"})
+            sizes.push_back(stored[name].integer());
+        return sizes;
+    };
+    using Sizes = std::vector<std::int64_t>;
+    const Value paper = Value::object({{"size", "paper"}});
+    EXPECT_EQ(architecture(paper, "voices"), (Sizes{5, 8, 512, 512, 512, 256}));
+    EXPECT_EQ(architecture(Value::object({{"size", "paper"}, {"attention", "plain"}}), "voices"),
+              (Sizes{5, 8, 256, 256, 1024, 0}));
+    EXPECT_EQ(architecture(paper, "performance"), (Sizes{6, 8, 512, 256, 1024, 1024}));
+    EXPECT_EQ(architecture(Value::object({{"design", "published"}, {"layers", 1}, {"width", 64}}),
+                           "voices"),
+              (Sizes{1, 2, 64, 64, 128, 128}));
+}
+
 TEST(MusicTransformer, SaysWhatIsWrong) {
     const auto expect_error = [](const Value& params, const Scores& corpus, const char* words) {
         const std::string error = message_of([&] { TransformerRig(params).train(corpus); });

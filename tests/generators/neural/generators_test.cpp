@@ -1,4 +1,5 @@
 #include "generators/rig/generator_rig.hpp"
+#include "kit/cues/cursor.hpp"
 #include "music_vae/objective.hpp"
 #include "music_vae/windows.hpp"
 #include "performance_rnn/reminder.hpp"
@@ -77,10 +78,11 @@ TEST(PerformanceRnn, ContinuesAPrimerForTheTimeAskedWithNoHangingNote) {
 }
 
 TEST(PerformanceRnn, IsRemindedOfTheNoteThatHasSoundedLongest) {
-    TokenBatch batch;
-    add_with_reminders(batch, Tokens{64, 60, 300, 128 + 50, 128 + 64, 128 + 60, 300});
+    const Tokens events{64, 60, 300, 128 + 50, 128 + 64, 128 + 60, 300};
+    const Inputs inputs = Cursor(std::make_unique<Reminder>(true)).read(events).inputs;
     Tokens reminders;
-    for (std::size_t i = 1; i < batch.symbols.size(); i += 2) reminders.push_back(batch.symbols[i]);
+    for (std::size_t i = 1; i < inputs.symbols.size(); i += 2)
+        reminders.push_back(inputs.symbols[i]);
     EXPECT_EQ(reminders, (Tokens{no_token, 452, 452, 452, 452, 448, no_token}));
 }
 

@@ -28,6 +28,12 @@ public:
         count_ += high - low + 1;
     }
 
+    /// One of `count` values from 0 or, if it is negative, no symbol at all.
+    void add_if_any(int value, int count) {
+        symbols_->push_back(value < 0 ? no_token : count_ + value);
+        count_ += count;
+    }
+
     /// A MIDI pitch; negative for none.
     void add_pitch(int pitch) { add(pitch, -1, 127); }
     void add_pitch_class(int pitch) { add(pitch < 0 ? -1 : pitch % 12, -1, 11); }
@@ -63,10 +69,22 @@ public:
     virtual void accept(Token token) = 0;
     /// The cues for predicting the next token.
     virtual void describe(CueList& cues) const = 0;
-    /// The step of the encoding's grid at which the next token falls.
-    virtual int now() const = 0;
+    /// The step of the encoding's grid at which the next token falls, for a given part's sake.
+    virtual int now() const { return 0; }
     /// See `Inputs::echoes`.
     virtual Token echo() const { return no_token; }
+};
+
+/// A tracker whose copy is its clone.
+template <class Self> class Copyable : public Tracker {
+public:
+    std::unique_ptr<Tracker> clone() const final {
+        return std::make_unique<Self>(static_cast<const Self&>(*this));
+    }
+
+private:
+    Copyable() = default;
+    friend Self;
 };
 
 } // namespace rostrum::generators

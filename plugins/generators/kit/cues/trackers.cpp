@@ -12,17 +12,6 @@ namespace {
 constexpr int none = -1;
 constexpr int longest_hold = 32;
 
-template <class Self> class Copyable : public Tracker {
-public:
-    std::unique_ptr<Tracker> clone() const final {
-        return std::make_unique<Self>(static_cast<const Self&>(*this));
-    }
-
-private:
-    Copyable() = default;
-    friend Self;
-};
-
 /// How long the repeat has lasted, and whether it expects something new.
 void add_repeat(CueList& cues, const Repeats& repeats, Token unchanged) {
     cues.add((2 * repeats.strength()) + (repeats.expected() == unchanged ? 1 : 0), 0,

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kit/cues/tracker.hpp"
-#include "kit/tokenisers/voices.hpp"
 #include "kit/tokens/melody.hpp"
+#include "kit/tokens/voices.hpp"
 
 #include <memory>
 

@@ -44,33 +44,4 @@ TORCH_MODULE(TokenLstm);
 /// The targets' negative log-likelihood in nats, summed.
 torch::Tensor total_nll(const torch::Tensor& logits, const TokenBatch& batch);
 
-/// How one size of a `TokenLstm` is trained.
-struct TokenRecipe {
-    std::int64_t hidden = 0;
-    std::int64_t layers = 0;
-    double dropout = 0;
-    std::size_t batch = 0;  ///< Sequences a step
-    std::size_t length = 0; ///< The most tokens in one
-    std::int64_t steps = 0;
-    AdamOptions adam{};
-    /// Plain Adam at a constant rate. Otherwise Muon, `warm_cosine` and a moving average of the
-    /// weights.
-    bool published = false;
-};
-
-/// A network of the recipe's size on the runtime's device, which reads `hints` symbols besides the
-/// tokens.
-TokenLstm make_token_lstm(const TokenRecipe& recipe, int vocabulary, int hints,
-                          const Runtime& runtime);
-
-/// Trains on the batches that `draw` makes. Returns `train_network`'s figures, with `valid_nll` if
-/// there are held-out batches. That figure takes them all; the checks during training take an even
-/// sample.
-Value train_token_lstm(const TrainJob& job, const NeuralParams& params, const TokenRecipe& recipe,
-                       TokenLstm& network, const std::function<TokenBatch(const Step&)>& draw,
-                       std::span<const TokenBatch> held_out);
-
-/// The batch of `held_out` to add the next sequence to, which is a new one when the last is full.
-TokenBatch& open_batch(std::vector<TokenBatch>& held_out);
-
 } // namespace rostrum::generators

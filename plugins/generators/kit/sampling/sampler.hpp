@@ -2,6 +2,8 @@
 
 #include "kit/tokens/token.hpp"
 
+#include <rostrum/error.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -69,6 +71,12 @@ struct Sampling {
     int steps_per_iteration = 1;
     int top_k = 0;
     double top_p = 1;
+
+    void check() const {
+        if (steps_per_iteration > 1 && beam_size == 1 && branch_factor == 1)
+            throw UsageError(
+                "`steps_per_iteration` has no effect without `beam_size` or `branch_factor`");
+    }
 };
 
 struct Batching {

@@ -9,10 +9,17 @@
 
 namespace rostrum::generators {
 
+/// The sizes of a network's input and output.
+struct InputShape {
+    std::size_t vocabulary = 0;
+    std::size_t cues = 1;    ///< Symbols whose embeddings are summed at each position
+    std::size_t symbols = 0; ///< Rows of the embedding, the tokens first
+};
+
 /// What the network reads at some positions. All of it follows from earlier tokens and from what
 /// was given.
 struct Inputs {
-    std::vector<std::int32_t> symbols; ///< `TransformerShape::cues` for each position
+    std::vector<std::int32_t> symbols; ///< `InputShape::cues` for each position; negative for none
     /// For each position, the token that would carry on a repeat of an earlier passage, or
     /// `no_token`.
     Tokens echoes;
@@ -27,7 +34,7 @@ struct Example {
     std::size_t first_position = 0;
 };
 
-/// A Transformer that advances a batch of rows by one position, keeping their keys and values.
+/// A network that advances a batch of rows by one position, keeping what it needs of their past.
 class CachedNetwork {
 public:
     virtual ~CachedNetwork() = default;

@@ -1,8 +1,6 @@
 #include "kit/tokens/melody.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <cstddef>
 #include <limits>
 
@@ -88,46 +86,15 @@ std::vector<StepNote> MelodyEncoding::decode(std::span<const Token> tokens) cons
     return notes;
 }
 
-int MelodyEncoding::shift_to_c(std::span<const StepNote> notes) const {
-    if (notes.empty()) {
-        return 0;
-    }
-    std::array<int, 12> fits{};
-    for (const StepNote& note : notes) {
-        for (const int degree : {0, 2, 4, 5, 7, 9, 11}) {
-            ++fits.at(static_cast<std::size_t>((note.pitch + 12 - degree) % 12));
-        }
-    }
-    const auto tonic = static_cast<int>(std::ranges::max_element(fits) - fits.begin());
-    const auto [low, high] = std::ranges::minmax(notes, {}, &StepNote::pitch);
-    const double to_middle = ((lowest + highest - low.pitch - high.pitch) / 2.0) + tonic;
-    return (12 * static_cast<int>(std::lround(to_middle / 12))) - tonic;
-}
-
-std::vector<Melody> cut_at_barlines(std::span<const Melody> melodies, std::size_t length,
-                                    int steps_per_quarter) {
-    std::vector<Melody> runs;
-    for (const Melody& melody : melodies) {
-        const auto bar = static_cast<std::size_t>(melody.style.steps_per_bar(steps_per_quarter));
-        for (std::span rest = melody.tokens; !rest.empty();
-             rest = rest.subspan(runs.back().tokens.size())) {
-            const auto run = rest.first(std::min(rest.size(), std::max(bar, length / bar * bar)));
-            runs.push_back({{run.begin(), run.end()}, melody.style});
-        }
-    }
-    return runs;
-}
-
 std::shared_ptr<const Guide> melody_guide(int steps_per_bar, std::size_t primer_steps) {
     return std::make_shared<const MelodyGuide>(steps_per_bar, primer_steps);
 }
 
-BarPositions::BarPositions(std::span<const Style> styles, const MelodyEncoding& encoding)
-    : steps_per_quarter_(encoding.steps_per_quarter) {
+BarPositions::BarPositions(std::span<const Style> styles, int steps_per_quarter)
+    : steps_per_quarter_(steps_per_quarter) {
     for (const Style& style : styles) {
         if (find(style) == nullptr) {
-            kinds_.push_back({style.steps_per_bar(steps_per_quarter_), is_compound(style),
-                              encoding.vocabulary() + count_});
+            kinds_.push_back({style.steps_per_bar(steps_per_quarter_), is_compound(style), count_});
             count_ += kinds_.back().steps;
         }
     }

@@ -39,10 +39,6 @@ struct MelodyEncoding {
     /// range by octaves.
     [[nodiscard]] Tokens encode(std::span<const StepNote> notes, int steps) const;
     [[nodiscard]] std::vector<StepNote> decode(std::span<const Token> tokens) const;
-
-    /// The semitones that move the major scale holding most of the notes to C, and the notes to the
-    /// middle of the range.
-    [[nodiscard]] int shift_to_c(std::span<const StepNote> notes) const;
 };
 
 /// A normalised melody that starts on a barline.
@@ -50,10 +46,6 @@ struct Melody {
     Tokens tokens;
     Style style;
 };
-
-/// Cuts melodies into runs of whole bars, none longer than `length` steps unless one bar is.
-std::vector<Melody> cut_at_barlines(std::span<const Melody> melodies, std::size_t length,
-                                    int steps_per_quarter);
 
 /// Allows only what a training melody can hold: a note in the first bar, a rest only after a note,
 /// and no endless note or silence. The note that ends a primer of `primer_steps` is not held on.
@@ -63,12 +55,10 @@ std::shared_ptr<const Guide> melody_guide(int steps_per_bar, std::size_t primer_
 /// bar it is.
 class BarPositions {
 public:
-    BarPositions() = default;
-    BarPositions(std::span<const Style> styles, const MelodyEncoding& encoding);
+    BarPositions(std::span<const Style> styles, int steps_per_quarter);
 
     [[nodiscard]] int count() const { return count_; }
-    /// One of the `count()` numbers that follow the encoding's tokens; `no_token` in a metre that
-    /// the corpus lacks.
+    /// A number below `count()`, or `no_token` in a metre that the corpus lacks.
     [[nodiscard]] Token at(const Style& style, std::size_t step) const;
 
 private:

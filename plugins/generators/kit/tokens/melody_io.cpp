@@ -36,49 +36,19 @@ int usual_shift(const Line& primer, const std::map<int, int>& uses,
     return best;
 }
 
-std::vector<Melody> read_corpus(const Corpus& corpus, const MelodyEncoding& encoding,
-                                Usage& usage) {
-    std::vector<Melody> all;
-    corpus.for_each([&](const Piece& piece) {
-        std::vector<Melody> melodies = read_melodies(piece, encoding, usage);
-        if (!melodies.empty()) {
-            usage.use();
-        }
-        // A new piece should be as long as a whole one, not as one of the parts that it was split
-        // into.
-        std::size_t steps = 0;
-        for (const Melody& melody : melodies) steps += melody.tokens.size();
-        for (Melody& melody : melodies) {
-            melody.style.bars =
-                static_cast<int>(steps / melody.style.steps_per_bar(encoding.steps_per_quarter));
-            all.push_back(std::move(melody));
-        }
-    });
-    return all;
-}
-
 int steps_of(const Line& primer) {
     return primer.notes.empty() ? 0 : primer.notes.back().end;
 }
 
 } // namespace
 
-MelodyData read_melody_data(const TrainJob& job, const MelodyEncoding& encoding) {
-    MelodyData data;
-    Usage usage;
-    data.train = read_corpus(job.corpus(), encoding, usage);
-    usage.report(job.host(), "training pieces",
-                 "a pitched melody of at least two bars and four notes");
-    usage.record(data.trained.figures);
-    Usage unreported;
-    data.valid = read_corpus(job.valid(), encoding, unreported);
-    data.trained.state = melody_state(encoding, data.train);
-    return data;
-}
-
 Value melody_state(const MelodyEncoding& encoding, std::span<const Melody> melodies) {
     std::vector<Style> styles;
     std::ranges::transform(melodies, std::back_inserter(styles), &Melody::style);
+    return melody_state(encoding, std::move(styles));
+}
+
+Value melody_state(const MelodyEncoding& encoding, std::vector<Style> styles) {
     for (Style& style : styles) style.bars = std::min(style.bars, most_drawn_bars);
     return Value::object({{"lowest", encoding.lowest},
                           {"highest", encoding.highest},

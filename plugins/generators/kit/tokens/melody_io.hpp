@@ -12,17 +12,8 @@
 /// What the generators of melodies share between the host's jobs and their tokens.
 namespace rostrum::generators {
 
-struct MelodyData {
-    std::vector<Melody> train;
-    std::vector<Melody> valid;
-    /// The start of what training returns: the encoding and the styles, and the figures of usage.
-    Trained trained;
-};
-
-/// Reads both corpora and reports their usage. Throws if there is nothing to train on.
-MelodyData read_melody_data(const TrainJob& job, const MelodyEncoding& encoding);
-
-/// Makes a model's state for these training melodies.
+/// Makes a model's state for the styles of its training melodies.
+Value melody_state(const MelodyEncoding& encoding, std::vector<Style> styles);
 Value melody_state(const MelodyEncoding& encoding, std::span<const Melody> melodies);
 
 struct MelodyState {
@@ -37,16 +28,6 @@ template <class Generator> constexpr auto steps_per_quarter_param(int Generator:
     return param(member, "steps_per_quarter", "The grid: 4 for sixteenths, 12 to keep triplets too")
         .range(1, 24);
 }
-
-struct MelodySampling : Sampling {
-    int bars = 0;
-
-    static constexpr auto params = std::tuple_cat(
-        sampling_params,
-        std::tuple{param(&MelodySampling::bars, "bars",
-                         "New bars to write; 0 for as many as a training piece drawn at random has")
-                       .range(0, 4096)});
-};
 
 /// The job's primers, each as one line. Empty if it has none; throws if it has some and none is
 /// usable.

@@ -1,5 +1,7 @@
 #include "kit/tokens/melody_reader.hpp"
 
+#include "kit/tokens/key_shift.hpp"
+
 #include <rostrum/music/grid.hpp>
 #include <rostrum/music/top_line.hpp>
 
@@ -66,7 +68,7 @@ Line make_line(const Piece& piece, const Track& track, std::span<const Note> not
         loudness += note.velocity;
     }
     line.style = {
-        .shift = encoding.shift_to_c(line.notes),
+        .shift = shift_to_c(notes, (encoding.lowest + encoding.highest) / 2.0, KeyBy::scale),
         .quarters_per_minute = mean_tempo(piece, notes.front().start, notes.back().end),
         .numerator = section.metre.numerator,
         .denominator = section.metre.denominator,

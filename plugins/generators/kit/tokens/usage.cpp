@@ -12,6 +12,12 @@ std::size_t Usage::skipped() const {
     return total;
 }
 
+void Usage::operator+=(const Usage& more) {
+    used_ += more.used_;
+    for (const auto& [reason, count] : more.skipped_) skipped_[reason] += count;
+    for (const auto& [remark, count] : more.remarks_) remarks_[remark] += count;
+}
+
 void Usage::report(const Host& host, const std::string& what, const std::string& needed) const {
     const auto listed = [](const char* heading, const Counts& counts) {
         std::string text;

@@ -19,6 +19,8 @@ public:
     /// Counts a piece that needed a repair, worded as for `skip`.
     void remark(const std::string& remark) { ++remarks_[remark]; }
 
+    void operator+=(const Usage& more);
+
     /// Logs the account of the pieces, which are `what` ("training pieces", "primers"). Throws if
     /// none was usable, saying what was found and what is `needed`.
     void report(const Host& host, const std::string& what, const std::string& needed) const;

@@ -55,6 +55,10 @@ struct NllSum {
     double nats = 0;
     std::size_t tokens = 0;
 
+    void operator+=(const NllSum& more) {
+        nats += more.nats;
+        tokens += more.tokens;
+    }
     [[nodiscard]] double mean() const { return nats / static_cast<double>(tokens); }
     [[nodiscard]] Value figures() const {
         return Value::object({{"valid_nll", mean()}, {"valid_tokens", tokens}});

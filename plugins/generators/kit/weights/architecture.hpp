@@ -18,8 +18,9 @@ template <class Shape> Value store_architecture(const Shape& shape) {
 }
 
 /// Refuses a missing or impossible field by its name. `load_weights` then holds the weights to it.
-template <class Shape> Shape load_architecture(const Value& state) {
-    const StateField stored = StateField(state)["architecture"];
+template <class Shape>
+Shape load_architecture(const Value& state, std::string_view key = "architecture") {
+    const StateField stored = StateField(state)[key];
     Shape shape{};
     detail::for_each_param<Shape>([&]<class Base, class T>(const Param<Base, T>& field) {
         const StateField value = stored[field.name];

@@ -1,7 +1,7 @@
 #include "kit/cues/trackers.hpp"
-#include "kit/tokenisers/encoding.hpp"
-#include "kit/tokenisers/grid.hpp"
 #include "kit/tokenisers/parts.hpp"
+#include "kit/tokenisers/tokenisation.hpp"
+#include "kit/tokens/grid.hpp"
 #include "kit/tokens/melody_reader.hpp"
 #include "kit/tokens/primer_marks.hpp"
 
@@ -16,10 +16,10 @@ namespace rostrum::generators {
 namespace {
 
 /// The first chords of up to a few thousand of the pieces.
-Value store_openings(std::span<const Sequence> pieces, std::size_t voices) {
+Value store_openings(std::span<const PackedSequence> pieces, std::size_t voices) {
     Value openings = Value::list();
     for (std::size_t index = 0; index < pieces.size(); index += pieces.size() / 2000 + 1) {
-        const Tokens& tokens = pieces[index].tokens;
+        const auto& tokens = pieces[index].tokens;
         const auto sound =
             std::ranges::find_if(tokens, [](Token token) { return token != VoicesEncoding::rest; });
         const std::size_t step = sound == tokens.end() ? 0 : (sound - tokens.begin()) / voices;
@@ -30,7 +30,7 @@ Value store_openings(std::span<const Sequence> pieces, std::size_t voices) {
 }
 
 /// The pitched tracks are the voices, in the file's order. A given melody is not one of them.
-class Polyphony final : public Encoding {
+class Polyphony final : public Tokeniser {
 public:
     Polyphony(const VoicesEncoding& encoding, bool given) : encoding_(encoding), given_(given) {}
 
@@ -40,41 +40,43 @@ public:
         return track_voices(encoding_, setting.style, setting.first_step);
     }
 
-    Dataset read(const TrainJob& job) const override {
-        const auto read_sequence = [&](const Piece& piece,
-                                       Usage& usage) -> std::optional<Sequence> {
-            std::optional<GridScore> grid = read_grid(piece, usage);
-            return grid ? std::optional(encode(*grid)) : std::nullopt;
-        };
-        Usage usage;
-        std::vector<Sequence> train = read_each(job.corpus(), usage, read_sequence);
-        usage.report(job.host(), "training pieces", needed());
-        Dataset dataset = start_dataset(train, usage);
-        dataset.trained.state["openings"] = store_openings(train, encoding_.voices);
-        dataset.held_out = read_each(job.valid(), usage, read_sequence);
-        draw_from_grid(dataset, std::move(train), static_cast<std::size_t>(encoding_.voices));
-        dataset.draw = [draw = std::move(dataset.draw)](Random& random, std::size_t length) {
-            Excerpt excerpt = draw(random, length);
-            Setting& setting = excerpt.sequence.setting;
-            setting.style.shift =
-                random.between(-VoicesEncoding::widest_shift, VoicesEncoding::widest_shift);
-            transpose_voices(excerpt.sequence.tokens, setting.style.shift);
-            if (setting.given) {
-                setting.given = std::make_shared<const GivenPart>(
-                    setting.given->transposed(setting.style.shift));
-            }
-            return excerpt;
-        };
-        return dataset;
+    std::string needs() const override {
+        return fmt::format("{} pitched tracks, one for each voice", tracks());
     }
 
-    SamplingTask prepare(const SampleJob& job, const Length& length) const override {
-        const Value state = job.model().state();
+    std::vector<Sequence> encode(const Piece& piece, Usage& usage) const override {
+        std::optional<GridScore> grid = read_grid(piece, usage);
+        return grid ? std::vector{encode_grid(*grid)} : std::vector<Sequence>{};
+    }
+
+    Excerpt excerpt(const PackedSequence& sequence, Random& random,
+                    std::size_t length) const override {
+        Excerpt excerpt =
+            excerpt_on_grid(sequence, static_cast<std::size_t>(encoding_.voices), random, length);
+        Setting& setting = excerpt.sequence.setting;
+        const int shift =
+            random.between(-VoicesEncoding::widest_shift, VoicesEncoding::widest_shift);
+        setting.style.shift = shift;
+        transpose_voices(excerpt.sequence.tokens, shift);
+        if (setting.given)
+            setting.given = std::make_shared<const GivenPart>(setting.given->transposed(shift));
+        return excerpt;
+    }
+
+    Value remember(std::span<const PackedSequence> train) const override {
+        Value state = Tokeniser::remember(train);
+        state["openings"] = store_openings(train, encoding_.voices);
+        return state;
+    }
+
+    SamplingTask prepare(const SampleJob& job, const Value& state,
+                         const Brief& brief) const override {
+        given_ ? brief.expect_no_length() : brief.expect_bars();
         const std::vector<Style> styles =
             load_grid_styles(StateField(state)["styles"], encoding_.steps_per_quarter);
         const std::vector<Tokens> openings = encoding_.load_openings(StateField(state)["openings"]);
         const auto primers = read_each_primer(
-            job, given_ ? "a melody" : needed(), [&](const Piece& piece, Usage& usage) {
+            job, given_ ? "a melody" : needs(), [&](const Piece& piece, Usage& usage) {
                 return given_ ? lay_on_bars(
                                     melody_of(
                                         on_grid(piece, encoding_.steps_per_quarter, usage).view()),
@@ -88,11 +90,11 @@ public:
             Random random(job.seed(index));
             const Style& drawn = styles[random.below(styles.size())];
             GridScore grid = primers.empty() ? empty_grid(drawn) : primers[index % primers.size()];
-            Sequence start = encode(grid);
+            Sequence start = encode_grid(grid);
             // Training moves pieces to every key. A piece that starts on a real opening is in a
             // real key.
             if (primers.empty()) start.tokens = openings[random.below(openings.size())];
-            const int bars = grid.style.bars + (length.bars > 0 ? length.bars : drawn.bars);
+            const int bars = grid.style.bars + (brief.bars > 0 ? brief.bars : drawn.bars);
             const int steps =
                 given_ ? grid.steps : bars * grid.style.steps_per_bar(encoding_.steps_per_quarter);
             task.requests.push_back({.seed = random.next(),
@@ -115,9 +117,6 @@ private:
     std::size_t tracks() const {
         return static_cast<std::size_t>(encoding_.voices) + (given_ ? 1 : 0);
     }
-    std::string needed() const {
-        return fmt::format("{} pitched tracks, one for each voice", tracks());
-    }
 
     std::optional<GridScore> read_grid(const Piece& piece, Usage& usage) const {
         if (piece.tracks().size() != tracks()) {
@@ -139,7 +138,7 @@ private:
     }
 
     /// The tokens of the voices that the grid has, which may be none.
-    Sequence encode(GridScore& grid) const {
+    Sequence encode_grid(GridScore& grid) const {
         const Piece piece = grid.score.view();
         const Track* melody = given_ ? melody_track(piece) : nullptr;
         Voices lines;
@@ -184,10 +183,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Encoding> voices_encoding(int voices, int steps_per_quarter, bool given) {
-
+std::unique_ptr<Tokeniser> voices_tokeniser(const Tokenisation& tokenisation) {
     return std::make_unique<Polyphony>(
-        VoicesEncoding{.voices = voices, .steps_per_quarter = steps_per_quarter}, given);
+        VoicesEncoding{tokenisation.voices, tokenisation.steps_per_quarter}, tokenisation.given);
 }
 
 } // namespace rostrum::generators

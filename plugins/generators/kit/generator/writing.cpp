@@ -1,16 +1,9 @@
-#include "music_transformer/writer.hpp"
-
-#include "music_transformer/cpu/cached.hpp"
+#include "kit/generator/sequence_model.hpp"
 
 #include <algorithm>
-#include <optional>
 
-namespace rostrum::generators::transformer {
+namespace rostrum::generators {
 namespace {
-
-/// Enough to share each weight among several rows, and few enough for their keys and values to stay
-/// in cache.
-constexpr std::size_t rows_on_a_core = 12;
 
 class CuedDecoder final : public Decoder {
 public:
@@ -40,30 +33,21 @@ private:
 
 } // namespace
 
-std::vector<Tokens> write_sequences(const Network& network, const Recipe& recipe,
-                                    const SamplingTask& task, const Sampling& sampling,
-                                    Batching batching) {
-    // One token at a time, the kernels beat ATen even on a processor that has to emulate bf16.
-    std::optional<Weights> weights;
-    if (network.tensors().embedding.is_cpu()) {
-        weights.emplace(network.shape(), pointers_to(network.shape(), network.parameters()), false);
-        batching.rows = rows_on_a_core;
-    } else {
-        batching.threads = 1;
-    }
+std::vector<Tokens> SequenceModel::write(const SamplingTask& task, const Sampling& sampling,
+                                         Batching batching) const {
+    const std::unique_ptr<FrozenNetwork> frozen = network->freeze();
+    frozen->suit(batching);
     const auto make_decoder = [&](std::span<const std::size_t> requests) {
         std::vector<Cursor> cursors;
         std::size_t length = 0;
         for (const std::size_t request : requests) {
-            cursors.push_back(recipe.cursor(task.settings[request]));
+            cursors.emplace_back(cues(task.settings[request]));
             length = std::max(length, task.requests[request].length);
         }
-        return std::make_unique<CuedDecoder>(
-            weights ? cached_on_kernels(*weights, requests.size(), length)
-                    : network.cached(requests.size(), length),
-            std::move(cursors));
+        return std::make_unique<CuedDecoder>(frozen->start(requests.size(), length),
+                                             std::move(cursors));
     };
     return sample_sequences(make_decoder, task.requests, sampling, batching);
 }
 
-} // namespace rostrum::generators::transformer
+} // namespace rostrum::generators

@@ -1,13 +1,14 @@
+#include "kit/cues/cursor.hpp"
 #include "kit/cues/repeats.hpp"
-#include "kit/tokenisers/parts.hpp"
-#include "kit/tokenisers/voices.hpp"
-#include "music_transformer/recipe.hpp"
+#include "kit/tokenisers/tokenisation.hpp"
+#include "kit/tokens/performance.hpp"
+#include "kit/tokens/voices.hpp"
 
 #include <gtest/gtest.h>
 
 #include <numeric>
 
-namespace rostrum::generators::transformer {
+namespace rostrum::generators {
 namespace {
 
 Tokens random_tokens(Random& random, std::size_t count, int low, int high) {
@@ -81,21 +82,23 @@ TEST(Cues, FitTheEmbeddingAndNeverGiveAwayTheirOwnToken) {
     Random random(3);
     for (const char* encoding : {"melody", "voices", "performance"}) {
         for (const bool given : {false, true}) {
-            const Recipe recipe({.encoding = encoding, .given = given});
-            const TransformerShape& shape = recipe.shape;
+            const auto tokeniser =
+                make_tokeniser({.encoding = encoding, .voices = 4, .given = given});
+            const Cues cues = cues_of(*tokeniser);
+            const InputShape shape = input_shape(*tokeniser, cues, given);
             Setting setting{.style = {.numerator = 7, .denominator = 8}};
             if (given)
                 setting.given = std::make_shared<GivenPart>(
                     std::vector<StepNote>{{-3, 9, 0}, {5, 6, 127}, {900, 901, 60}}, -6, 4);
             Tokens tokens = random_tokens(random, 500, 0, shape.vocabulary - 1);
-            const Inputs inputs = recipe.cursor(setting).read(tokens, 0).inputs;
+            const Inputs inputs = Cursor(cues(setting)).read(tokens).inputs;
             ASSERT_EQ(inputs.symbols.size(), tokens.size() * shape.cues);
             EXPECT_GE(std::ranges::min(inputs.symbols), 0);
             EXPECT_LT(std::ranges::max(inputs.symbols), shape.symbols);
             EXPECT_LT(std::ranges::max(inputs.echoes), static_cast<Token>(shape.vocabulary));
 
             tokens.back() = (tokens.back() + 1) % shape.vocabulary;
-            const Inputs changed = recipe.cursor(setting).read(tokens, 0).inputs;
+            const Inputs changed = Cursor(cues(setting)).read(tokens).inputs;
             EXPECT_EQ(changed.symbols, inputs.symbols);
             EXPECT_EQ(changed.echoes, inputs.echoes);
         }
@@ -105,12 +108,11 @@ TEST(Cues, FitTheEmbeddingAndNeverGiveAwayTheirOwnToken) {
 TEST(Excerpts, StartOnAStepAndReachBothEnds) {
     Sequence counting{Tokens(6000), {}};
     std::iota(counting.tokens.begin(), counting.tokens.end(), 0);
-    Dataset dataset;
-    draw_from_grid(dataset, {counting}, 3);
+    const PackedSequence packed(counting);
     Random random(4);
     std::vector<std::size_t> starts;
     for (int trial = 0; trial < 500; ++trial) {
-        const Excerpt excerpt = dataset.draw(random, 512);
+        const Excerpt excerpt = excerpt_on_grid(packed, 3, random, 512);
         const Tokens& tokens = excerpt.sequence.tokens;
         ASSERT_EQ(tokens.size(), excerpt.lead + 510);
         ASSERT_EQ(tokens.front(), 3 * excerpt.sequence.setting.first_step);
@@ -121,5 +123,22 @@ TEST(Excerpts, StartOnAStepAndReachBothEnds) {
     EXPECT_EQ(std::ranges::max(starts), 6000 - 510);
 }
 
+TEST(Excerpts, OfAnAccompanimentAreItsOwnNotesAtTheirOwnTimes) {
+    Random random(5);
+    performance::TimedNotes notes;
+    for (int index = 0; index < 500; ++index) {
+        notes.push_back({index * 0.5, (index * 0.5) + (0.01 * random.between(1, 400)),
+                         30 + (index % 60), 1 + (4 * random.between(0, 2))});
+    }
+    const PackedSequence packed({performance::encode(notes), {}});
+    const auto tokeniser = make_tokeniser({.encoding = "performance", .given = true});
+    for (int trial = 0; trial < 200; ++trial) {
+        const Sequence excerpt = tokeniser->excerpt(packed, random, 64).sequence;
+        ASSERT_EQ(excerpt.setting.first_step % 50, 0);
+        ASSERT_EQ(excerpt.tokens,
+                  performance::excerpt(notes, excerpt.setting.first_step / 50, 64, 1, 0));
+    }
+}
+
 } // namespace
-} // namespace rostrum::generators::transformer
+} // namespace rostrum::generators

@@ -1,14 +1,14 @@
 #include "kit/cues/trackers.hpp"
-#include "kit/tokenisers/encoding.hpp"
-#include "kit/tokenisers/grid.hpp"
 #include "kit/tokenisers/parts.hpp"
+#include "kit/tokenisers/tokenisation.hpp"
+#include "kit/tokens/grid.hpp"
+#include "kit/tokens/key_shift.hpp"
 #include "kit/tokens/melody_io.hpp"
 #include "kit/tokens/primer_marks.hpp"
 
 #include <rostrum/music/top_line.hpp>
 
 #include <algorithm>
-#include <iterator>
 
 namespace rostrum::generators {
 namespace {
@@ -18,7 +18,7 @@ bool plays_chords(const Track& track) {
     return 2 * track.notes().size() >= 5 * track.onsets().size();
 }
 
-class Melodies : public Encoding {
+class Melodies : public Tokeniser {
 public:
     explicit Melodies(const MelodyEncoding& encoding) : encoding_(encoding) {}
 
@@ -28,26 +28,33 @@ public:
         return track_melody(encoding_, setting.style, setting.first_step);
     }
 
-    Dataset read(const TrainJob& job) const override {
-        const auto sequences = [](std::vector<Melody>& melodies) {
-            std::vector<Sequence> all;
-            all.reserve(melodies.size());
-            for (Melody& melody : melodies) {
-                all.push_back({std::move(melody.tokens), {.style = melody.style}});
-            }
-            return all;
-        };
-        MelodyData data = read_melody_data(job, encoding_);
-        Dataset dataset;
-        dataset.held_out = sequences(data.valid);
-        dataset.trained = data.trained;
-        draw_from_grid(dataset, sequences(data.train), 1);
-        return dataset;
+    std::string needs() const override {
+        return "a pitched melody of at least two bars and four notes";
     }
 
-    SamplingTask prepare(const SampleJob& job, const Length& length) const override {
-        MelodyPrompts prompts =
-            melody_prompts(job, MelodyState(job.model().state(), encoding_), length.bars);
+    std::vector<Sequence> encode(const Piece& piece, Usage& usage) const override {
+        std::vector<Sequence> sequences;
+        std::size_t steps = 0;
+        for (Melody& melody : read_melodies(piece, encoding_, usage)) {
+            steps += melody.tokens.size();
+            sequences.push_back({std::move(melody.tokens), {.style = melody.style}});
+        }
+        // A new piece should be as long as a whole one, not as one of its parts.
+        for (Sequence& sequence : sequences) {
+            Style& style = sequence.setting.style;
+            style.bars = static_cast<int>(steps / style.steps_per_bar(encoding_.steps_per_quarter));
+        }
+        return sequences;
+    }
+
+    Value remember(std::span<const PackedSequence> train) const override {
+        return melody_state(encoding_, styles_of(train));
+    }
+
+    SamplingTask prepare(const SampleJob& job, const Value& state,
+                         const Brief& brief) const override {
+        brief.expect_bars();
+        MelodyPrompts prompts = melody_prompts(job, MelodyState(state, encoding_), brief.bars);
         SamplingTask task;
         task.requests = std::move(prompts.requests);
         for (const Line& primer : prompts.primers) {
@@ -74,28 +81,44 @@ public:
     explicit MelodiesOverChords(int steps_per_quarter)
         : Melodies({.lowest = 36, .highest = 99, .steps_per_quarter = steps_per_quarter}) {}
 
-    Dataset read(const TrainJob& job) const override {
-        const auto read_corpus = [&](const Corpus& corpus, Usage& usage) {
-            std::vector<Sequence> all;
-            for (auto& lines :
-                 read_each(corpus, usage, std::bind_front(&MelodiesOverChords::read_lines, this))) {
-                std::ranges::move(lines, std::back_inserter(all));
-            }
-            return all;
-        };
-        Usage usage;
-        std::vector<Sequence> train = read_corpus(job.corpus(), usage);
-        usage.report(job.host(), "training pieces",
-                     "a melody track and at least one other pitched track");
-        Dataset dataset = start_dataset(train, usage);
-        dataset.held_out = read_corpus(job.valid(), usage);
-        draw_from_grid(dataset, std::move(train), 1);
-        return dataset;
+    std::string needs() const override {
+        return "a melody track and at least one other pitched track";
     }
 
-    SamplingTask prepare(const SampleJob& job, const Length& /*length*/) const override {
+    std::vector<Sequence> encode(const Piece& piece, Usage& usage) const override {
+        if (piece.tracks().size() < 2) {
+            usage.skip("without a track besides the melody");
+            return {};
+        }
+        Score score = on_grid(piece, encoding().steps_per_quarter, usage);
+        const Piece quantised = score.view();
+        std::vector<Line> lines = melody_lines(quantised, encoding());
+        if (lines.empty()) {
+            usage.skip("without a melody of two bars and four notes");
+            return {};
+        }
+        // All lines share the piece's chords, and so count their steps from the first line's start.
+        const Tick origin = lines.front().origin;
+        const Setting shared = setting_for(without_melody(quantised).view(), origin, {});
+        std::vector<Sequence> sequences;
+        for (Line& line : lines) {
+            line.style.shift = shared.style.shift;
+            const int steps =
+                line.style.bars * line.style.steps_per_bar(encoding().steps_per_quarter);
+            sequences.push_back(
+                {line.encode(encoding(), steps).tokens,
+                 {.style = line.style,
+                  .given = shared.given,
+                  .given_from = static_cast<int>((line.origin - origin) / quantized_step)}});
+        }
+        return sequences;
+    }
+
+    SamplingTask prepare(const SampleJob& job, const Value& state,
+                         const Brief& brief) const override {
+        brief.expect_no_length();
         const int steps_per_quarter = encoding().steps_per_quarter;
-        const std::vector<Style> styles = load_styles(StateField(job.model().state())["styles"]);
+        const std::vector<Style> styles = load_styles(StateField(state)["styles"]);
         auto grids = read_each_primer(job, "chords", [&](const Piece& piece, Usage& usage) {
             const bool has_melody =
                 piece.tracks().size() > 1 && !plays_chords(*melody_track(piece));
@@ -141,49 +164,19 @@ public:
 
 private:
     Setting setting_for(const Piece& chords, Tick origin, Style style) const {
-        style.shift = shift_of_key(chords.notes());
+        style.shift = shift_to_c(chords.notes());
         return {.style = style,
                 .given = std::make_shared<const GivenPart>(
                     to_steps(chords.notes(), origin), style.shift, encoding().steps_per_quarter)};
-    }
-
-    std::optional<std::vector<Sequence>> read_lines(const Piece& piece, Usage& usage) const {
-        if (piece.tracks().size() < 2) {
-            usage.skip("without a track besides the melody");
-            return std::nullopt;
-        }
-        Score score = on_grid(piece, encoding().steps_per_quarter, usage);
-        const Piece quantised = score.view();
-        std::vector<Line> lines = melody_lines(quantised, encoding());
-        if (lines.empty()) {
-            usage.skip("without a melody of two bars and four notes");
-            return std::nullopt;
-        }
-        // All lines share the piece's chords, and so count their steps from the first line's start.
-        const Tick origin = lines.front().origin;
-        const Setting shared = setting_for(without_melody(quantised).view(), origin, {});
-        std::vector<Sequence> sequences;
-        for (Line& line : lines) {
-            line.style.shift = shared.style.shift;
-            const int steps =
-                line.style.bars * line.style.steps_per_bar(encoding().steps_per_quarter);
-            sequences.push_back(
-                {line.encode(encoding(), steps).tokens,
-                 {.style = line.style,
-                  .given = shared.given,
-                  .given_from = static_cast<int>((line.origin - origin) / quantized_step)}});
-        }
-        return sequences;
     }
 };
 
 } // namespace
 
-std::unique_ptr<Encoding> melody_encoding(int steps_per_quarter, bool given) {
-    if (given) {
-        return std::make_unique<MelodiesOverChords>(steps_per_quarter);
-    }
-    return std::make_unique<Melodies>(MelodyEncoding{.steps_per_quarter = steps_per_quarter});
+std::unique_ptr<Tokeniser> melody_tokeniser(const Tokenisation& tokenisation) {
+    const int grid = tokenisation.steps_per_quarter;
+    if (tokenisation.given) return std::make_unique<MelodiesOverChords>(grid);
+    return std::make_unique<Melodies>(MelodyEncoding{.steps_per_quarter = grid});
 }
 
 } // namespace rostrum::generators

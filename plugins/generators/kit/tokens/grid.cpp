@@ -1,4 +1,4 @@
-#include "kit/tokenisers/grid.hpp"
+#include "kit/tokens/grid.hpp"
 
 #include "kit/tokens/melody_reader.hpp"
 

@@ -1,4 +1,4 @@
-#include "kit/tokenisers/voices.hpp"
+#include "kit/tokens/voices.hpp"
 
 #include <algorithm>
 #include <bitset>

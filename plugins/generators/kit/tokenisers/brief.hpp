@@ -1,0 +1,50 @@
+#pragma once
+
+#include "kit/params.hpp"
+
+#include <optional>
+
+namespace rostrum::generators {
+
+/// What the user asks a model to write. A tokeniser refuses what it cannot heed.
+struct Brief {
+    int bars = 0; ///< 0 for as many as a training piece has
+    std::optional<double> seconds;
+
+    /// Both lengths may be given, so that one node can sample models of either kind.
+    void expect_bars() const {
+        if (seconds && bars == 0)
+            throw UsageError("this model counts bars, so `seconds` has no effect; set `bars`");
+    }
+    [[nodiscard]] double expect_seconds() const {
+        if (bars > 0 && !seconds)
+            throw UsageError("this model knows no bars, so `bars` has no effect; set `seconds`");
+        return seconds.value_or(30);
+    }
+    void expect_no_length() const {
+        if (bars > 0 || seconds) {
+            throw UsageError("this model writes for as long as the given part lasts, so `bars` and "
+                             "`seconds` have no effect");
+        }
+    }
+};
+
+inline constexpr auto bars_param =
+    param(&Brief::bars, "bars",
+          "New bars to write; 0 for as many as a training piece drawn at random has")
+        .range(0, 4096);
+inline constexpr auto seconds_param =
+    param(&Brief::seconds, "seconds", "New music to write in a performance; 30 if unset")
+        .range(1, 3600);
+
+/// The sampling parameters of a model of any encoding.
+struct SequenceSampling : Sampling, Brief {
+    static constexpr auto params =
+        std::tuple_cat(sampling_params, std::tuple{bars_param, seconds_param});
+};
+
+struct MelodySampling : SequenceSampling {
+    static constexpr auto params = std::tuple_cat(sampling_params, std::tuple{bars_param});
+};
+
+} // namespace rostrum::generators

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "kit/tokenisers/tokeniser.hpp"
+#include "kit/tokens/voices.hpp"
+
+namespace rostrum::generators {
+
+/// The choices that fix a model's tokens. A model stores them in its state, under "tokeniser".
+struct Tokenisation {
+    std::string encoding = "melody";
+    int steps_per_quarter = 4;
+    int voices = 0;
+    /// Primers supply a part: the chords of a melody, and otherwise the melody.
+    bool given = false;
+
+    static constexpr std::tuple params{
+        param(&Tokenisation::encoding, "encoding", "").choices("melody,voices,performance"),
+        param(&Tokenisation::steps_per_quarter, "steps_per_quarter", "").range(1, 24),
+        param(&Tokenisation::voices, "voices", "").range(0, VoicesEncoding::most_voices),
+        param(&Tokenisation::given, "given", "")};
+
+    void check() const;
+};
+
+/// What a user chooses of it. A generator lists those of the parameters that it offers.
+struct TokenParams {
+    std::string encoding = "auto";
+    std::string given = "none";
+    int steps_per_quarter = 4;
+
+    /// Settles `auto` by reading the corpus. Throws if the choices do not go together.
+    [[nodiscard]] Tokenisation tokenisation_for(const TrainJob& job) const;
+};
+
+inline constexpr auto encoding_param =
+    param(&TokenParams::encoding, "encoding",
+          "The tokens; auto takes the narrowest that holds most of the corpus")
+        .choices("auto,melody,voices,performance");
+inline constexpr auto given_param =
+    param(&TokenParams::given, "given",
+          "The part that primers will supply: the melody, to accompany; or the chords, to write a "
+          "melody over")
+        .choices("none,melody,chords");
+
+Tokenisation load_tokenisation(const Value& state);
+std::unique_ptr<Tokeniser> make_tokeniser(const Tokenisation& tokenisation);
+
+std::unique_ptr<Tokeniser> melody_tokeniser(const Tokenisation& tokenisation);
+std::unique_ptr<Tokeniser> voices_tokeniser(const Tokenisation& tokenisation);
+std::unique_ptr<Tokeniser> performance_tokeniser(const Tokenisation& tokenisation);
+
+} // namespace rostrum::generators
