@@ -17,7 +17,7 @@ namespace {
 using performance::TimedNote;
 using performance::TimedNotes;
 
-constexpr double slowest_tempo = 30;
+constexpr double slowest_quarters = 30;
 
 int step_at(double seconds) {
     return static_cast<int>(std::lround(seconds * performance::steps_per_second));
@@ -133,7 +133,7 @@ std::optional<GivenMelody> read_given_melody(const Piece& piece, Usage& usage) {
     Style style = performance::style_of(melody);
     style.shift = shift_to_c(melody.notes());
     const int quarter =
-        std::max(1, step_at(60 / std::max(style.quarters_per_minute, slowest_tempo)));
+        std::max(1, step_at(60 / std::max(style.quarters_per_minute, slowest_quarters)));
     lead.setting = {.style = style,
                     .first_step = notes.front().start,
                     .given = std::make_shared<const GivenPart>(notes, style.shift, quarter)};
