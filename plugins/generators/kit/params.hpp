@@ -59,8 +59,8 @@ inline constexpr std::tuple neural_params{
           "A time budget for training and validation; 0 for none")
         .range(0, 100'000)
         .per_run(),
-    param(&NeuralParams::batch, "batch", "Examples in a step; if unset, it follows the size")
-        .range(1, 4096)
+    param(&NeuralParams::batch, "batch", "Examples in a step; if unset or 0, it follows the size")
+        .range(0, 4096)
         .per_run(),
     param(&NeuralParams::learning_rate, "learning_rate",
           "The highest rate of the schedule; if unset, it follows the size")

@@ -11,7 +11,7 @@ SequenceModel SequenceGenerator::build(const Value& state, const Runtime& runtim
         network(state, input_shape(*model.tokeniser, model.cues, load_tokenisation(state).given));
     model.network->to(runtime.device());
     model.recipe = recipe(state);
-    if (batch) {
+    if (batch > 0) {
         model.recipe.batch = static_cast<std::size_t>(*batch);
         model.recipe.batch_tokens = SIZE_MAX;
     }
