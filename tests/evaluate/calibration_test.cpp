@@ -159,7 +159,7 @@ TEST(Calibration, JigsAndReelsDifferInNoteLengths) {
     EXPECT_GT(calibrate(10, draws_of(jigs, reels, 20, 20)).rejected[note_length_histogram], 0.99);
 }
 
-// The figures of docs/statistics.md. It takes about a minute.
+// The figures of docs/2-concepts/statistics.md. It takes about a minute.
 TEST(Calibration, DISABLED_Study) {
     SKIP_WITHOUT_SHARED();
     constexpr int draws = 1000;

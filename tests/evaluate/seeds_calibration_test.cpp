@@ -1,4 +1,4 @@
-// The figures of docs/studies.md, from whole evaluations of real music.
+// The figures of docs/2-concepts/statistics.md, from whole evaluations of real music.
 #include "evaluate/fixtures.hpp"
 #include "evaluate/measured_set.hpp"
 

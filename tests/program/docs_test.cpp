@@ -1,6 +1,7 @@
 #include "slurm/cluster.hpp"
 #include "workspace.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 namespace rostrum::test {
@@ -11,7 +12,7 @@ class Tutorial : public Program {
 protected:
     Outcome follow(const std::string& page) const {
         write_tunes(here, "samples", 40, 500);
-        std::istringstream lines(read_file(source_dir() / "docs/tutorials" / page));
+        std::istringstream lines(read_file(source_dir() / "docs/1-tasks" / page));
         std::string script;
         std::string block;
         for (std::string line; std::getline(lines, line);) {
@@ -29,12 +30,18 @@ protected:
         EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
         return outcome;
     }
+
+    std::ptrdiff_t pieces_in(const std::string& folder) const {
+        return std::ranges::count_if(fs::directory_iterator(here / folder), [](const auto& file) {
+            return file.path().extension() == ".mid";
+        });
+    }
 };
 
 TEST_F(Tutorial, WriteAMetric) {
     if (shell("type c++ make").status != 0)
         GTEST_SKIP() << "skipped: needs the system's compiler and make";
-    EXPECT_TRUE(holds(follow("write-a-metric.md").out, {"0 tests failed out of 2"}));
+    EXPECT_TRUE(holds(follow("3-write-a-metric.md").out, {"0 tests failed out of 2"}));
     const Value figures = read_json(here / "rostrum-out/results.json")["comparisons"].items().at(
         0)["features"]["leap_rate"];
     EXPECT_EQ(figures["oa_interval"].size(), 2);
@@ -44,7 +51,7 @@ TEST_F(Tutorial, WriteAMetric) {
 TEST_F(Tutorial, JudgePairs) {
     if (shell("type c++ make").status != 0)
         GTEST_SKIP() << "skipped: needs the system's compiler and make";
-    EXPECT_TRUE(holds(follow("judge-pairs.md").out,
+    EXPECT_TRUE(holds(follow("7-judge-pairs.md").out,
                       {"add --paired", "partial is ahead of shuffled", "0 tests failed out of 2"}));
     const Value first = read_json(here / "rostrum-out/results.json")["ranking"].items().at(0);
     EXPECT_EQ(first["paired_score"]["mean"], 0.9);
@@ -54,7 +61,7 @@ TEST_F(Tutorial, JudgePairs) {
 
 TEST_F(Tutorial, RunOnSlurm) {
     const Cluster cluster;
-    const std::string messages = follow("run-on-slurm.md").err;
+    const std::string messages = follow("8-run-on-slurm.md").err;
     std::size_t jobs = 0;
     for (std::size_t at = 0; (at = messages.find(" submitted", at + 1)) != std::string::npos;)
         ++jobs;
@@ -63,12 +70,12 @@ TEST_F(Tutorial, RunOnSlurm) {
 }
 
 TEST_F(Tutorial, ComposeAGraph) {
-    follow("compose-a-graph.md");
+    follow("4-compose-a-graph.md");
     EXPECT_EQ(read_json(here / "study/results.json")["ranking"].size(), 4);
 }
 
 TEST_F(Tutorial, RunAStudy) {
-    follow("run-a-study.md");
+    follow("6-run-a-study.md");
     const Value systems = read_json(here / "study/results.json")["study"]["systems"];
     ASSERT_EQ(systems.size(), 2);
     for (const Value& system : systems.items()) {
@@ -79,9 +86,17 @@ TEST_F(Tutorial, RunAStudy) {
     EXPECT_EQ(read_json(here / "orders/results.json")["ranking"].size(), 3);
 }
 
-TEST_F(Tutorial, RunHeadless) {
-    follow("run-headless.md");
+TEST_F(Tutorial, CompareFolders) {
+    write_tunes(here, "train", 40, 900);
+    follow("1-compare-folders.md");
+    EXPECT_EQ(pieces_in("best"), 5);
     EXPECT_TRUE(read_json(here / "gate.json")["comparisons"].items().at(0)["score"].is_number());
+}
+
+TEST_F(Tutorial, TrainAGenerator) {
+    follow("5-train-a-generator.md");
+    EXPECT_EQ(pieces_in("tunes"), 50);
+    EXPECT_EQ(pieces_in("continued"), 10);
 }
 
 TEST_F(Program, TheReferencePagesAreCurrent) {

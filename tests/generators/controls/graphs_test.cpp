@@ -8,9 +8,9 @@
 namespace rostrum::test {
 namespace {
 
-/// The first block of that language in the manual's page on external models.
+/// The first block of that language in the manual's page on wrapping a program.
 std::string documented(const std::string& language) {
-    const std::string page = read_file(source_dir() / "docs/external-models.md");
+    const std::string page = read_file(source_dir() / "docs/1-tasks/9-wrap-a-program.md");
     const std::size_t start = page.find("```" + language + "\n") + language.size() + 4;
     return page.substr(start, page.find("```", start) - start);
 }

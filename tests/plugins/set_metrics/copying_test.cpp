@@ -265,7 +265,7 @@ TEST(Copying, FindsQuotationsOfRealTunes) {
     EXPECT_GE(traced_share("pop909/0*.mid"), 0.95);
 }
 
-// The figures of docs/copy-audit.md.
+// The figures of docs/2-concepts/copy-audit.md.
 TEST(Copying, DISABLED_Study) {
     SKIP_WITHOUT_SHARED();
     for (const char* glob : {"pop909", "nottingham", "piano"}) EXPECT_GE(traced_share(glob), 0.95);

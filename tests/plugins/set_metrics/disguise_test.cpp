@@ -201,7 +201,7 @@ void expect_same_works(const Value& result) {
     }
 }
 
-// The figures of docs/copy-audit.md.
+// The figures of docs/2-concepts/copy-audit.md.
 TEST(Disguise, DISABLED_Study) {
     SKIP_WITHOUT_SHARED();
     for (const char* glob : {"nottingham", "nottingham-melody", "chorales", "pop909", "piano",
