@@ -4,7 +4,7 @@ find_package(spdlog 1.17 REQUIRED)
 
 add_executable(rostrum
     commands/authoring.cpp commands/cache.cpp commands/features.cpp commands/graphs.cpp
-    commands/judge.cpp commands/models.cpp commands/survey.cpp
+    commands/judge.cpp commands/models.cpp commands/render.cpp commands/survey.cpp
     arguments.cpp call.cpp console.cpp main.cpp paired_summary.cpp
     study_summary.cpp summary.cpp table.cpp)
 # It takes in the objects of librostrum, and so starts sooner than it would by loading that.

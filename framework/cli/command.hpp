@@ -95,6 +95,7 @@ Commands feature_commands();
 Commands model_commands();
 Commands authoring_commands();
 Commands cache_commands();
+Commands render_commands();
 Commands survey_commands();
 
 /// Fills `call` and returns the command, or null after printing help or the version.

@@ -4,7 +4,7 @@ rostrum_add_module(engine
 target_link_libraries(rostrum_engine
     PUBLIC rostrum_conformance rostrum_graph rostrum_platform rostrum_slurm rostrum_survey
     PRIVATE Boost::headers)
-target_sources(rostrum_engine PRIVATE embedding.cpp music_files.cpp)
+target_sources(rostrum_engine PRIVATE embedding.cpp music_files.cpp render.cpp)
 target_link_libraries(rostrum_engine PUBLIC rostrum_vectors)
 target_compile_definitions(rostrum_engine PRIVATE
     ROSTRUM_PLUGIN_DIR="${ROSTRUM_PLUGIN_DIR}" ROSTRUM_DATA_DIR="${ROSTRUM_DATA_DIR}")

@@ -1,5 +1,6 @@
 #include "graph/folders.hpp"
 
+#include "formats/formats.hpp"
 #include "graph/node_type.hpp"
 
 #include <support/digest.hpp>
@@ -47,6 +48,14 @@ std::string file_name_for(std::string_view text) {
 
 std::string folder_name_for(std::string_view text) {
     return safe_name(text, "._=#");
+}
+
+std::string FileStems::claim(const std::string& piece) {
+    const std::string wanted =
+        file_name_for(formats::format_of(piece) ? piece.substr(0, piece.rfind('.')) : piece);
+    std::string stem = wanted;
+    while (!taken_.insert(stem).second) stem = wanted + "-" + std::to_string(++copies_[wanted] + 1);
+    return stem;
 }
 
 void assign_folders(Dag& dag, const std::vector<const Vertex*>& results) {

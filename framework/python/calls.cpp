@@ -170,6 +170,12 @@ nb::list call_read(PolledEngine& self, nb::handle set, nb::handle tracks) {
     return move_to_list(without_gil(self, &Engine::read, set_of(set), text_of(tracks)));
 }
 
+nb::list call_render(PolledEngine& self, nb::handle set, nb::handle params, nb::handle out) {
+    return to_list(without_gil(self, &Engine::render,
+                               RenderRequest{{set_of(set)}, value_of(params), text_of(out)}),
+                   [](const RenderedPiece& piece) { return to_str(piece.file.native()); });
+}
+
 double call_frechet_distance(const Table& real, const Table& made) {
     const nb::gil_scoped_release released;
     return frechet_distance({{real.data(), real.size()}, real.shape(1)},
@@ -230,6 +236,7 @@ void bind_calls(nb::module_& module) {
         .def("train", call_train)
         .def("generate", call_generate)
         .def("read", call_read)
+        .def("render", call_render)
         .def("verify", call_verify)
         .def("report", call_report)
         .def("save", call_save);

@@ -31,6 +31,8 @@ public:
                WriteMode mode = WriteMode::replace);
     /// Adds a file, or a folder with all below it.
     void copy(const fs::path& source, const std::string& name);
+    /// The owner's earlier files are to stay, unless new ones have their names.
+    void keep_earlier_files() { keeps_earlier_ = true; }
     void set_recipe(std::string recipe) { recipe_ = std::move(recipe); }
 
     /// The record of what has been written so far.
@@ -54,6 +56,7 @@ private:
     /// Folders below this one are removed at the end if they are empty.
     fs::path kept_folder_;
     bool keeps_music_apart_;
+    bool keeps_earlier_ = false;
     std::optional<WorkFolder> work_;
     std::string recipe_;
     std::map<std::string, std::string> digests_;

@@ -57,6 +57,11 @@ void Publication::add_files(Output& output) {
         arrivals_.push_back(move_for(output, output.staged(name), file));
     }
     for (const auto& [name, digest] : earlier.files) {
+        // Only a killed run leaves a name with two digests, and so the need to read its file.
+        if (output.keeps_earlier_ && is_there(output.real_path(name)) &&
+            (earlier.files.count(name) == 1 ||
+             earlier.digest_if_intact(output.folder_, name) == digest))
+            output.digests_.emplace(name, digest);
         if (output.has(name) || earlier.digest_if_intact(output.folder_, name) != digest) continue;
         const fs::path file = output.real_path(name);
         give_up(file);

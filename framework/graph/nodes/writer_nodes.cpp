@@ -1,28 +1,45 @@
 #include "corpus/fault_markers.hpp"
 #include "formats/formats.hpp"
+#include "graph/audio.hpp"
 #include "graph/catalogue.hpp"
 #include "graph/folders.hpp"
 #include "graph/report.hpp"
-
-#include <fmt/format.h>
 
 namespace rostrum::graph {
 namespace {
 
 void write_pieces(const Job& job, store::Output& output) {
-    std::map<std::string, int> copies;
+    FileStems stems;
     job.pieces("corpus").map([&](Score& score, const formats::Faults& faults) -> corpus::Commit {
         corpus::mark_faults(score, faults);
-        const bool is_file = formats::format_of(score.name).has_value();
-        return [&,
-                stem = file_name_for(is_file ? score.name.substr(0, score.name.rfind('.'))
-                                             : score.name),
-                bytes = formats::write_midi(score.view())] {
-            std::string name = stem + ".mid";
-            while (output.has(name)) name = fmt::format("{}-{}.mid", stem, ++copies[stem] + 1);
-            output.write(name, bytes);
+        return [&, name = score.name, bytes = formats::write_midi(score.view())] {
+            output.write(stems.claim(name) + ".mid", bytes);
         };
     });
+}
+
+registry::Configured configured(const registry::Manifest& plugin, const Job& job) {
+    Value own = Value::object();
+    for (const registry::ParamSpec& spec : plugin.params) own[spec.name] = job.param(spec.name);
+    return {&plugin, own};
+}
+
+NodeType audio_node(const registry::Manifest& plugin) {
+    registry::ParamSpecs params = plugin.params;
+    params.push_back(declare::target_path());
+    const auto write = [&plugin](const Job& job, store::Output& output) {
+        std::vector<Score> scores = pieces_to_render(job.pieces("corpus"), job.vertex.id);
+        for (FileStems stems; Score& score : scores) score.name = stems.claim(score.name);
+        render(configured(plugin, job), scores, std::bind_front(&store::Output::write, &output));
+    };
+    return {.name = "write_audio",
+            .summary = "Writes the pieces as sound, played on a General MIDI SoundFont.",
+            .inputs = {{"corpus"}},
+            .params = params,
+            // With no pieces it finds a missing library or SoundFont, before hours of training.
+            .prepare = [&plugin](const Job& job) { render(configured(plugin, job), {}, {}); },
+            .write = write,
+            .owner = audio_owner};
 }
 
 void write_model(const Job& job, store::Output& output) {
@@ -53,6 +70,7 @@ std::vector<NodeType> writer_nodes(const Installation& installation) {
                                  .write = write_model,
                                  .owner = model_owner}};
     for (const registry::Manifest& plugin : installation.plugins.all()) {
+        if (installation.defaults["renderer"] == plugin.name) types.push_back(audio_node(plugin));
         if (plugin.kind != registry::Kind::report || plugin.role == "internal") continue;
         types.push_back({.name = plugin.name,
                          .summary = plugin.summary,

@@ -10,6 +10,7 @@ from .metrics import Metric, metric
 from .pair_metrics import PairMetric, pair_metric
 from .pieces import Piece, Track
 from .results import Result, Run
+from .sound import render
 
 program.announce_torch(__path__[0])
 
@@ -34,6 +35,7 @@ __all__ = [
     "metric",
     "pair_metric",
     "read",
+    "render",
     "run",
     "train",
     "verify",

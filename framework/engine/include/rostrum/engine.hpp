@@ -80,6 +80,8 @@ public:
     /// Writes MIDI files to `options.out` or, without that, returns the pieces.
     Outcome generate(const GenerateRequest& request);
 
+    /// Writes a sound file of each readable piece, and returns them set after set.
+    std::vector<RenderedPiece> render(const RenderRequest& request);
     SurveyFiles build_survey(const SurveyRequest& request);
     results::SurveyAnalysis analyse_survey(const AnalysisRequest& request);
 

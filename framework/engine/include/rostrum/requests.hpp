@@ -251,16 +251,31 @@ struct CacheEntry {
     double idle_days = 0;
 };
 
-// ---- Surveys ----
+// ---- Listening ----
+
+struct RenderRequest {
+    std::vector<Pieces> sets;
+    /// An object with parameters of the `write_audio` node, such as `soundfont`.
+    Value params;
+    std::filesystem::path out;
+};
+
+struct RenderedPiece {
+    std::string set;
+    std::string name;
+    std::filesystem::path file;
+};
 
 struct SurveyRequest {
     std::vector<Pieces> systems;
-    /// An object with `songs`, `seconds`, `title` and parameters of the `measure` node.
+    /// An object with the keys that `parameters` lists.
     Value params;
     /// Ask for musical quality alone, without theme and completeness.
     bool asks_quality_only = false;
     std::uint64_t seed = 0;
     std::filesystem::path out;
+    /// Real music, by which the judge scores the songs for the analysis.
+    std::optional<Pieces> reference;
 
     ROSTRUM_EXPORT static std::vector<Parameter> parameters();
 };
