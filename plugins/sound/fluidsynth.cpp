@@ -33,7 +33,7 @@ struct Fluid : Library {
         settings = new_fluid_settings();
         fluid_audio_driver_register(nullptr);
         fluid_settings_setnum(settings, "synth.sample-rate", frames_per_second);
-        fluid_settings_setnum(settings, "synth.gain", 0.6);
+        fluid_settings_setnum(settings, "synth.gain", 1);
         fluid_settings_setint(settings, "synth.lock-memory", 0);
         fluid_settings_setint(settings, "synth.threadsafe-api", 0);
         fluid_settings_setint(settings, "synth.chorus.active", 0);
@@ -135,9 +135,7 @@ Samples Player::play(Score score, const Host& host) {
     constexpr std::size_t longest_decay = 8 * second;
     samples_.clear();
     samples_.reserve(2 * ((events.empty() ? 0 : events.back().frame) + longest_decay + second));
-    const auto now = [&] {
-        return samples_.size() / 2;
-    };
+    const auto now = [&] { return samples_.size() / 2; };
     const auto advance = [&](std::size_t frames) {
         host.throw_if_cancelled();
         samples_.resize(samples_.size() + (2 * frames));
@@ -149,8 +147,8 @@ Samples Player::play(Score score, const Host& host) {
     // FluidSynth's queue takes only so many new notes between two blocks.
     constexpr int most_waiting = 64;
     for (int waiting = 0; const Event& event : events) {
-        const std::size_t due = waiting < most_waiting ? event.frame
-                                                       : std::max(event.frame, now() + block);
+        const std::size_t due =
+            waiting < most_waiting ? event.frame : std::max(event.frame, now() + block);
         for (; now() < due; waiting = 0) advance(std::min(due - now(), second));
         if (event.is_end) {
             fluid().fluid_synth_stop(synth.get(), event.note);

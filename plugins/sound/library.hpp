@@ -26,4 +26,5 @@ private:
 } // namespace rostrum::sound
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
-#define ROSTRUM_IMPORT(name, ...) std::add_lvalue_reference_t<__VA_ARGS__> name = function<__VA_ARGS__>(#name)
+#define ROSTRUM_IMPORT(name, ...) \
+    std::add_lvalue_reference_t<__VA_ARGS__> name = function<__VA_ARGS__>(#name)

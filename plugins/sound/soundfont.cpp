@@ -20,10 +20,10 @@ std::filesystem::path find_soundfont(std::optional<std::string> named) {
         throw UsageError("there is no SoundFont at " + *named + advice);
     }
     const fs::path prefix = boost::dll::this_line_location().parent_path() / "../../..";
-    for (const fs::path& file : {prefix / "share/soundfonts/default.sf2",
-                                 fs::path("/usr/share/soundfonts/default.sf2"),
-                                 fs::path("/usr/share/sounds/sf2/default-GM.sf2"),
-                                 fs::path("/usr/share/sounds/sf3/default-GM.sf3")}) {
+    for (const fs::path& file :
+         {prefix / "share/soundfonts/default.sf2", fs::path("/usr/share/soundfonts/default.sf2"),
+          fs::path("/usr/share/sounds/sf2/default-GM.sf2"),
+          fs::path("/usr/share/sounds/sf3/default-GM.sf3")}) {
         if (fs::is_regular_file(file)) return fs::canonical(file);
     }
     throw Error("no SoundFont is installed" + advice);

@@ -4,6 +4,7 @@
 
 const synthesiser = (() => {
   const LOOK_AHEAD = 1.5; // Seconds: a background tab's timers fire only once a second.
+  const SHORTEST = 0.04;
   const RELEASE = 0.06;
   const OVERTONES = [0, 1, 0.5, 0.26, 0.16, 0.08, 0.05, 0.03, 0.015];
 
@@ -11,11 +12,14 @@ const synthesiser = (() => {
   let current = null;
 
   function open() {
+    // Otherwise an iPhone's silent switch mutes Web Audio. Only Safari has this.
+    if (navigator.audioSession) navigator.audioSession.type = "playback";
     context = new AudioContext();
     wave = context.createPeriodicWave(new Float32Array(OVERTONES.length), Float32Array.from(OVERTONES));
     noise = context.createBuffer(1, context.sampleRate, context.sampleRate);
     noise.copyToChannel(Float32Array.from({ length: noise.length }, () => Math.random() * 2 - 1), 0);
-    limiter = new DynamicsCompressorNode(context, { threshold: -14, ratio: 8 });
+    // The default's soft knee and slow attack let chords clip.
+    limiter = new DynamicsCompressorNode(context, { threshold: -12, knee: 0, ratio: 20, attack: 0.001 });
     limiter.connect(context.destination);
   }
 
@@ -28,13 +32,13 @@ const synthesiser = (() => {
       notes.push({ start: start / 1000, length: length / 1000, pitch: key % 128, drum: key >= 128, velocity });
     }
     const mean = notes.reduce((sum, note) => sum + note.velocity, 0) / notes.length;
-    for (const note of notes) note.gain = 0.16 * Math.min(note.velocity / mean, 2) ** 1.5;
+    for (const note of notes) note.gain = 0.1 * Math.min(note.velocity / mean, 2) ** 1.5;
     return notes;
   }
 
   function tone(note, at, envelope) {
     const frequency = 440 * 2 ** ((note.pitch - 69) / 12);
-    const end = at + Math.max(note.length, 0.04);
+    const end = at + Math.max(note.length, SHORTEST);
     const source = new OscillatorNode(context, { periodicWave: wave, frequency: Math.min(frequency, context.sampleRate / 2) });
     envelope.gain.setValueAtTime(0, at);
     envelope.gain.linearRampToValueAtTime(note.gain, at + 0.006);
@@ -82,7 +86,10 @@ const synthesiser = (() => {
     stop();
     if (!context) open();
     context.resume();
-    const notes = parse(text).filter((note) => note.start >= from);
+    // A note that is held across the start sounds for the rest of its length.
+    const notes = parse(text)
+      .filter((note) => note.start >= from || (!note.drum && note.start + note.length > from + SHORTEST))
+      .map((note) => (note.start < from ? { ...note, start: from, length: note.start + note.length - from } : note));
     const output = new GainNode(context);
     output.connect(limiter);
     const origin = context.currentTime + 0.08 - from;
@@ -128,5 +135,5 @@ const synthesiser = (() => {
     });
   }
 
-  return { attach, stop };
+  return { attach, play, stop };
 })();

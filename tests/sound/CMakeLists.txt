@@ -1,0 +1,3 @@
+rostrum_add_test(sound_test player_test.cpp render_test.cpp)
+target_link_libraries(sound_test PRIVATE rostrum_formats test_browser)
+add_dependencies(sound_test rostrum fluidsynth)
