@@ -15,8 +15,9 @@ void cancel_engine() {
 
 int dispatch(std::span<char*> arguments, Call& call) {
     Commands commands;
-    for (const auto family : {graph_commands, judge_commands, feature_commands, model_commands,
-                              authoring_commands, cache_commands, render_commands, survey_commands}) {
+    for (const auto family :
+         {graph_commands, judge_commands, feature_commands, model_commands, authoring_commands,
+          cache_commands, render_commands, survey_commands}) {
         std::ranges::move(family(), std::back_inserter(commands));
     }
     const Command* command = parse_arguments(commands, arguments, call);

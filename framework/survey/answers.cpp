@@ -56,10 +56,63 @@ bool yes_or_no(const Value& answer) {
     return answer.boolean();
 }
 
+double rating_of(const Value& answer, Task task) {
+    if (task == Task::human) {
+        if (answer.type() == Value::Type::boolean) return answer.boolean() ? 1 : 0;
+        throw Error("it holds an answer that is not true or false");
+    }
+    if (answer.is_number() && answer == std::clamp<std::int64_t>(answer.integer(), 1, 5))
+        return answer.number();
+    throw Error("it holds a rating that is not 1, 2, 3, 4 or 5");
+}
+
+/// Both give the listener its answers on the songs of one round, and return how many there are.
+std::size_t read_ratings(const Key& key, std::span<const std::size_t> round, const Value& saved,
+                         Listener& listener) {
+    std::size_t found = 0;
+    for (const std::size_t song : round) {
+        for (std::size_t question = 0; question < key.questions.size(); ++question) {
+            const Value& answer = saved[key.songs[song].id][key.questions[question].name];
+            if (answer.is_null()) continue;
+            listener.ratings[question][song] = rating_of(answer, key.design.task);
+            ++found;
+        }
+    }
+    return found;
+}
+
+std::size_t read_choices(const Key& key, std::span<const std::size_t> round, const Value& saved,
+                         Listener& listener) {
+    std::size_t found = 0;
+    std::map<std::size_t, double> wins;
+    for (const std::size_t first : round) {
+        for (const std::size_t second : round) {
+            const std::string& first_id = key.songs[first].id;
+            const std::string& second_id = key.songs[second].id;
+            const Value& answer =
+                saved[fmt::format("{} {}", first_id, second_id)][key.questions[0].name];
+            if (answer.is_null()) continue;
+            if (answer != first_id && answer != second_id)
+                throw Error("it prefers a song that is not one of the pair");
+            const auto [winner, loser] =
+                answer == first_id ? std::pair(first, second) : std::pair(second, first);
+            if (!listener.choices.emplace(winner, loser).second ||
+                listener.choices.contains({loser, winner}))
+                throw Error("it answers for one pair twice");
+            ++wins[winner];
+            ++found;
+        }
+    }
+    if (found == 0) return 0;
+    for (const std::size_t song : round)
+        listener.ratings[0][song] = wins[song] / static_cast<double>(round.size() - 1);
+    return found;
+}
+
 Listener parse_listener(const Key& key, const Value& saved, const std::string& file) {
     if (!saved["listener"].is_text() || !saved["saved"].is_text())
         throw Error("it is not an answer file");
-    if (saved["format"] != format) throw Error(fmt::format("its format is not {}", format));
+    checked_format(saved);
     if (saved["survey"] != key.survey) throw Error("it answers another survey");
     const bool educated = yes_or_no(saved["experience"]["education"]);
     const bool plays = yes_or_no(saved["experience"]["instrument"]);
@@ -67,24 +120,28 @@ Listener parse_listener(const Key& key, const Value& saved, const std::string& f
                       .id = saved["listener"].text(),
                       .saved = saved["saved"].text(),
                       .experienced = educated && plays};
-    std::size_t missing = 0;
-    for (const Question& question : key.questions) {
-        auto& ratings = listener.ratings.emplace_back();
-        for (const Song& song : key.songs) {
-            const Value& rating = saved["ratings"][song.id][question.name];
-            if (rating.is_null()) {
-                ++missing;
-            } else if (rating.is_number() &&
-                       rating == std::clamp<std::int64_t>(rating.integer(), 1, 5)) {
-                ratings.push_back(rating.number());
-            } else {
-                throw Error("it holds a rating that is not 1, 2, 3, 4 or 5");
-            }
-        }
+    listener.ratings.assign(key.questions.size(),
+                            std::vector(key.songs.size(), results::undefined));
+    const auto rounds = rounds_of(key);
+    const bool is_choice = key.design.task == Task::choice;
+    std::size_t found = 0;
+    std::size_t rounds_begun = 0;
+    std::size_t asked = 0;
+    for (const auto& round : rounds) {
+        const std::size_t own =
+            (is_choice ? read_choices : read_ratings)(key, round, saved["ratings"], listener);
+        found += own;
+        rounds_begun += own > 0 ? 1 : 0;
+        asked +=
+            is_choice ? round.size() * (round.size() - 1) / 2 : round.size() * key.questions.size();
     }
-    if (missing > 0)
-        throw Error(fmt::format("incomplete: it lacks {} of {} ratings", missing,
-                                key.questions.size() * key.songs.size()));
+    const std::size_t rounds_heard = key.design.per_listener.value_or(rounds.size());
+    asked = asked * rounds_heard / rounds.size();
+    if (rounds_begun > rounds_heard)
+        throw Error("it answers for more songs than a listener is given");
+    if (found < asked)
+        throw Error(fmt::format("incomplete: it lacks {} of {} {}", asked - found, asked,
+                                key.design.task == Task::ratings ? "ratings" : "answers"));
     return listener;
 }
 

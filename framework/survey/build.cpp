@@ -7,9 +7,10 @@
 #include <support/digest.hpp>
 #include <support/json_text.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
+#include <set>
 
 namespace rostrum::survey {
 namespace {
@@ -74,19 +75,75 @@ void append_music(std::string& text, const Piece& piece) {
     }
 }
 
+std::string music_digest(Score& score) {
+    std::string text;
+    append_music(text, score.view());
+    return digest(text);
+}
+
+void check_design(const SurveyOptions& options) {
+    const auto& [task, per_listener, human] = options.design;
+    if (task != Task::ratings && options.systems.size() < 2)
+        throw UsageError(fmt::format("--task {} needs two sets or more", name_of(task)));
+    if (task != Task::ratings && options.quality_alone)
+        throw UsageError("--quality-only is for --task ratings");
+    if (task != Task::human && human) throw UsageError("--human is for --task human");
+    std::vector<std::string> names;
+    std::ranges::transform(options.systems, std::back_inserter(names),
+                           &evaluate::LabelledSet::name);
+    if (task == Task::human && std::ranges::count(names, human.value_or("")) == 0)
+        throw UsageError(fmt::format("--human must name the set that people wrote: one of {}",
+                                     fmt::join(names, ", ")));
+    if (per_listener > options.songs)
+        throw UsageError(fmt::format("--per-listener is {}, but each set gives only {} --songs",
+                                     *per_listener, options.songs));
+}
+
+/// Leaves each system as many songs as the one with the fewest, with namesakes in the same places.
+void fill_rounds(std::vector<std::vector<Score>>& systems) {
+    std::map<std::string, std::size_t> uses;
+    std::size_t fewest = systems[0].size();
+    for (const auto& songs : systems) {
+        fewest = std::min(fewest, songs.size());
+        for (const Score& song : songs) ++uses[song.name];
+    }
+    for (auto& songs : systems) {
+        std::ranges::stable_partition(
+            songs, [&](const Score& song) { return uses[song.name] == systems.size(); });
+        songs.resize(fewest);
+    }
+}
+
+/// What tells surveys of the same music apart. The plainest has no such text, as in format 1.
+std::string design_text(const SurveyOptions& options) {
+    if (!needs_whole_rounds(options.design) && options.sound == Sound::plain) return {};
+    return fmt::format("{} {}", options.design.per_listener.value_or(0),
+                       static_cast<int>(options.sound));
+}
+
 } // namespace
 
 Survey build(const SurveyOptions& options, const registry::Services& services) {
+    check_design(options);
     std::vector<registry::Metric> metrics;
     metrics.reserve(options.metrics.size());
     for (const auto& metric : options.metrics) metrics.emplace_back(metric.plugin);
+    std::vector<std::vector<Score>> systems;
+    systems.reserve(options.systems.size());
+    for (const auto& system : options.systems)
+        systems.push_back(draw_songs(system, options, services));
+    if (needs_whole_rounds(options.design)) fill_rounds(systems);
 
-    Survey survey{.key = {.title = options.title, .questions = questions(options.quality_alone)}};
-    std::string content = to_json(describe(survey.key.questions));
+    Survey survey{.key = {.title = options.title,
+                          .design = options.design,
+                          .questions = questions(options.design.task, options.quality_alone)}};
+    if (auto& per_listener = survey.key.design.per_listener; per_listener >= systems[0].size())
+        per_listener = systems[0].size();
+    std::string content = to_json(describe(survey.key.questions)) + design_text(options);
     std::vector<std::pair<Song, Score>> drawn;
-    for (const auto& system : options.systems) {
-        for (Score& whole : draw_songs(system, options, services)) {
-            Song song{.system = system.name, .name = whole.name};
+    for (std::size_t system = 0; system < systems.size(); ++system) {
+        for (std::size_t round = 0; Score& whole : systems[system]) {
+            Song song{.system = options.systems[system].name, .name = whole.name, .round = round++};
             Score heard = cut(std::move(whole), options.seconds);
             const Piece piece = heard.view();
             song.features = measure_song(piece, options, metrics);
@@ -105,11 +162,22 @@ Survey build(const SurveyOptions& options, const registry::Services& services) {
     return survey;
 }
 
-Value blind_description(const Key& key) {
-    Value described = describe(key);
-    described["songs"] = Value::list();
-    for (const Song& song : key.songs) described["songs"].push_back(song.id);
-    return described;
+std::vector<Score> reference_for(const Survey& survey, const corpus::Corpus& pieces,
+                                 const SurveyOptions& options) {
+    std::set<std::string> heard;
+    for (Score song : survey.songs) heard.insert(music_digest(song));
+    const corpus::Selector selector(options.tracks);
+    std::vector<Score> reference;
+    pieces.map([&](Score& whole) -> corpus::Commit {
+        selector.apply(whole);
+        if (whole.notes.empty()) return {};
+        Score score = cut(whole, options.seconds);
+        if (heard.contains(music_digest(score))) return {};
+        return [&, score = std::move(score)]() mutable { reference.push_back(std::move(score)); };
+    });
+    if (reference.empty())
+        throw UsageError("the reference has no music but the survey's own songs");
+    return reference;
 }
 
 } // namespace rostrum::survey

@@ -11,6 +11,8 @@
 namespace rostrum::survey {
 namespace {
 
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
 /// One source's share in the variance of a mean, and the degrees of freedom that it was estimated
 /// with.
 struct Component {
@@ -29,13 +31,39 @@ double co_moment(std::span<const double> x, std::span<const double> y) {
                                  [&](double a, double b) { return (a - x_mean) * (b - y_mean); });
 }
 
-Component spread_of_mean(std::span<const double> values) {
-    const auto count = static_cast<double>(values.size());
-    return {.variance = co_moment(values, values) / (count - 1) / count, .freedom = count - 1};
+/// NaN counts as 0.
+Ratings given(const Ratings& ratings) {
+    return ratings.array().isNaN().select(0, ratings);
 }
 
-/// The share of what neither a row's nor a column's mean explains.
+Eigen::VectorXd row_counts(const Ratings& ratings) {
+    return ratings.array().isFinite().cast<double>().rowwise().sum();
+}
+
+double grand_mean(const Ratings& ratings) {
+    return given(ratings).sum() / row_counts(ratings).sum();
+}
+
+Ratings as_column(std::span<const double> values) {
+    return Eigen::VectorXd::Map(values.data(), std::ssize(values));
+}
+
+/// The variance of the grand mean if the rows were independent. Rows of unlike size count as fewer.
+Component spread_of_rows(const Ratings& ratings) {
+    const Eigen::VectorXd counts = row_counts(ratings);
+    const double squared_total = counts.sum() * counts.sum();
+    const double rows = squared_total / counts.squaredNorm();
+    const double squares =
+        given(ratings.array() - grand_mean(ratings)).rowwise().sum().squaredNorm();
+    return {.variance = rows > 1 ? squares / squared_total * rows / (rows - 1) : unknown,
+            .freedom = rows - 1};
+}
+
+/// What the spreads of rows and of columns both hold. In a full table that is what neither a row's
+/// nor a column's mean explains. With gaps, rows also differ by their columns and columns by their
+/// rows, so it is the whole spread of the cells, as in two-way clustering.
 Component residual_of(const Ratings& ratings) {
+    if (ratings.hasNaN()) return spread_of_rows(ratings.reshaped());
     const auto rows = row_means(ratings);
     const auto columns = column_means(ratings);
     const double mean = average(rows);
@@ -57,8 +85,7 @@ double two_sided(double t, double freedom) {
 /// A quasi-F test (Clark, 1973) with Satterthwaite's degrees of freedom. The spreads of row and
 /// column means each hold the residual, so it is taken off once; no component is allowed below
 /// zero.
-Estimate estimate(double value, Component rows, std::span<const Component> columns,
-                  Component residual) {
+Component combine(Component rows, std::span<const Component> columns, Component residual) {
     double variance = residual.variance;
     double residual_weight = 1;
     double uncertainty = 0;
@@ -73,15 +100,50 @@ Estimate estimate(double value, Component rows, std::span<const Component> colum
             uncertainty += std::pow(component.variance, 2) / component.freedom;
     }
     uncertainty += std::pow(residual_weight * residual.variance, 2) / residual.freedom;
+    return {variance, variance * variance / uncertainty};
+}
+
+Component crossed_spread(const Ratings& ratings) {
+    return combine(spread_of_rows(ratings), std::array{spread_of_rows(ratings.transpose())},
+                   residual_of(ratings));
+}
+
+bool shows_spread(Component spread) {
+    return spread.variance >= 1e-20 && spread.freedom > 0;
+}
+
+Estimate student(double value, Component spread) {
     // Ratings that all agree show no spread to judge by, which is not the same as certainty.
-    if (!std::isfinite(uncertainty) || variance < 1e-20) return {.value = value};
-    const double freedom = variance * variance / uncertainty;
-    const double error = std::sqrt(variance);
-    const double margin = error * quantile(boost::math::students_t(freedom), 0.975);
+    if (!shows_spread(spread)) return {.value = value};
+    const double error = std::sqrt(spread.variance);
+    const double margin = error * quantile(boost::math::students_t(spread.freedom), 0.975);
     return {.value = value,
             .low = value - margin,
             .high = value + margin,
-            .p_value = two_sided(value / error, freedom)};
+            .p_value = two_sided(value / error, spread.freedom)};
+}
+
+/// The score interval and test of a share, from so many independent answers.
+Estimate wilson(double share, double count, double freedom) {
+    const double t = quantile(boost::math::students_t(freedom), 0.975);
+    const double pull = t * t / count;
+    const double centre = (share + (pull / 2)) / (1 + pull);
+    const double margin = std::sqrt(pull * ((share * (1 - share)) + (pull / 4))) / (1 + pull);
+    return {.value = share,
+            .low = std::min(share, centre - margin),
+            .high = std::max(share, centre + margin),
+            .p_value = two_sided((2 * share - 1) * std::sqrt(count), freedom)};
+}
+
+/// The mean of `a` less that of `b`: full tables with the same rows, and columns of their own.
+Estimate crossed_difference(const Ratings& a, const Ratings& b) {
+    const Component of_a = residual_of(a);
+    const Component of_b = residual_of(b);
+    const Ratings differences = as_column(row_means(a)) - as_column(row_means(b));
+    return student(grand_mean(differences),
+                   combine(spread_of_rows(differences),
+                           std::array{spread_of_rows(a.transpose()), spread_of_rows(b.transpose())},
+                           {of_a.variance + of_b.variance, of_a.freedom + of_b.freedom}));
 }
 
 std::vector<double> mid_ranks(std::span<const double> values) {
@@ -99,31 +161,58 @@ std::vector<double> mid_ranks(std::span<const double> values) {
 } // namespace
 
 std::vector<double> row_means(const Ratings& ratings) {
-    const Eigen::VectorXd means = ratings.rowwise().sum() / static_cast<double>(ratings.cols());
+    const Eigen::VectorXd means = given(ratings).rowwise().sum().cwiseQuotient(row_counts(ratings));
     return {means.begin(), means.end()};
 }
 
 Estimate mean_of(std::span<const double> values) {
-    return estimate(average(values), spread_of_mean(values), {}, {.freedom = 1});
+    const Ratings column = as_column(values);
+    return student(grand_mean(column), spread_of_rows(column));
+}
+
+Estimate share_of(std::span<const double> values) {
+    const Ratings column = as_column(values);
+    const double count = row_counts(column).sum();
+    if (count < 2) return {.value = grand_mean(column)};
+    return wilson(grand_mean(column), count, std::numeric_limits<double>::infinity());
 }
 
 Estimate crossed_mean(const Ratings& ratings) {
-    const auto rows = row_means(ratings);
-    return estimate(average(rows), spread_of_mean(rows),
-                    std::array{spread_of_mean(column_means(ratings))}, residual_of(ratings));
+    return student(grand_mean(ratings), crossed_spread(ratings));
 }
 
-Estimate crossed_difference(const Ratings& a, const Ratings& b) {
-    const Component of_a = residual_of(a);
-    const Component of_b = residual_of(b);
-    auto differences = row_means(a);
-    std::ranges::transform(differences, row_means(b), differences.begin(), std::minus{});
-    return estimate(average(differences), spread_of_mean(differences),
-                    std::array{spread_of_mean(column_means(a)), spread_of_mean(column_means(b))},
-                    {of_a.variance + of_b.variance, of_a.freedom + of_b.freedom});
+Estimate crossed_share(const Ratings& shares, double answers) {
+    const double share = grand_mean(shares);
+    const Component spread = crossed_spread(shares);
+    if (std::isnan(spread.variance)) return {.value = share};
+    // Answers that hang together are worth as many independent ones as would give their variance.
+    const double count = answers * row_counts(shares).sum();
+    if (shows_spread(spread))
+        return wilson(share, std::min(count, share * (1 - share) / spread.variance),
+                      spread.freedom);
+    return wilson(
+        share, count,
+        std::min(spread_of_rows(shares).freedom, spread_of_rows(shares.transpose()).freedom));
 }
 
-Estimate rank_correlation(std::span<const double> x, std::span<const double> y) {
+Estimate system_difference(const Ratings& a, const Ratings& b) {
+    return a.hasNaN() ? crossed_mean(a - b) : crossed_difference(a, b);
+}
+
+Estimate group_difference(const Ratings& a, const Ratings& b) {
+    if (!a.hasNaN() && !b.hasNaN()) return crossed_difference(a.transpose(), b.transpose());
+    // The groups share only some songs. Taking them to share none errs on the safe side.
+    const Component of_a = crossed_spread(a);
+    const Component of_b = crossed_spread(b);
+    const double variance = of_a.variance + of_b.variance;
+    const auto uncertainty = [](Component part) {
+        return shows_spread(part) ? part.variance * part.variance / part.freedom : 0;
+    };
+    return student(grand_mean(a) - grand_mean(b),
+                   {variance, variance * variance / (uncertainty(of_a) + uncertainty(of_b))});
+}
+
+Estimate rank_correlation(std::span<const double> x, std::span<const double> y, double free_share) {
     std::vector<double> x_ranks;
     std::vector<double> y_ranks;
     for (std::size_t i = 0; i < x.size(); ++i) {
@@ -134,7 +223,7 @@ Estimate rank_correlation(std::span<const double> x, std::span<const double> y) 
     }
     x_ranks = mid_ranks(x_ranks);
     y_ranks = mid_ranks(y_ranks);
-    const auto count = static_cast<double>(x_ranks.size());
+    const double count = std::round(free_share * static_cast<double>(x_ranks.size()));
     const double rho = co_moment(x_ranks, y_ranks) /
                        std::sqrt(co_moment(x_ranks, x_ranks) * co_moment(y_ranks, y_ranks));
     if (count < 5 || !std::isfinite(rho)) {

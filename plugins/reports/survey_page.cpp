@@ -1,36 +1,38 @@
 #include <rostrum/report.hpp>
 
-#include <cmath>
-
 #include "content/performance.hpp"
-#include "content/tree.hpp"
 #include "document/templates.hpp"
 
 namespace rostrum::reports {
 
-/// Its results are `format`, `survey`, `title`, `questions`, and `songs`: the names of the pieces
-/// in the set `songs`. It is never told the systems, so it cannot give them away.
+/// Its results are `format`, `survey`, `title`, `task`, `questions`, `rounds` of song ids,
+/// `rounds_heard`, `songs` (the names of the pieces in the set `songs`) and perhaps their
+/// `recordings`. It is never told the systems, so it cannot give them away.
 struct SurveyPage {
     static constexpr About about{.name = "survey_page",
-                                 .version = 1,
+                                 .version = 2,
                                  .summary =
                                      "The page of a blind listening test, for `survey build`.",
                                  .role = "internal"};
 
     void write(const ReportJob& job) const {
-        Value page = job.results();
+        const Value& survey = job.results();
+        Value page = Value::object({{"songs", Value::list()}});
+        for (const char* key :
+             {"format", "survey", "title", "task", "questions", "rounds", "rounds_heard"})
+            page[key] = survey[key];
         std::vector<std::string> ids;
-        for (const Value& id : items(page["songs"])) ids.push_back(id.text());
-        page["songs"] = Value::list();
-        double seconds = 0;
+        for (const Value& id : survey["songs"].items()) ids.push_back(id.text());
         job.pieces("songs", ids, [&](const Piece& piece) {
             const Performance performance(piece, {});
-            seconds += performance.seconds;
-            page["songs"].push_back(Value::object({{"id", piece.name()},
-                                                   {"seconds", performance.seconds},
-                                                   {"notes_markup", performance.encoded()}}));
+            const Value& recording = survey["recordings"][piece.name()];
+            page["songs"].push_back(
+                Value::object({{"id", piece.name()},
+                               {"seconds", performance.seconds},
+                               {"sound_markup",
+                                recording.is_null() ? Value(performance.encoded()) : recording}}));
         });
-        page["minutes"] = counted(std::ceil(seconds / 60), "minute");
+        page["is_recorded"] = survey.contains("recordings");
         job.write("survey.html", render("survey.html", page));
     }
 };

@@ -15,24 +15,62 @@ namespace {
 
 using results::QuestionAnalysis;
 using results::SurveyAnalysis;
+using results::SurveyTask;
 using results::SystemRatings;
 
 /// A group of listeners, with its title in a legend.
 using ListenerGroup = std::pair<results::MeanRating SystemRatings::*, const char*>;
+
+/// How a task's figures are spoken of.
+struct Terms {
+    std::string means;
+    std::string scale;
+    Range range;
+};
+
+SurveyTask task_of(const SurveyAnalysis& analysis) {
+    return analysis.design ? analysis.design->task : SurveyTask::ratings;
+}
+
+Terms terms_of(const SurveyAnalysis& analysis) {
+    if (task_of(analysis) == SurveyTask::choice)
+        return {"Share of choices won", "A half is level with the other systems", {0, 1}};
+    if (task_of(analysis) == SurveyTask::human)
+        return {"Share taken for human", "From never to always", {0, 1}};
+    return {"Mean ratings", "From 1 to 5", {1, 5}};
+}
+
+std::string share_text(const results::Share& share) {
+    if (!share.interval.is_defined()) return percent(share.mean);
+    return fmt::format("{} [{}, {}]", percent(share.mean), percent(share.interval.low),
+                       percent(share.interval.high));
+}
+
+std::string verdict_on(const results::SystemDifference& pair, SurveyTask task) {
+    if (pair.preference)
+        return fmt::format("{} is preferred to {} in {} of their choices.", text(pair.a),
+                           text(pair.b), share_text(*pair.preference));
+    return fmt::format("{} is {} {} by {} {}.", text(pair.a),
+                       task == SurveyTask::human ? "taken for human more often than"
+                                                 : "rated above",
+                       text(pair.b), fixed(pair.difference, 2), bracketed(pair.interval, 2));
+}
 
 Bullets rating_verdicts(const SurveyAnalysis& analysis) {
     Bullets bullets;
     for (const QuestionAnalysis& question : analysis.questions) {
         std::vector<std::string> sentences;
         for (const results::SystemDifference& pair : question.differences) {
-            if (pair.p_adjusted < 0.05) {
-                sentences.push_back(fmt::format("{} is rated above {} by {} {}.", text(pair.a),
-                                                text(pair.b), fixed(pair.difference, 2),
-                                                bracketed(pair.interval, 2)));
-            }
+            if (pair.p_adjusted < 0.05) sentences.push_back(verdict_on(pair, task_of(analysis)));
         }
         if (question.differences.empty()) continue;
         if (sentences.empty()) sentences.emplace_back("No two systems can be told apart.");
+        for (const SystemRatings& system : question.systems) {
+            if (!system.accuracy) continue;
+            sentences.push_back(fmt::format(
+                "Listeners tell {} from human music {} of the time, where guessing gives 50%.",
+                text(system.name), share_text(*system.accuracy)));
+        }
         bullets.push_back({text(question.title), std::move(sentences)});
     }
     return bullets;
@@ -46,7 +84,7 @@ Figure rating_figure(Figure figure, const SurveyAnalysis& analysis,
     for (const auto& [group, title] : groups)
         figure.keys.push_back(legend_key(title, series_style(figure.keys.size())));
     for (const QuestionAnalysis& question : analysis.questions) {
-        IntervalChart chart{.title = text(question.title), .range = {.low = 1, .high = 5}};
+        IntervalChart chart{.title = text(question.title), .range = terms_of(analysis).range};
         for (const SystemRatings& system : question.systems) {
             for (std::size_t i = 0; const auto& [group, title] : groups) {
                 chart.rows.push_back({.name = i == 0 ? text(system.name) : "",
@@ -88,10 +126,10 @@ void add_systems(Document& document, const SurveyAnalysis& analysis) {
     document.add(rating_verdicts(analysis));
     document.add(rating_figure(
         {.id = "ratings",
-         .title = "Mean ratings",
-         .caption =
-             "From 1 to 5, with 95% intervals that allow for other listeners and other songs. "
-             "They need two listeners, two songs a system, and ratings that are not all alike."},
+         .title = terms_of(analysis).means,
+         .caption = terms_of(analysis).scale +
+                    ", with 95% intervals that allow for other listeners and other songs. They "
+                    "need two listeners and two songs a system."},
         analysis, {{&SystemRatings::all, "All listeners"}}, &results::MeanRating::interval));
     document.add(
         question_table({.id = "differences",
@@ -109,13 +147,44 @@ void add_systems(Document& document, const SurveyAnalysis& analysis) {
                        }));
 }
 
+void add_judge(Document& document, const SurveyAnalysis& analysis) {
+    document.section("The judge");
+    Table agreement{
+        .id = "judge",
+        .title = "How well the judge agrees with the listeners",
+        .caption =
+            "ρ is Spearman’s, between the judge’s scores and the songs’ means. Same order is how "
+            "often the judge put two songs in the order that a listener did, where guessing gives "
+            "0.5. The last column counts the pairs of systems that listeners told apart.",
+        .columns = {"Question", "Songs", "ρ", "Same order", "Pairs of systems agreed"}};
+    for (const QuestionAnalysis& question : analysis.questions) {
+        if (const auto& judge = question.judge) {
+            agreement.rows.push_back(
+                {{text(question.title)},
+                 {std::to_string(judge->songs)},
+                 estimate_cell(judge->rho, judge->interval, 2),
+                 mean_cell(judge->same_order),
+                 {fmt::format("{} of {}", judge->pairs_agreed, judge->pairs_told_apart)}});
+        }
+    }
+    document.add(std::move(agreement));
+    Table scores{.id = "judge-scores",
+                 .title = "The judge’s mean score of each system’s songs",
+                 .columns = {"System", "Score"}};
+    if (const auto& judge = analysis.questions.at(0).judge) {
+        for (const auto& [system, score] : judge->scores)
+            scores.rows.push_back({{text(system)}, {fixed(score, 2)}});
+    }
+    document.add(std::move(scores));
+}
+
 void add_experience(Document& document, const SurveyAnalysis& analysis) {
     document.section("Experience");
     document.add(rating_figure(
         {.id = "ratings-by-experience",
-         .title = "Ratings by musical experience",
+         .title = terms_of(analysis).means + " by musical experience",
          .caption =
-             "The mean over a system’s songs, and a line from its lowest-rated song to its "
+             "The mean over a system’s songs, and a line from its lowest song to its "
              "highest. "
              "Experience means both a formal education and over five years on an instrument."},
         analysis,
@@ -124,7 +193,7 @@ void add_experience(Document& document, const SurveyAnalysis& analysis) {
         &results::MeanRating::range));
     document.add(question_table(
         {.id = "means",
-         .title = "Mean ratings by system and experience",
+         .title = terms_of(analysis).means + " by system and experience",
          .caption =
              "With 95% intervals. The test is of listeners with experience against those without.",
          .columns = {"System", "All", "With experience", "Without", "Difference", "Adjusted p"},
@@ -143,7 +212,7 @@ void add_experience(Document& document, const SurveyAnalysis& analysis) {
 void add_songs(Document& document, const SurveyAnalysis& analysis) {
     document.section("Songs");
     document.add(question_table({.id = "songs",
-                                 .title = "Mean ratings of each song",
+                                 .title = terms_of(analysis).means + ", for each song",
                                  .caption = "With 95% intervals over the listeners.",
                                  .columns = {"System", "Song", "Mean"},
                                  .text_columns = 3},
@@ -155,7 +224,7 @@ void add_songs(Document& document, const SurveyAnalysis& analysis) {
     document.section("Metrics");
     document.add(
         question_table({.id = "correlations",
-                        .title = "Objective metrics against the songs’ mean ratings",
+                        .title = "Objective metrics against the songs’ means",
                         .caption = "Spearman’s ρ with 95% intervals; Holm’s correction runs over "
                                    "the metrics of each question. A metric with "
                                    "several entries counts as its distance from the mean of all "
@@ -178,7 +247,7 @@ void add_songs(Document& document, const SurveyAnalysis& analysis) {
 struct SurveyReport {
     static constexpr About about{
         .name = "survey_report",
-        .version = 1,
+        .version = 2,
         .summary = "The page and plots of a listening test's outcome, for `survey analyze`.",
         .role = "internal"};
 
@@ -190,6 +259,7 @@ struct SurveyReport {
                                       counted(listeners.all, "listener"), listeners.experienced,
                                       text(analysis.survey)));
         add_systems(document, analysis);
+        add_judge(document, analysis);
         add_experience(document, analysis);
         add_songs(document, analysis);
         Table left_out{.id = "left-out",

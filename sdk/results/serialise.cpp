@@ -241,6 +241,20 @@ SurveyAnalysis survey_analysis(const Value& tree) {
     return analysis;
 }
 
+Value to_value(const SurveyDesign& design) {
+    return TreeWriter().write(design);
+}
+
+SurveyDesign survey_design(const Value& tree) {
+    SurveyDesign design;
+    TreeReader(PieceValues::read).read(tree, design);
+    return design;
+}
+
+std::string_view name_of(SurveyTask task) {
+    return describe::enum_to_string(task, "");
+}
+
 std::string_view name_of(Role role) {
     return describe::enum_to_string(role, "");
 }

@@ -1,3 +1,3 @@
-rostrum_add_test(survey_test command_test.cpp ratings_test.cpp)
-target_link_libraries(survey_test PRIVATE rostrum_survey test_browser)
-add_dependencies(survey_test rostrum piece_metrics survey_page survey_report)
+rostrum_add_test(survey_test command_test.cpp designs_test.cpp ratings_test.cpp)
+target_link_libraries(survey_test PRIVATE rostrum_conformance rostrum_survey test_browser)
+add_dependencies(survey_test rostrum fluidsynth judge_metrics piece_metrics survey_page survey_report)

@@ -1,7 +1,9 @@
 // The ratings here are scripted: they test the machinery, and say nothing of any music.
 #include "browser.hpp"
 #include "formats/formats.hpp"
+#include "sound/can_render.hpp"
 #include "support/program.hpp"
+#include "support/tunes.hpp"
 
 #include <rostrum/builder.hpp>
 #include <support/files.hpp>
@@ -26,7 +28,7 @@ protected:
              {std::pair<std::string, int>("wren", 13), {"owl", 3}}) {
             for (int song = 0; song < 4; ++song) {
                 PieceBuilder builder;
-                builder.track(system).marker(system);
+                builder.track(system, shortest).marker(system);
                 for (int note = 0; note < shortest + song; ++note) builder.note(60 + note, 2);
                 folder.write(fmt::format("{0}/{0}{1}.mid", system, song),
                              formats::write_midi(builder.build().view()));
@@ -62,20 +64,97 @@ protected:
         return saved;
     }
 
+    std::map<std::string, std::string> systems() const {
+        std::map<std::string, std::string> by_id;
+        const Value saved_key = key();
+        for (const Value& song : saved_key["songs"].items())
+            by_id[song["id"].text()] = song["system"].text();
+        return by_id;
+    }
+
     Scratch folder;
 };
 
 TEST_F(SurveyCommand, ThePageNamesNoSystem) {
-    ASSERT_EQ(build({"--songs", "3"}).status, 0);
-    const std::string page = read_file(folder / "study/survey.html");
-    for (const auto* secret : {"wren", "owl", ".mid", "note_count"})
-        EXPECT_EQ(page.find(secret), std::string::npos) << secret;
+    for (std::vector<std::string> options : {std::vector<std::string>{"--task", "choice"},
+                                             {"--task", "human", "--human", "wren"},
+                                             {"--per-listener", "2"},
+                                             {}}) {
+        fs::remove_all(folder / "study");
+        options.insert(options.end(), {"--songs", "3"});
+        ASSERT_EQ(build(options).status, 0);
+        const std::string page = read_file(folder / "study/survey.html");
+        for (const auto* secret : {"wren", "owl", ".mid", "note_count"})
+            EXPECT_EQ(page.find(secret), std::string::npos) << secret;
+    }
     std::string order;
     const Value saved_key = key();
     for (const Value& song : saved_key["songs"].items()) order += song["system"].text()[0];
     EXPECT_EQ(std::ranges::count(order, 'w'), 3);
     EXPECT_EQ(std::ranges::count(order, 'o'), 3);
     EXPECT_NE(order, "wwwooo");
+}
+
+TEST_F(SurveyCommand, NoSystemHasItsOwnPlaceInTheRounds) {
+    for (int song = 0; song < 40; ++song) {
+        for (const std::string system : {"wren", "owl"})
+            folder.write(fmt::format("{}/{}.mid", system, song),
+                         read_file(folder / fmt::format("{0}/{0}0.mid", system)));
+    }
+    ASSERT_EQ(build({"--task", "choice", "--songs", "44"}).status, 0);
+    const std::string page = read_file(folder / "study/survey.html");
+    const std::string rounds = page.substr(page.find("data-rounds=\"") + 13);
+    const auto system_of = systems();
+    int wrens_first = 0;
+    for (std::size_t round = 0; round < 44; ++round) {
+        const std::string first = system_of.at(rounds.substr(8 * round, 3));
+        EXPECT_NE(first, system_of.at(rounds.substr((8 * round) + 4, 3)));
+        wrens_first += first == "wren" ? 1 : 0;
+    }
+    EXPECT_NEAR(wrens_first, 22, 10);
+    std::map<std::string, std::set<std::int64_t>> rounds_by_name;
+    const Value saved_key = key();
+    for (const Value& song : saved_key["songs"].items())
+        rounds_by_name[song["name"].text()].insert(song["round"].integer());
+    for (const auto& [name, own] : rounds_by_name) EXPECT_EQ(own.size(), 1U) << name;
+}
+
+TEST_F(SurveyCommand, RefusesADesignThatCannotWork) {
+    for (const auto& [options, complaint] : std::map<std::vector<std::string>, std::string>{
+             {{"--task", "human"}, "one of wren, owl"},
+             {{"--human", "wren"}, "--task human"},
+             {{"--task", "choice", "--quality-only"}, "--task ratings"},
+             {{"--per-listener", "7"}, "only 6"},
+             {{"--reference", "wren"}, "own songs"}}) {
+        const Outcome outcome = build(options);
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_NE(outcome.err.find(complaint), std::string::npos) << outcome.err;
+    }
+}
+
+TEST_F(SurveyCommand, SaysHowWellTheJudgeAgrees) {
+    for (const std::string system : {"wren", "owl"}) fs::remove_all(folder / system);
+    write_tunes(folder, "wren", 60, 0);
+    for (int song = 0; song < 6; ++song) {
+        PieceBuilder builder;
+        for (int note = 0; note < 64; ++note) builder.note(20 + (note * (37 + song) % 90), 0.37);
+        folder.write(fmt::format("owl/{}.mid", song), formats::write_midi(builder.build().view()));
+    }
+    ASSERT_EQ(build({"--quality-only"}).status, 0);
+    for (int listener = 0; listener < 6; ++listener)
+        folder.write(fmt::format("downloads/{}.json", listener), to_json(answers(listener)));
+    EXPECT_NE(analyze().err.find("--reference"), std::string::npos);
+
+    const Outcome rebuilt = build({"--quality-only", "--reference", "wren"});
+    ASSERT_EQ(rebuilt.status, 0) << rebuilt.err;
+    const Value judge = analyze().json()["questions"].items().at(0)["judge"];
+    EXPECT_EQ(judge["songs"], 12);
+    EXPECT_GT(judge["rho"].number(), 0.8);
+    EXPECT_EQ(judge["same_order"]["mean"].number(), 1);
+    EXPECT_EQ(judge["pairs_told_apart"], 1);
+    EXPECT_EQ(judge["pairs_agreed"], 1);
+    EXPECT_NE(read_file(folder / "analysis/analysis.html").find("How well the judge agrees"),
+              std::string::npos);
 }
 
 TEST_F(SurveyCommand, MetricsAreOfWhatIsHeard) {
@@ -234,6 +313,100 @@ TEST_F(SurveyCommand, RunsFromPageToAnalysisInABrowser) {
                   "document.querySelectorAll('#figure-ratings-by-experience .panels svg').length"),
               3);
     EXPECT_EQ(browser.complaints(), std::vector<std::string>());
+}
+
+void begin(Browser& browser) {
+    browser.click("input[name=education][value=yes]");
+    browser.click("input[name=instrument][value=no]");
+    browser.click("#next");
+}
+
+void finish(Browser& browser) {
+    browser.click("#save");
+    browser.await_download();
+    browser.click("#restart");
+}
+
+TEST_F(SurveyCommand, ListenersChooseWithinTheirShareOfTheRounds) {
+    SKIP_WITHOUT_BROWSER();
+    ASSERT_EQ(build({"--task", "choice", "--songs", "4", "--per-listener", "2"}).status, 0);
+    const auto system_of = systems();
+    Browser browser(folder.path());
+    browser.open(folder / "study/survey.html");
+    browser.click("#sound-test button");
+    EXPECT_TRUE(browser.eventually("loudness() > 0.01"));
+    std::set<std::string> heard;
+    for (int listener = 0; listener < 2; ++listener) {
+        begin(browser);
+        for (int step = 0; step < 2; ++step) {
+            const std::string pair = browser.evaluate("trial.dataset.song");
+            heard.insert({pair.substr(0, 3), pair.substr(4)});
+            browser.click("#trial .player:nth-of-type(1) button");
+            EXPECT_TRUE(browser.evaluate("trial.querySelector('fieldset').disabled"));
+            browser.click("#trial .player:nth-of-type(2) button");
+            const std::string wanted = listener + step == 0 ? "owl" : "wren";
+            browser.click(fmt::format("#trial input[value='{}']",
+                                      system_of.at(pair.substr(0, 3)) == wanted ? 0 : 1));
+            browser.click("#next");
+        }
+        finish(browser);
+    }
+    EXPECT_EQ(heard.size(), 8U);
+    const Value pair = analyze().json()["questions"].items().at(0)["differences"].items().at(0);
+    EXPECT_EQ(pair["a"], "wren");
+    EXPECT_EQ(pair["preference"]["mean"].number(), 0.75);
+    EXPECT_EQ(browser.complaints(), std::vector<std::string>());
+
+    // Numbered links give the same shares, with no browser in common.
+    std::set<std::string> lists;
+    for (const int number : {1, 2, 3, 4}) {
+        browser.open(folder.write("blank.html", ""));
+        browser.open(folder / fmt::format("study/survey.html#{}", number));
+        lists.insert(browser
+                         .evaluate(fmt::format(
+                             "JSON.parse(localStorage[`rostrum-survey-${{document.body.dataset."
+                             "survey}}-{}`]).order.join(' ').split(' ').sort().join()",
+                             number))
+                         .get<std::string>());
+    }
+    EXPECT_EQ(lists.size(), 2U);
+}
+
+TEST_F(SurveyCommand, ListenersTellHumanFromMachineOnRecordedSound) {
+    SKIP_WITHOUT_BROWSER();
+    SKIP_WITHOUT_FLUIDSYNTH();
+    const Outcome built = build({"--task", "human", "--human", "wren", "--songs", "2", "--seconds",
+                                 "2", "--sound", "piano"});
+    ASSERT_EQ(built.status, 0) << built.err;
+    const auto system_of = systems();
+    Browser browser(folder.path());
+    browser.open(folder / "study/survey.html");
+    // Both systems open with the same notes, on different instruments.
+    EXPECT_EQ(browser.evaluate("new Set([...document.querySelectorAll('[id^=song-s]')].map((song) "
+                               "=> song.textContent)).size"),
+              1);
+    const double level = browser.evaluate(R"(new OfflineAudioContext(2, 1, 44100)
+        .decodeAudioData(Uint8Array.from(atob(document.getElementById('song-s01').textContent), (c) => c.charCodeAt(0)).buffer)
+        .then((sound) => Math.sqrt(sound.getChannelData(0).slice(0, 88200).reduce((sum, x) => sum + x * x, 0) / 88200)))");
+    EXPECT_NEAR(level, 0.05, 0.015);
+    browser.evaluate("navigator.audioSession ||= {}");
+    browser.click("#sound-test button");
+    EXPECT_TRUE(browser.eventually("document.getElementById('sound-test').dataset.position > 0.2"));
+    EXPECT_EQ(browser.evaluate("navigator.audioSession.type"), "playback");
+    begin(browser);
+    for (int step = 0; step < 4; ++step) {
+        const std::string system = system_of.at(browser.evaluate("trial.dataset.song"));
+        browser.click("#trial .player button");
+        browser.click(fmt::format("#trial input[value={}]", system == "wren" ? "yes" : "no"));
+        browser.click("#next");
+    }
+    finish(browser);
+    const Value machine = analyze().json()["questions"].items().at(0)["systems"].items().at(1);
+    EXPECT_EQ(machine["name"], "owl");
+    EXPECT_EQ(machine["all"]["mean"].number(), 0);
+    EXPECT_EQ(machine["accuracy"]["mean"].number(), 1);
+    for (const std::string& complaint : browser.complaints())
+        EXPECT_TRUE(complaint.starts_with("request for data:audio/mpeg")) << complaint;
 }
 
 } // namespace

@@ -52,7 +52,7 @@ double share_told_apart(double gap, double song_spread) {
         for (double& listener : strictness) listener = 0.5 * jitter(random);
         const Ratings a = simulate(random, strictness, 3 + (gap / 2), song_spread);
         const Ratings b = simulate(random, strictness, 3 - (gap / 2), song_spread);
-        found += crossed_difference(a, b).p_value < 0.05 ? 1 : 0;
+        found += system_difference(a, b).p_value < 0.05 ? 1 : 0;
     }
     return found / surveys;
 }
@@ -74,9 +74,9 @@ TEST(Ratings, CrossedMeanAddsListenersAndSongs) {
 
 TEST(Ratings, StrictnessCancelsInADifference) {
     const Estimate even =
-        crossed_difference(table_of({{3, 4, 4}, {3, 3, 4}}), table_of({{2, 2, 3}, {2, 3, 2}}));
+        system_difference(table_of({{3, 4, 4}, {3, 3, 4}}), table_of({{2, 2, 3}, {2, 3, 2}}));
     const Estimate uneven =
-        crossed_difference(table_of({{4, 5, 5}, {2, 2, 3}}), table_of({{3, 3, 4}, {1, 2, 1}}));
+        system_difference(table_of({{4, 5, 5}, {2, 2, 3}}), table_of({{3, 3, 4}, {1, 2, 1}}));
     EXPECT_NEAR(even.value, 7.0 / 6, 1e-12);
     EXPECT_NEAR(even.p_value, uneven.p_value, 1e-9);
 }
@@ -102,7 +102,18 @@ TEST(Ratings, TooFewOrIdenticalRatingsGiveAMeanAndNoInterval) {
         EXPECT_DOUBLE_EQ(crossed_mean(ratings).value, 3);
         EXPECT_TRUE(std::isnan(crossed_mean(ratings).low));
     }
-    EXPECT_TRUE(std::isnan(crossed_difference(Ratings(2, 0), table_of({{1, 2}, {2, 4}})).value));
+    EXPECT_TRUE(std::isnan(system_difference(Ratings(2, 0), table_of({{1, 2}, {2, 4}})).value));
+}
+
+TEST(Ratings, AShareHasWilsonsInterval) {
+    // Eight of ten: (0.8 + 0.192 ± 1.96 × √(0.016 + 0.0096)) / 1.384.
+    const Estimate share = share_of(std::array<double, 11>{1, 1, 1, 1, NAN, 1, 1, 1, 1, 0, 0});
+    EXPECT_NEAR(share.low, 0.4902, 1e-4);
+    EXPECT_NEAR(share.high, 0.9433, 1e-4);
+    const Estimate unanimous = crossed_share(Ratings::Ones(10, 6));
+    EXPECT_GT(unanimous.low, 0.8);
+    EXPECT_LT(unanimous.low, 0.95);
+    EXPECT_TRUE(std::isnan(crossed_share(Ratings::Ones(1, 6)).low));
 }
 
 TEST(Ratings, RankCorrelationSharesTiesAndSkipsUndefined) {
