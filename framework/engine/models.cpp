@@ -2,6 +2,10 @@
 #include "engine/session.hpp"
 #include "engine/sets.hpp"
 #include "graph/absent.hpp"
+#include "graph/likelihood.hpp"
+#include "runtime/log.hpp"
+
+#include <fmt/format.h>
 
 namespace rostrum {
 namespace {
@@ -52,6 +56,11 @@ Value Engine::train(const TrainRequest& request) {
         engine::connect(graph, "corpus", request.corpus);
         engine::connect(graph, "valid", request.valid);
     }
+    if (!request.from.empty()) {
+        if (!generator.fine_tunes) throw UsageError(generator.name + " cannot fine-tune a model");
+        graph.nodes[0].inputs["from"] = {"MODEL"};
+        graph.nodes.push_back(saved_model(request.from));
+    }
     return fit_and_save(graph, request.options, session);
 }
 
@@ -61,6 +70,38 @@ Value Engine::extend(const ExtendRequest& request) {
     graph.nodes = {{"extend", "extend", {{"model", {"MODEL"}}}}, saved_model(request.model)};
     engine::connect(graph, "corpus", {&request.corpus, 1});
     return fit_and_save(graph, request.options, session);
+}
+
+Likelihoods Engine::score(const ScoreRequest& request) {
+    engine::Session session(*state_);
+    graph::Description graph;
+    graph.nodes = {saved_model(request.model)};
+    const graph::Plan plan(graph, session.installation());
+    const graph::Execution outcome = session.execute(plan, for_one_writer({}));
+    const graph::Vertex& model = first_node(graph, plan);
+    const registry::Scorer scorer =
+        graph::load_scorer(*model.generator, outcome.output<graph::Model>(model), "score");
+
+    Likelihoods all;
+    double nats = 0;
+    const corpus::Tally tally = engine::open_set(request.corpus).map([&](Score& score) {
+        return corpus::Commit([&, name = score.name, found = scorer(score.view())] {
+            if (found.tokens == 0)
+                return all.skipped.push_back({name, "the model's encoding cannot read it"});
+            all.pieces.push_back(
+                {name, found.nats / static_cast<double>(found.tokens), found.tokens});
+            nats += found.nats;
+            all.tokens += found.tokens;
+        });
+    });
+    if (all.pieces.empty()) throw Error("the model's encoding can read none of the pieces");
+    if (!all.skipped.empty()) {
+        log::warn(fmt::format("the model's encoding cannot read {} of the pieces, such as {}",
+                              all.skipped.size(), all.skipped.front().name));
+    }
+    for (const auto& piece : tally.skipped) all.skipped.push_back({piece.name, piece.reason});
+    all.nll = nats / static_cast<double>(all.tokens);
+    return all;
 }
 
 Outcome Engine::generate(const GenerateRequest& request) {

@@ -49,6 +49,7 @@ std::string describe(const NodeType& type) {
         fmt::format("Inputs: {}. Outputs: {}.\n", port_list(type.inputs), port_list(type.outputs));
     text += param_list("Parameters", type.params);
     if (!plugin || plugin->kind != registry::Kind::generator) return text;
+    if (plugin->scores) text += "\nIts models give a likelihood.\n";
     text += param_list("Sampling parameters", plugin->sample_params) + "\nOperations:\n\n";
     for (const auto& [name, help, inputs] : plugin->operations) {
         text += fmt::format(

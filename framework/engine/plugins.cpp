@@ -90,8 +90,10 @@ void Engine::start_plugin(const std::string& kind, const fs::path& parent,
     const fs::path folder = parent / name;
     if (fs::exists(folder)) throw Error(fmt::format("{} exists already", folder.string()));
     fs::create_directory(folder);
-    for (const fs::path& source : {templates / "CMakeLists.txt", templates / kind / "my_plugin.cpp",
-                                   templates / kind / "my_plugin_test.cpp"}) {
+    // A kind's own CMakeLists.txt comes later, and so replaces the usual one.
+    std::vector sources{templates / "CMakeLists.txt"};
+    std::ranges::copy(fs::directory_iterator(templates / kind), std::back_inserter(sources));
+    for (const fs::path& source : sources) {
         std::string text = read_file(source);
         boost::replace_all(text, "my_plugin", name);
         boost::replace_all(text, "MyPlugin", type_name_for(name));

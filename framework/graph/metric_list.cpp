@@ -2,6 +2,7 @@
 
 #include "corpus/selector.hpp"
 #include "graph/description.hpp"
+#include "graph/likelihood.hpp"
 
 #include <support/json_text.hpp>
 #include <support/names.hpp>
@@ -24,6 +25,7 @@ struct Wanted {
 std::vector<const Manifest*> metrics_named(const std::string& name,
                                            const registry::Registry& plugins) {
     if (auto members = plugins.group(name); !members.empty()) return members;
+    if (name == likelihood_of_a_node) return {&likelihood_metric()};
     const Manifest* one = plugins.find(name);
     constexpr std::array kinds{Kind::metric, Kind::set_metric, Kind::pair_metric};
     if (one && std::ranges::count(kinds, one->kind) > 0) return {one};

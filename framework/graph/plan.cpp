@@ -137,7 +137,9 @@ private:
             if (!port.is_optional && !metric.has(port.name))
                 throw UsageError(fmt::format("its input '{}' is not connected", port.name));
         }
-        Vertex*& results = measure_of_[metric.inputs()];
+        std::vector<Input> sets = metric.inputs();
+        std::erase_if(sets, [](const Input& input) { return input.port == "model"; });
+        Vertex*& results = measure_of_[sets];
         if (!results || is_set_metric) {
             results = &add({.node = metric.node,
                             .id = fmt::format("{}[{}]", type.name, metric.id),
@@ -145,7 +147,7 @@ private:
                             .labels = is_set_metric ? metric.labels : std::vector<Label>(),
                             .params = registry::check_params(type.params, {}),
                             .results_name = metric.id},
-                           metric.inputs());
+                           sets);
             added_for_metrics_.push_back(results);
         } else {
             results->id.insert(results->id.size() - 1, "," + metric.id);

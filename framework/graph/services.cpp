@@ -32,4 +32,11 @@ registry::Services services_for(const std::string& task) {
         .in_context = runtime::context_carrier()};
 }
 
+registry::Generator restore(const registry::Manifest& generator, const store::Model& model) {
+    return with_context("the model " + model.folder.string(), [&] {
+        return registry::Generator(
+            {&generator, registry::check_params(generator.params, model.params)});
+    });
+}
+
 } // namespace rostrum::graph

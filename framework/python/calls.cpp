@@ -154,7 +154,16 @@ nb::object call_train(PolledEngine& self, const nb::kwargs& given) {
                                               .corpus = optional_set(given["corpus"]),
                                               .valid = optional_set(given["valid"]),
                                               .params = value_of(given["params"]),
-                                              .options = options_of(given)}));
+                                              .options = options_of(given),
+                                              .from = text_of(given["base"])}));
+}
+
+nb::list call_score(PolledEngine& self, nb::handle model, nb::handle set) {
+    const Likelihoods all =
+        without_gil(self, &Engine::score, ScoreRequest{text_of(model), set_of(set)});
+    return to_list(all.pieces, [](const Likelihoods::Piece& piece) {
+        return nb::make_tuple(to_str(piece.name), piece.nll, piece.tokens);
+    });
 }
 
 nb::tuple call_generate(PolledEngine& self, const nb::kwargs& given) {
@@ -234,6 +243,7 @@ void bind_calls(nb::module_& module) {
         .def("measure", call_measure)
         .def("run", call_run)
         .def("train", call_train)
+        .def("score", call_score)
         .def("generate", call_generate)
         .def("read", call_read)
         .def("render", call_render)

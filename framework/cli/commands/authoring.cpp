@@ -28,7 +28,11 @@ int list_plugins(const Call& call) {
 }
 
 int new_plugin(const Call& call) {
-    call.engine().start_plugin(call.one("KIND"), {}, call.one("NAME"));
+    const bool is_neural = call.has("--neural");
+    if (is_neural && call.one("KIND") != "generator")
+        throw UsageError("--neural belongs to `rostrum new generator`");
+    call.engine().start_plugin(is_neural ? "neural-generator" : call.one("KIND"), {},
+                               call.one("NAME"));
     fmt::println("Wrote {0}/. Edit {0}/{0}.cpp, then:\n\n  cmake -S {0} -B {0}/build && cmake "
                  "--build {0}/build\n"
                  "  ctest --test-dir {0}/build\n  rostrum plugins {0} --plugin-path {0}/build",
@@ -65,7 +69,9 @@ Commands authoring_commands() {
              "Start a plugin of your own.",
              {{"KIND", "metric, pair-metric, set-metric, generator, transform or report.",
                Option::one, true},
-              {"NAME", "The name of the plugin and of its folder.", Option::one, true}},
+              {"NAME", "The name of the plugin and of its folder.", Option::one, true},
+              {"--neural", "For a generator: start from a network on the generator kit.",
+               Option::flag}},
              new_plugin},
             {"verify",
              "Check that a plugin copes with odd pieces and repeats its answers.",

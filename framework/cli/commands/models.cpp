@@ -4,6 +4,8 @@
 
 #include <support/json_text.hpp>
 
+#include <fmt/format.h>
+
 namespace rostrum::cli {
 namespace {
 
@@ -20,7 +22,8 @@ int train_model(const Call& call) {
                                               .corpus = call.set("CORPUS"),
                                               .valid = call.set("--valid"),
                                               .params = call.assignments("--set"),
-                                              .options = call.run_options()}),
+                                              .options = call.run_options(),
+                                              .from = call.one("--from")}),
                          call);
 }
 
@@ -39,6 +42,25 @@ int generate_pieces(const Call& call) {
                      call.format == Format::csv ? Format::table : call.format, call);
 }
 
+int score_pieces(const Call& call) {
+    const Likelihoods all = call.engine().score({call.one("MODEL"), *call.set("CORPUS")});
+    Table table{{"name", "nll", "tokens"}};
+    Value tree = Value::object({{"nll", all.nll},
+                                {"tokens", all.tokens},
+                                {"pieces", Value::list()},
+                                {"skipped", Value::list()}});
+    for (const auto& [name, nll, tokens] : all.pieces) {
+        table.rows.push_back({name, nll, tokens});
+        tree["pieces"].push_back(Value::object({{"name", name}, {"nll", nll}, {"tokens", tokens}}));
+    }
+    for (const auto& [name, reason] : all.skipped)
+        tree["skipped"].push_back(Value::object({{"name", name}, {"reason", reason}}));
+    call.format == Format::json ? print_json(tree) : table.print(call.format);
+    if (call.format == Format::table)
+        fmt::println("\n{:.4f} nats a token, over {} tokens", all.nll, all.tokens);
+    return 0;
+}
+
 } // namespace
 
 Commands model_commands() {
@@ -53,6 +75,7 @@ Commands model_commands() {
           {"CORPUS", "A file, folder, quoted glob or archive."},
           model_out,
           {"--valid", "Held-out pieces. The default is a tenth of the corpus."},
+          {"--from", "A model of this generator to fine-tune."},
           set,
           no_cache_option,
           allow_commands_option},
@@ -67,6 +90,10 @@ Commands model_commands() {
           no_cache_option,
           allow_commands_option},
          generate_pieces},
+        {"score",
+         "Print how unlikely a model finds each piece, in nats a token.",
+         {model, {"CORPUS", "A file, folder, quoted glob or archive.", Option::one, true}},
+         score_pieces},
         {"extend",
          "Add pieces to a model's database without training again.",
          {model, {"CORPUS", "The pieces to add.", Option::one, true}, model_out, no_cache_option},

@@ -91,13 +91,6 @@ registry::Generator generator_for(const Vertex& vertex) {
         {vertex.generator, own_params(vertex.generator->params, vertex.params)});
 }
 
-registry::Generator restore(const Manifest& generator, const store::Model& model) {
-    return with_context("the model " + model.folder.string(), [&] {
-        return registry::Generator(
-            {&generator, registry::check_params(generator.params, model.params)});
-    });
-}
-
 /// Runs `train` or `extend` into `folder`, and completes the model there.
 void fit(const Job& job, const registry::Generator& generator, registry::TrainRequest request,
          const fs::path& folder, const fs::path& checkpoints) {
@@ -109,25 +102,48 @@ void fit(const Job& job, const registry::Generator& generator, registry::TrainRe
                        generator.params(), figures.is_null() ? Value::object() : figures, state});
 }
 
+/// A fine-tuned model keeps its base's parameters, but for those of one run.
+Value params_for_fine_tuning(const Vertex& vertex, const store::Model& base) {
+    const Value inherited = registry::check_params(vertex.generator->params, base.params);
+    Value params = own_params(vertex.generator->params, vertex.params);
+    for (const registry::ParamSpec& spec : vertex.generator->params) {
+        if (spec.is_per_run) continue;
+        // A job on a cluster is given every parameter, so a default counts as left out.
+        if (params[spec.name] != spec.fallback && params[spec.name] != inherited[spec.name]) {
+            throw UsageError(fmt::format(
+                "fine-tuning cannot change '{}', which is {} in the model", spec.name,
+                inherited[spec.name].is_null() ? "unset" : to_json(inherited[spec.name])));
+        }
+        params[spec.name] = inherited[spec.name];
+    }
+    return params;
+}
+
 Artifacts train(const Job& job) {
     const Manifest& generator = *job.vertex.generator;
-    Value key = Value::object({{"params", keyed_params(generator.params, job.vertex.params)}});
-    for (const auto& [port, source] : job.vertex.inputs()) key[port] = job.pieces(port).digest();
+    const Model* base = job.has("from") ? &job.input<Model>("from") : nullptr;
+    const Value params = base ? params_for_fine_tuning(job.vertex, base->stored)
+                              : own_params(generator.params, job.vertex.params);
+    Value key = Value::object({{"params", keyed_params(generator.params, params)}});
+    for (const auto& [port, source] : job.vertex.inputs())
+        key[port] = base && port == "from" ? base->digest : job.pieces(port).digest();
     const corpus::Corpus* pieces = generator.trains ? &job.pieces("corpus") : nullptr;
-    const auto entry = obtain(job, "model", key, is_repeatable(generator, job.vertex.params),
-                              [&](const auto& folder, const auto& checkpoints) {
-                                  registry::TrainRequest request;
-                                  if (pieces) {
-                                      const auto parts =
-                                          job.has("valid")
-                                              ? corpus::Split{*pieces, job.pieces("valid"), {}}
-                                              : corpus::hold_out(*pieces, job.seed());
-                                      request.corpus = parts.train.stream("corpus");
-                                      request.valid = parts.valid.stream("valid");
-                                  }
-                                  fit(job, generator_for(job.vertex), request, folder, checkpoints);
-                              });
-    return pieces ? load_model(job, entry.folder, {*pieces}) : load_model(job, entry.folder);
+    const auto build = [&](const fs::path& folder, const fs::path& checkpoints) {
+        registry::TrainRequest request;
+        if (pieces) {
+            const auto parts = job.has("valid") ? corpus::Split{*pieces, job.pieces("valid"), {}}
+                                                : corpus::hold_out(*pieces, job.seed());
+            request.corpus = parts.train.stream("corpus");
+            request.valid = parts.valid.stream("valid");
+        }
+        if (base) request.base = {base->listed_files, base->stored.state};
+        fit(job, registry::Generator({&generator, params}), request, folder, checkpoints);
+    };
+    const auto entry = obtain(job, "model", key, is_repeatable(generator, params), build);
+    std::vector<corpus::Corpus> trained_on;
+    if (base) trained_on = base->history.trained_on;
+    if (pieces) trained_on.push_back(*pieces);
+    return load_model(job, entry.folder, std::move(trained_on));
 }
 
 Artifacts extend(const Job& job) {
@@ -289,11 +305,18 @@ NodeType generator_node(const Manifest& generator) {
                   {{"model", PortType::model}},
                   generator.params,
                   train,
-                  [&generator](Vertex& vertex, const auto&...) { vertex.generator = &generator; }};
+                  [&generator](Vertex& vertex, const auto&...) {
+                      if (vertex.has("from") && vertex.generator != &generator) {
+                          throw UsageError(fmt::format("{} cannot start from a model of {}",
+                                                       generator.name, vertex.generator->name));
+                      }
+                      vertex.generator = &generator;
+                  }};
     type.plugin = &generator;
     // A generator refuses a combination of parameters when it is made.
     type.prepare = [](const Job& job) { generator_for(job.vertex); };
     if (generator.trains) type.inputs = {{"corpus"}, {"valid", PortType::corpus, true}};
+    if (generator.fine_tunes) type.inputs.push_back({"from", PortType::model, true});
     if (std::ranges::count(type.params, "seed", &registry::ParamSpec::name) == 0)
         type.params.push_back(declare::seed());
     return type;

@@ -3,6 +3,7 @@
 #include "evaluate/set_metrics.hpp"
 #include "evaluate/track_matching.hpp"
 #include "graph/catalogue.hpp"
+#include "graph/likelihood.hpp"
 #include "graph/metric_list.hpp"
 #include "graph/services.hpp"
 #include "graph/set_names.hpp"
@@ -97,6 +98,7 @@ void add_pieces_of_systems(Results& results) {
 
 Artifacts evaluate_sets(const Job& job) {
     evaluate::Evaluation evaluation = job.vertex.evaluation;
+    const auto likelihoods = bind_likelihoods(job, evaluation);
     evaluation.seed = job.seed();
     evaluation.preparation = preparation_of(job);
     SetNamer name(job);
@@ -166,7 +168,7 @@ Value with_metric_nodes(const Vertex& vertex, Purpose purpose, const Installatio
         // Thresholds and reports find a set or pair metric by its plugin's name.
         const bool keeps_name = needs_reference(link) && seen.insert(metric.type).second;
         params["metrics"].push_back(
-            Value::object({{"use", metric.type->name},
+            Value::object({{"use", metric.has("model") ? likelihood_of_a_node : metric.type->name},
                            {"params", given},
                            {"label", keeps_name ? metric.type->name : metric.id}}));
     }
@@ -264,6 +266,12 @@ std::vector<NodeType> result_nodes(const Installation& installation) {
         if (plugin.kind == registry::Kind::set_metric || plugin.kind == registry::Kind::pair_metric)
             types.push_back(metric_node(plugin, compare));
     }
+    if (installation.plugins.find(likelihood_metric().name)) return types;
+    NodeType& likelihood = types.emplace_back(metric_node(likelihood_metric(), measure));
+    likelihood.inputs.push_back({"model", PortType::model});
+    likelihood.check = [](const Vertex& vertex, const auto&...) {
+        expect_likelihood(*vertex.generator);
+    };
     return types;
 }
 

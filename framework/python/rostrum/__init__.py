@@ -2,7 +2,7 @@
 
 from . import _core, program
 from ._core import Error, UsageError
-from .calls import features, generate, read, run, train, verify
+from .calls import features, generate, read, run, score, train, verify
 from .embeddings import Embedding, embedding, frechet_distance
 from .generators import Generator, generator
 from .judge import Judge
@@ -37,6 +37,7 @@ __all__ = [
     "read",
     "render",
     "run",
+    "score",
     "train",
     "verify",
 ]

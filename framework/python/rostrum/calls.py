@@ -118,6 +118,7 @@ def train(
     *,
     out: AnyPath,
     valid: Pieces = None,
+    from_model: AnyPath = "",
     seed: int = 0,
     cache: bool = True,
     allow_commands: bool = False,
@@ -128,14 +129,32 @@ def train(
     """Trains a generator, saves the model in `out`, and returns its figures.
 
     Other keywords are the generator's parameters. Without `valid`, a tenth of the corpus is held out.
+    `from_model` is a model of the same generator to fine-tune.
     """
     request = {"corpus": optional_set(corpus, "corpus"), "valid": optional_set(valid, "valid"), "params": params}
     return Engine(threads, plugin_path).call(
         "train",
         lambda core: core.train(
-            generator=generator, out=out, seed=seed, cache=cache, allow_commands=allow_commands, **request
+            generator=generator,
+            base=from_model,
+            out=out,
+            seed=seed,
+            cache=cache,
+            allow_commands=allow_commands,
+            **request,
         ),
     )
+
+
+def score(
+    model: AnyPath, pieces: Pieces, *, threads: int = 0, plugin_path: AnyPath | Sequence[AnyPath] = ()
+) -> pd.DataFrame:
+    """A row for each piece that the model can read, with its `nll` in nats a token, and its `tokens`."""
+    import pandas as pd
+
+    given = set_of(pieces)
+    rows = Engine(threads, plugin_path).call("score", lambda core: core.score(model, given))
+    return pd.DataFrame(rows, columns=["name", "nll", "tokens"]).set_index("name")
 
 
 @overload

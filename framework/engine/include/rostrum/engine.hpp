@@ -79,6 +79,8 @@ public:
     Value extend(const ExtendRequest& request);
     /// Writes MIDI files to `options.out` or, without that, returns the pieces.
     Outcome generate(const GenerateRequest& request);
+    /// How unlikely a model finds each piece.
+    Likelihoods score(const ScoreRequest& request);
 
     /// Writes a sound file of each readable piece, and returns them set after set.
     std::vector<RenderedPiece> render(const RenderRequest& request);

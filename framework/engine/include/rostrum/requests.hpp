@@ -226,6 +226,27 @@ struct TrainRequest {
     /// An object with the generator's parameters.
     Value params;
     RunOptions options;
+    /// A model of the same generator to fine-tune.
+    std::filesystem::path from;
+};
+
+struct ScoreRequest {
+    std::filesystem::path model;
+    Pieces corpus;
+};
+
+/// Negative log-likelihoods, in nats a token.
+struct Likelihoods {
+    struct Piece {
+        std::string name;
+        double nll = 0;
+        std::size_t tokens = 0;
+    };
+    /// Over the tokens of all pieces.
+    double nll = 0;
+    std::size_t tokens = 0;
+    std::vector<Piece> pieces;
+    std::vector<SkippedPiece> skipped;
 };
 
 struct ExtendRequest {
