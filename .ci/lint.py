@@ -29,6 +29,9 @@ def units() -> list[Unit]:
         for file in ROOT.glob(pattern):
             language = "-std=c17" if file.suffix == ".c" else "-std=c++20"
             found.append((str(file), [language, sdk]))
+    neural = [flags for file, flags in found if "basic_rnn" in file]
+    kit = f"-I{ROOT}/plugins/generators/kit/include"
+    found += [(str(ROOT / "sdk/templates/neural-generator/my_plugin.cpp"), [*flags, kit]) for flags in neural[:1]]
     # The slow ones first, so that no core waits at the end.
     return sorted(found, key=lambda unit: not any("torch" in flag for flag in unit[1]))
 

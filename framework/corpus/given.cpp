@@ -178,6 +178,11 @@ private:
     bool is_merged_ = false;
 };
 
+struct Found {
+    const Primer* primer = nullptr;
+    std::optional<GivenMaterial> material;
+};
+
 Primer primer_of(const Piece& piece) {
     Tick last_onset = 0;
     for (const Track& track : piece.all_tracks())
@@ -216,6 +221,32 @@ struct Primers::Library {
     PrimerIndex index;
     boost::unordered_flat_map<std::string, std::size_t> by_stem;
     std::string digest;
+
+    /// Among all keys a few notes are easily found by chance, so a transposed primer must be
+    /// whole and long.
+    Found find(const Piece& piece, std::optional<std::size_t> expected, bool is_transposed) const {
+        constexpr double least_transposed_quality = 15;
+        std::vector<std::size_t> shortlist = index.shortlist(piece);
+        if (expected) {
+            std::erase(shortlist, *expected);
+            shortlist.insert(shortlist.begin(), *expected);
+        }
+        const Aligner aligner(piece);
+        Found best;
+        double to_beat = is_transposed ? least_transposed_quality : 0;
+        for (const std::size_t number : shortlist) {
+            const Alignment alignment = aligner.align(primers[number].tracks);
+            // A whole primer beats a longer one that begins alike and agrees a little further by
+            // luck.
+            const double quality = alignment.quality * (alignment.is_whole ? 1.25 : 1);
+            if (quality <= to_beat || (is_transposed && !alignment.is_whole)) continue;
+            GivenMaterial found(piece, alignment);
+            if (!found.exists()) continue;
+            best = {&primers[number], std::move(found)};
+            to_beat = quality;
+        }
+        return best;
+    }
 };
 
 Primers::Primers(const Corpus& primers) {
@@ -244,35 +275,26 @@ const std::string& Primers::name(std::size_t primer) const {
 bool Primers::mark(Score& output, std::optional<std::size_t> expected) const {
     const bool is_marked = output.primer_end > 0 || has_given_track(output);
     if (is_marked && !output.origin.empty()) return true;
-    const Piece piece = output.view();
-    std::vector<std::size_t> shortlist = library_->index.shortlist(piece);
     const auto namesake = library_->by_stem.find(stem_of(output.name));
     if (!expected && namesake != library_->by_stem.end()) expected = namesake->second;
-    if (expected) {
-        std::erase(shortlist, *expected);
-        shortlist.insert(shortlist.begin(), *expected);
-    }
 
-    const Aligner aligner(piece);
-    const Primer* best = nullptr;
-    std::optional<GivenMaterial> material;
-    double to_beat = 0;
-    for (const std::size_t number : shortlist) {
-        const Alignment alignment = aligner.align(library_->primers[number].tracks);
-        // A whole primer beats a longer one that begins alike and agrees a little further by luck.
-        const double quality = alignment.quality * (alignment.is_whole ? 1.25 : 1);
-        if (quality <= to_beat) continue;
-        GivenMaterial found(piece, alignment);
-        if (!found.exists()) continue;
-        best = &library_->primers[number];
-        material = std::move(found);
-        to_beat = quality;
+    Found found = library_->find(output.view(), expected, false);
+    // A model that moves its primer to C may not move it back.
+    Score moved;
+    for (int trial = 1; trial <= 24 && !found.material; ++trial) {
+        moved = output;
+        const int shift = trial % 2 == 0 ? trial / 2 : -(trial + 1) / 2;
+        for (Note& note : moved.notes) {
+            if (!moved.tracks[note.track].is_drums)
+                note.pitch = static_cast<std::uint8_t>(std::clamp(note.pitch + shift, 0, 127));
+        }
+        found = library_->find(moved.view(), expected, true);
     }
-    if (!best) return is_marked;
-    output.origin = best->name;
+    if (!found.material) return is_marked;
+    output.origin = found.primer->name;
     if (!is_marked) {
-        material->mark(output, std::llround(best->last_length *
-                                            static_cast<double>(output.ticks_per_quarter)));
+        found.material->mark(output, std::llround(found.primer->last_length *
+                                                  static_cast<double>(output.ticks_per_quarter)));
     }
     return true;
 }

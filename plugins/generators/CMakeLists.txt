@@ -57,6 +57,11 @@ if(ROSTRUM_WITH_TORCH)
     target_precompile_headers(rostrum_neural REUSE_FROM rostrum_torch)
     target_link_libraries(rostrum_neural
         PUBLIC rostrum_sequences rostrum_torch PRIVATE nlohmann_json::nlohmann_json)
+
+    # A wheel's torch may be replaced under it, so only the toolchain's build offers the kit.
+    if(NOT ROSTRUM_TORCH_PACKAGE)
+        include(kit/cmake/install.cmake)
+    endif()
 endif()
 
 # Gives a plugin, library, test or benchmark the shared neural code and the precompiled header.

@@ -1,5 +1,5 @@
 # find_package(Rostrum) gives rostrum_add_plugin, the headers as Rostrum::sdk, librostrum as
-# Rostrum::library, and the program as Rostrum::rostrum.
+# Rostrum::library, and the program as Rostrum::rostrum. The component `kit` adds Rostrum::kit.
 get_filename_component(Rostrum_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 
 if(NOT TARGET Rostrum::sdk)
@@ -31,3 +31,12 @@ if(NOT TARGET Rostrum::sdk)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/RostrumPlugin.cmake")
+
+if(kit IN_LIST Rostrum_FIND_COMPONENTS)
+    include("${CMAKE_CURRENT_LIST_DIR}/RostrumKit.cmake" OPTIONAL RESULT_VARIABLE Rostrum_kit_FOUND)
+    if(NOT Rostrum_kit_FOUND)
+        set(Rostrum_FOUND FALSE)
+        set(Rostrum_NOT_FOUND_MESSAGE "This installation has no generator kit. \
+A checkout has it after `./run build`, and so has what `./run install` makes.")
+    endif()
+endif()

@@ -95,6 +95,18 @@ TEST(Primers, AnOpeningIsFoundAfterATokeniser) {
     }
 }
 
+TEST(Primers, AnOpeningIsFoundInAnotherKeyButNotInAnotherSong) {
+    const Primers primers = primers_of(100, [](const Score& song) { return first_bars(song, 4); });
+    for (int seed = 0; seed < 100; seed += 9) {
+        Score output = loose_song(seed);
+        transpose(output, (seed % 23) - 11);
+        ASSERT_TRUE(primers.mark(output = tokenised(output)));
+        EXPECT_EQ(output.origin, std::to_string(seed) + ".mid");
+        Score other = loose_song(1000 + seed);
+        EXPECT_FALSE(primers.mark(other));
+    }
+}
+
 TEST(Primers, AnOpeningIsFoundWhenOnlyItsSecondsAreKept) {
     Score output = loose_song(3);
     output.tempos.clear();

@@ -4,6 +4,12 @@
 
 namespace rostrum::test {
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool is_sanitized = true;
+#else
+constexpr bool is_sanitized = false;
+#endif
+
 /// These build with the system's own compiler, as users do.
 class Authoring : public Program {
 protected:
@@ -23,6 +29,23 @@ TEST_F(Authoring, NewPluginsOfTheOtherKindsBuildAndPassTheirTests) {
     }
     EXPECT_TRUE(holds(fails(1, {"new", "metric", "fresh"}), {"exists"}));
     EXPECT_TRUE(holds(fails(2, {"new", "metric", "pitch_count"}), {"taken"}));
+}
+
+TEST_F(Authoring, ANewNeuralGeneratorLearnsSamplesAndScores) {
+    if (!fs::exists(build_dir() / "lib/rostrum/librostrum_neural.a") || is_sanitized)
+        GTEST_SKIP() << "skipped: needs the generator kit, built without a sanitizer";
+    const Outcome built =
+        shell("rostrum new generator tiny --neural; cmake -S tiny -B built; cmake --build built\n"
+              "ctest --test-dir built; export ROSTRUM_PLUGIN_PATH=built\n"
+              "for steps in 1 40; do rostrum train tiny folk --set steps=$steps --out model$steps\n"
+              "  rostrum score model$steps folk --format json >$steps.json; done\n"
+              "rostrum generate model40 --count 3 --set top_p=0.9 --out pieces");
+    ASSERT_EQ(built.status, 0) << built.out << built.err;
+    EXPECT_TRUE(holds(built.out, {"0 tests failed out of 1"}));
+    EXPECT_LT(read_json(here / "40.json")["nll"].number(),
+              read_json(here / "1.json")["nll"].number() / 2);
+    EXPECT_TRUE(fs::exists(here / "pieces/002.mid"));
+    EXPECT_LT(std::ranges::count(read_file(here / "tiny/tiny.cpp"), '\n'), 100);
 }
 
 TEST_F(Authoring, ANewTransformPassesItsTestsAndIsAGraphNode) {

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 import rostrum
 from tunes import program
 
@@ -16,6 +17,13 @@ def test_trains_and_generates_as_the_program_does(real: Path, judge: rostrum.Jud
     pieces = rostrum.generate("ours", 12, seed=3)
     assert len(pieces) == 12
     assert judge.score(pieces)["score"].tolist() == judge.score(folder)["score"].tolist()
+
+
+def test_scores_and_fine_tunes(real: Path) -> None:
+    figures = rostrum.train("markov", real, valid=real, out="base", order=1)
+    table = rostrum.score("base", real)
+    assert (table["nll"] * table["tokens"]).sum() / table["tokens"].sum() == pytest.approx(figures["valid_nll"])
+    assert rostrum.train("markov", real, from_model="base", out="tuned")["order"] == 1
 
 
 def test_runs_a_graph_with_a_python_metric(real: Path) -> None:

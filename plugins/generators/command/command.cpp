@@ -77,7 +77,7 @@ struct Command {
     std::vector<std::string> depends_on;
     std::string folder = ".";
     double time_limit = 3600;
-    bool repeats_primer = true;
+    std::optional<bool> repeats_primer;
     static constexpr std::tuple params{
         param(&Command::arguments, "arguments", "The program, then its arguments"),
         param(&Command::depends_on, "depends_on",
@@ -86,7 +86,8 @@ struct Command {
         param(&Command::folder, "folder", "Where it runs").folder(),
         param(&Command::time_limit, "time_limit", "Seconds until it is stopped").range(0.1, 1e7),
         param(&Command::repeats_primer, "repeats_primer",
-              "Whether each piece that it writes begins with its primer")};
+              "Whether each piece that it writes begins with its primer; if unset, it does where "
+              "the primer is found in it")};
 
     struct Sampling {
         std::optional<double> temperature;
@@ -123,8 +124,9 @@ struct Command {
         std::vector<Score> pieces = collect(job, fields["out"], printed);
         for (std::size_t index = 0; index < job.count(); ++index) {
             Score& piece = pieces[index];
-            if (primers) piece.origin = given[index].name;
-            if (primers && repeats_primer && !piece.notes.empty())
+            // The host looks for the primer in a piece that names no origin.
+            if (primers && repeats_primer.has_value()) piece.origin = given[index].name;
+            if (primers && repeats_primer == true && !piece.notes.empty())
                 piece.primer_end = piece.view().tick_at(given[index].seconds);
             job.emit(index, piece.view());
         }

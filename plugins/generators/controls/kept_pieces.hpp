@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../common/state_field.hpp"
+#include "../kit/state_field.hpp"
 
 #include <rostrum/generator.hpp>
 

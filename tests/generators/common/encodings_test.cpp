@@ -63,6 +63,17 @@ TEST(PerformanceEncoding, KnownEvents) {
               (Tokens{380, 60, 64, 305, 192, 356, 64, 256, 192, 355, 355, 279, 188}));
 }
 
+TEST(PerformanceGuide, KeepsTheChanceOfARelease) {
+    const auto guide = performance::guide(10)->clone();
+    for (const Token token : {380, 60, 64, 300}) guide->accept(token);
+    std::vector<float> logits(performance::vocabulary);
+    guide->forbid(logits);
+    for (int pitch = 0; pitch < 128; ++pitch) {
+        EXPECT_NEAR(std::exp(logits[performance::first_off + pitch]),
+                    pitch == 60 || pitch == 64 ? 64 : 0, 0.1);
+    }
+}
+
 TEST(PerformanceEncoding, RoundTrips) {
     Random random(2);
     for (int trial = 0; trial < 200; ++trial) {

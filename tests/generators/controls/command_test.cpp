@@ -17,7 +17,8 @@ FileRig program(const Scratch& folder, const std::string& script,
     more.insert(more.begin(), {"sh", "-c", script, "model", "{out}"});
     return FileRig("command", Value::object({{"arguments", more},
                                              {"folder", folder.path().string()},
-                                             {"time_limit", time_limit}}));
+                                             {"time_limit", time_limit},
+                                             {"repeats_primer", true}}));
 }
 
 constexpr const char* write_one_tune = R"(printf 'X:1\nL:1/4\nK:C\nCDEF|\n' > "$1/tune.abc")";

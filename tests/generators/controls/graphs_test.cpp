@@ -44,6 +44,30 @@ TEST(CommandGraph, TheManualsExampleNeedsConsentAndIsCachedByItsScript) {
     EXPECT_EQ(runs_so_far(), 8);
 }
 
+TEST(CommandGraph, CountsAsAPrimerOnlyWhatIsOne) {
+    const Scratch folder;
+    const std::string opening = "X:1\nL:1/8\nK:C\nCDEF GABc|cBAG FEDC|";
+    const std::string ending = "EGce dBGD|FAcf edcB|\n";
+    folder.write("primer.abc", opening + "\n");
+    folder.write("both.abc", opening + ending);
+    folder.write("new.abc", "X:1\nL:1/8\nK:C\n" + ending);
+    for (const std::string written : {"both", "new"}) {
+        folder.write("graph.json", R"({"format": 1, "nodes": {
+            "primer": {"use": "corpus", "params": {"path": "primer.abc"}},
+            "model": {"use": "command", "params": {"folder": ".", "arguments": ["sh", "-c",
+                      "cp )" + written +
+                                       R"(.abc \"$0\"", "{out}", "{primers}"]}},
+            "pieces": {"use": "sample", "in": {"model": "model", "primers": "primer"},
+                       "params": {"count": 1}},
+            "notes": {"use": "note_count", "in": {"corpus": "pieces"}}}})");
+        const auto outcome =
+            rostrum(folder, {"run", "graph.json", "--allow-commands", "--out", written});
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        const Value results = read_json(folder / written / "results.json");
+        EXPECT_EQ(results["sets"].items().at(0)["features"]["notes"]["mean"], 16) << written;
+    }
+}
+
 TEST(SensitivityGraph, EachFaultIsNoticedByTheMetricsThatShould) {
     SKIP_WITHOUT_SHARED();
     const Scratch folder;

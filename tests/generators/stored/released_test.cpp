@@ -5,6 +5,8 @@
 #include <support/json_text.hpp>
 
 #include <cmath>
+#include <ranges>
+#include <set>
 
 namespace rostrum::test {
 namespace {
@@ -47,6 +49,44 @@ TEST(Released, EveryModelSamplesAsItDid) {
         const double mean = sum / count;
         EXPECT_NEAR(mean, expected[name].number(),
                     3 * std::sqrt(2 * (squares / count - mean * mean) / count));
+    }
+}
+
+/// Fine-tuning by next to nothing on a model's own corpus holds out the pieces that its training
+/// did.
+TEST(Released, EveryNetworkGivesItsHeldOutPiecesTheLikelihoodThatItDid) {
+    SKIP_WITHOUT_RELEASE();
+    if (!is_built("basic_rnn")) GTEST_SKIP() << "skipped: needs the neural generators";
+    const Scratch folder;
+    const auto gather = [&](const char* corpus, const std::string& prefix, std::size_t count) {
+        std::set<fs::path> files(fs::directory_iterator(shared("data") / corpus), {});
+        std::erase_if(files, [&](const fs::path& file) {
+            return !file.filename().string().starts_with(prefix);
+        });
+        fs::create_directories(folder / corpus);
+        for (const fs::path& file : files | std::views::take(count))
+            fs::copy(file, folder / corpus);
+        return corpus;
+    };
+    const char* tunes = gather("nottingham", "reelsa-c", 60);
+    const char* piano = gather("piano", "", 12);
+    for (const auto& [name, corpus] : {std::pair("basic_rnn", tunes),
+                                       {"music_vae", tunes},
+                                       {"transformer-melody", tunes},
+                                       {"transformer-given-chords", tunes},
+                                       {"transformer-voices", gather("chorales/valid", "", 76)},
+                                       {"transformer-performance", piano},
+                                       {"performance_rnn", piano}}) {
+        const fs::path model = released / "models" / name;
+        const Value stored = read_json(model / "model.json");
+        const Outcome tuned = rostrum(folder, {"train", stored["generator"].text(), corpus,
+                                               "--from", model, "--out", name, "--set", "steps=1",
+                                               "--set", "learning_rate=1e-8", "--format", "json"});
+        ASSERT_EQ(tuned.status, 0) << name << tuned.err;
+        const double nll = stored["figures"]["valid_nll"].number();
+        // The VAE's figure draws its latents at random.
+        const double share = stored["generator"] == "music_vae" ? 0.02 : 0.001;
+        EXPECT_NEAR(tuned.json()["valid_nll"].number(), nll, share * nll) << name;
     }
 }
 

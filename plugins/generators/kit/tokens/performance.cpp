@@ -1,5 +1,7 @@
 #include "kit/tokens/performance.hpp"
 
+#include "kit/kernels/vector_math.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -94,6 +96,13 @@ Tokens encode_up_to(std::span<const TimedNote> notes, std::size_t limit) {
     return tokens;
 }
 
+float log_sum_exp(std::span<const float> logits) {
+    const float largest = std::ranges::max(logits);
+    if (std::isinf(largest)) return largest;
+    std::array<float, pitches> weights;
+    return largest + std::log(softmax_weights(logits, 1, weights.data()));
+}
+
 class PerformanceGuide final : public Guide {
 public:
     explicit PerformanceGuide(double seconds) : end_(step_at(seconds)) { onsets_.fill(silent); }
@@ -115,9 +124,16 @@ public:
             logits[static_cast<std::size_t>(first_off + (oldest - onsets_.begin()))] = 0;
             return;
         }
+        const auto offs = logits.subspan(first_off, pitches);
+        const float wanted = log_sum_exp(offs);
         for (std::size_t pitch = 0; pitch < onsets_.size(); ++pitch) {
             logits[first_on + pitch] = onsets_[pitch] == silent ? logits[first_on + pitch] : never;
-            logits[first_off + pitch] = onsets_[pitch] < now_ ? logits[first_off + pitch] : never;
+            offs[pitch] = onsets_[pitch] < now_ ? offs[pitch] : never;
+        }
+        // An off for a silent pitch is a release that has missed its note. Were its chance lost,
+        // notes would hang.
+        if (const float left = log_sum_exp(offs); left > never) {
+            for (float& off : offs) off += wanted - left;
         }
         if (latest_ >= first_velocity) {
             forbid_range(first_off, vocabulary);
