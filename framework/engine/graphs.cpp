@@ -26,6 +26,33 @@ graph::Description comparison_graph(const CompareRequest& request) {
     return graph;
 }
 
+/// Adds the reports that were asked for or have a setting, and leaves the metrics the other
+/// settings.
+void add_reports(graph::Description& graph, const CompareRequest& request,
+                 const registry::Registry& plugins) {
+    const auto node_of = [&](const std::string& report) -> graph::Node& {
+        const std::string name = "--reports " + report;
+        const auto found = std::ranges::find(graph.nodes, name, &graph::Node::name);
+        if (found != graph.nodes.end()) return *found;
+        const auto& plugin = plugins.get(report, registry::Kind::report);
+        return graph.nodes.emplace_back(graph::Node{name, plugin.name, {{"results", {"compare"}}}});
+    };
+    for (const std::string& report : request.reports) node_of(report);
+    if (!request.params["set"].is_list() || request.options.out.empty()) return;
+    Value others = Value::list();
+    for (const Value& setting : request.params["set"].items()) {
+        const std::string text = setting.is_text() ? setting.text() : "";
+        const std::size_t dot = text.find('.');
+        const auto* plugin = dot == std::string::npos ? nullptr : plugins.find(text.substr(0, dot));
+        if (plugin && plugin->kind == registry::Kind::report) {
+            node_of(plugin->name).set(text.substr(dot + 1));
+        } else {
+            others.push_back(setting);
+        }
+    }
+    std::ranges::find(graph.nodes, "compare", &graph::Node::name)->params["set"] = others;
+}
+
 } // namespace
 
 Outcome Engine::run(const GraphRequest& request) {
@@ -90,10 +117,7 @@ Outcome Engine::compare(const CompareRequest& request) {
         throw UsageError("reports need a folder to write to");
     session.hold(request.reference);
     graph::Description graph = comparison_graph(request);
-    for (const std::string& report : request.reports) {
-        const auto& plugin = session.installation().plugins.get(report, registry::Kind::report);
-        graph.nodes.push_back({"--reports " + report, plugin.name, {{"results", {"compare"}}}});
-    }
+    add_reports(graph, request, session.installation().plugins);
     const graph::Plan plan(graph, session.installation());
     return engine::outcome_of(session.execute(plan, request.options));
 }

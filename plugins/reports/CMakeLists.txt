@@ -22,13 +22,13 @@ target_link_libraries(report_templates PUBLIC report_text PRIVATE pantor::inja)
 
 add_library(report_document STATIC
     charts/arrays.cpp charts/axes.cpp charts/curves.cpp charts/intervals.cpp charts/panel.cpp
-    charts/piano_roll.cpp document/document.cpp document/svg.cpp document/writers.cpp)
+    document/document.cpp document/roll.cpp document/svg.cpp document/writers.cpp)
 target_link_libraries(report_document PUBLIC report_templates)
 
 add_library(report_content STATIC
     content/answer.cpp content/compose.cpp content/copying.cpp content/distances.cpp
     content/features.cpp content/models.cpp content/performance.cpp content/pieces.cpp
-    content/paired.cpp content/record.cpp
+    content/paired.cpp content/players.cpp content/problems.cpp content/record.cpp
     content/selection.cpp content/study.cpp content/sweeps.cpp content/tree.cpp)
 target_link_libraries(report_content PUBLIC report_document)
 

@@ -246,6 +246,8 @@ CsvFile pieces_file(const Results& results, const std::vector<Feature>& features
     const bool has_scores =
         std::ranges::any_of(measured, [](const Set& set) { return set.scores.has_value(); });
     if (has_scores) columns.emplace_back("score");
+    const std::vector<std::string> aspects = results.aspect_names();
+    for (const std::string& aspect : aspects) columns.push_back("score[" + aspect + "]");
     CsvFile file(columns);
     std::vector<double> row;
     const auto add = [&](const std::vector<double>& values, std::size_t piece, std::size_t size) {
@@ -260,6 +262,7 @@ CsvFile pieces_file(const Results& results, const std::vector<Feature>& features
             for (const Feature& feature : features)
                 add(set.values->of(feature.key), piece, feature.size);
             if (has_scores) add(scores, piece, 1);
+            for (const std::string& aspect : aspects) add(set.aspects.of(aspect), piece, 1);
             file.add_row(set.name, (*set.names)[piece], row);
         }
     }

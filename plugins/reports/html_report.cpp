@@ -8,8 +8,8 @@ namespace rostrum::reports {
 struct HtmlReport {
     static constexpr About about{.name = "html_report",
                                  .version = 1,
-                                 .summary = "One page that works offline: the verdict, every table "
-                                            "and figure, and piano rolls that play."};
+                                 .summary = "One page that works offline: the ranking, what is "
+                                            "wrong, piano rolls that play, and every figure."};
 
     std::string title;
     int pieces = PieceChoice{}.count;

@@ -6,9 +6,10 @@
 namespace rostrum::reports {
 
 struct MarkdownReport {
-    static constexpr About about{.name = "markdown_report",
-                                 .version = 1,
-                                 .summary = "The verdict and every table, in GitHub's Markdown."};
+    static constexpr About about{
+        .name = "markdown_report",
+        .version = 1,
+        .summary = "The ranking, what is wrong and every table, in GitHub's Markdown."};
 
     std::string title;
     static constexpr std::tuple params{

@@ -272,8 +272,8 @@ struct SurveyReport {
         document.add(std::move(left_out));
 
         job.write("analysis.html", html_page(document));
-        for (const Figure& figure : standalone_figures(document))
-            job.write(figure.id + ".svg", standalone_svg(figure));
+        for (const Figure* figure : document.all<Figure>())
+            job.write(figure->id + ".svg", standalone_svg(*figure));
     }
 };
 

@@ -83,7 +83,10 @@ Commands graph_commands() {
          {"--train", "What the candidates' models were trained on, for the copy audit."},
          {"--primers", "The openings or tracks that the models were given, to be left out."},
          out,
-         {"--reports", "Report plugins to run as well as the default ones.", Option::many}});
+         {"--reports",
+          "Report plugins to run as well as the default ones. --set reaches any report: "
+          "html_report.pieces=0.",
+          Option::many}});
     return {
         {"run",
          "Run a graph.",

@@ -108,32 +108,5 @@ const synthesiser = (() => {
     advance();
   }
 
-  // Brings a `.player` element to life: its button starts and stops, and a click on its `.timeline` plays from there.
-  function attach(player) {
-    const button = player.querySelector("button");
-    const timeline = player.querySelector(".timeline");
-    const length = Number(player.dataset.seconds);
-    const show = (playing) => {
-      player.classList.toggle("playing", playing);
-      button.textContent = playing ? "Stop" : "Play";
-    };
-    const start = (from) => {
-      play(player.dataset.notes, from, length, {
-        moved(seconds) {
-          player.dataset.position = seconds.toFixed(2);
-          player.style.setProperty("--played", length > 0 ? seconds / length : 0);
-        },
-        stopped: () => show(false),
-      });
-      show(true);
-      player.dispatchEvent(new Event("started", { bubbles: true }));
-    };
-    button.addEventListener("click", () => (player.classList.contains("playing") ? stop() : start(0)));
-    timeline.addEventListener("click", (event) => {
-      const box = timeline.getBoundingClientRect();
-      start(Math.max(0, (event.clientX - box.left) / box.width) * length);
-    });
-  }
-
-  return { attach, play, stop };
+  return { play, stop };
 })();

@@ -70,18 +70,4 @@ struct LineChart {
 
 Panel line_chart(const LineChart& chart, double width, double height);
 
-struct RollNote {
-    double start = 0; ///< In seconds, as is `length`.
-    double length = 0;
-    int pitch = 0;
-    int velocity = 0;
-    bool drum = false;
-    bool marked = false;
-};
-
-/// Time runs over the whole width, so that a page can move a cursor across it. `offset` is added to
-/// the times shown.
-Panel piano_roll(std::string_view title, std::span<const RollNote> notes, double seconds,
-                 double offset);
-
 } // namespace rostrum::reports

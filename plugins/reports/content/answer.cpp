@@ -1,4 +1,4 @@
-#include <results/wording.hpp>
+#include <results/paired_wording.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -40,19 +40,23 @@ std::string runs_text(const std::set<std::size_t>& numbers) {
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string score_caption(const Selection& shown) {
-    const std::string_view overlaps =
-        "The score is the mean, over the features, of how far distances between a system and the "
-        "reference overlap with distances within each. ";
-    return fmt::format("{}The ceiling is what one part of the reference scores against the rest. "
-                       "Intervals come from resampling pieces{}.",
-                       shown.all.aspect_names().empty() ? overlaps : "",
-                       shown.all.study ? ", and from the spread between seeds" : "");
+/// What a reader must know before any figure.
+std::string meaning_of_score(const Selection& shown) {
+    if (shown.all.pair_metrics) {
+        return fmt::format("The paired score, which is {}, says how close each output is to its "
+                           "own target, and chance is what it scores against other targets.",
+                           text(results::wording::paired_score_formula(shown.all)));
+    }
+    return fmt::format(
+        "The score, from 0 to 1, {}, and the ceiling is what real music itself scores: a system "
+        "that reaches it cannot be told from the reference.",
+        shown.all.aspect_names().empty()
+            ? "is the mean overlap between a system and the reference over the features"
+            : "says how much a system’s music is like the reference");
 }
 
 Figure ranking_figure(const Selection& shown) {
-    IntervalChart chart{.axis = "Score (1 is the same as the reference)",
-                        .range = {.low = 1, .high = 1}};
+    IntervalChart chart{.axis = "Score", .range = {.low = 1, .high = 1}};
     bool any_flagged = false;
     for (const auto& [rank, comparison, set] : shown.best) {
         const bool flagged = rank.flagged;
@@ -69,7 +73,8 @@ Figure ranking_figure(const Selection& shown) {
     Figure figure{
         .id = "ranking",
         .title = "Closeness to the reference",
-        .caption = score_caption(shown),
+        .caption = fmt::format("Intervals come from resampling pieces{}.",
+                               shown.all.study ? ", and from the spread between seeds" : ""),
         .keys = {legend_key("Score and 95% interval", ranked_style),
                  legend_key("Ceiling: real music",
                             {.colour = colour::ink, .marker = Marker::none, .stroke = "upright"})},
@@ -79,6 +84,12 @@ Figure ranking_figure(const Selection& shown) {
         figure.keys.push_back(legend_key("Flagged, and ranked last", flagged_style));
     }
     return figure;
+}
+
+Cell system_cell(const results::Rank& rank, const Selection& shown) {
+    return {.text = text(rank.candidate),
+            .detail = rank.flagged ? "(flagged)" : "",
+            .target = diagnosis_id(rank, shown)};
 }
 
 Table ranking_table(const Selection& shown) {
@@ -102,10 +113,11 @@ Table ranking_table(const Selection& shown) {
                     percent(shown.all.sets.front().valid_share),
                     tests_all ? "" : ", among the leader and its neighbours"),
                 .columns = {"Rank", "System", "Pieces", "Valid", "Score", "Ceiling", "Level with"},
-                .text_columns = 2};
+                .text_columns = 2,
+                .sortable_rows = systems};
     for (const auto& [rank, comparison, set] : shown.ranked) {
         table.rows.push_back({{std::to_string(rank.rank)},
-                              {text(rank.candidate), rank.flagged ? "(flagged)" : ""},
+                              system_cell(rank, shown),
                               {std::to_string(set.pieces)},
                               {percent(rank.valid_share)},
                               estimate_cell(rank.score, rank.score_interval),
@@ -116,14 +128,23 @@ Table ranking_table(const Selection& shown) {
     return table;
 }
 
+/// A score stands out if it lies below the ceiling beyond noise, and by enough to matter.
+Cell against_ceiling(double score, Interval ends, double ceiling) {
+    Cell cell = estimate_cell(score, ends, 2);
+    cell.shade = ends.high < ceiling ? shade_of(score, ceiling) : 0;
+    cell.strong = cell.shade > 0;
+    return cell;
+}
+
 Table aspect_table(const Selection& shown) {
     const std::vector<std::string> aspects = shown.all.aspect_names();
     const bool has_detection = shown.all.has_detection();
     Table table{.id = "aspects",
                 .title = "Scores by aspect",
-                .caption = "Brackets hold 95% intervals. The ceiling is real music’s score, at "
-                           "the size of the first system.",
-                .columns = {"System"}};
+                .caption = "Bold marks a score clearly below its ceiling, and brackets hold 95% "
+                           "intervals. The last row is for sets of the first system’s size.",
+                .columns = {"System", "Overall"},
+                .sortable_rows = shown.ranked.size()};
     if (aspects.empty() && !has_detection) return table;
     for (const std::string& aspect : aspects) table.columns.push_back(heading(text(aspect)));
     if (has_detection) {
@@ -132,17 +153,21 @@ Table aspect_table(const Selection& shown) {
                          "is chance, and 1 is always.";
     }
     for (const auto& [rank, comparison, set] : shown.ranked) {
-        auto& row = table.rows.emplace_back(std::vector<Cell>{{text(rank.candidate)}});
+        auto& row = table.rows.emplace_back(
+            std::vector{system_cell(rank, shown),
+                        against_ceiling(rank.score, rank.score_interval, rank.ceiling)});
         for (const std::string& aspect : aspects) {
             const results::AspectScore scored = comparison.aspect(aspect);
-            row.push_back(estimate_cell(scored.score, scored.score_interval, 2));
+            row.push_back(against_ceiling(scored.score, scored.score_interval, scored.ceiling));
         }
         const auto [auc, ends] = comparison.detection.value_or(results::Detection());
         if (has_detection) row.push_back(estimate_cell(auc, ends, 2));
     }
-    auto& ceilings = table.rows.emplace_back(std::vector<Cell>{{"Ceiling"}});
+    const Comparison& first = shown.ranked.front().comparison;
+    auto& ceilings =
+        table.rows.emplace_back(std::vector<Cell>{{"Ceiling"}, {fixed(first.ceiling, 2)}});
     for (const std::string& aspect : aspects)
-        ceilings.push_back({fixed(shown.ranked.front().comparison.aspect(aspect).ceiling, 2)});
+        ceilings.push_back({fixed(first.aspect(aspect).ceiling, 2)});
     ceilings.resize(table.columns.size());
     return table;
 }
@@ -213,7 +238,7 @@ std::string caveats(const Selection& shown) {
     }
     if (shown.best.size() < shown.ranked.size()) {
         sentences.push_back(fmt::format(
-            "The ranking’s table lists all {} systems, and the rest of this report details the "
+            "The ranking and the faults cover all {} systems, and the rest of this report the "
             "best {}. results.json holds every figure of each.",
             shown.ranked.size(), shown.best.size()));
     }
@@ -223,47 +248,30 @@ std::string caveats(const Selection& shown) {
     return fmt::format("{}", fmt::join(sentences, " "));
 }
 
-Bullets departures(const Selection& shown) {
-    Bullets bullets;
-    for (const auto& [rank, comparison, set] : shown.best) {
-        std::vector<std::string> sentences;
-        if (rank.flagged) {
-            sentences.push_back(text(rank.text));
-        }
-        for (const results::Departure& departure : comparison.departures) {
-            sentences.push_back(text(departure.text));
-        }
-        if (sentences.empty() && comparison.score_interval.is_defined()) {
-            sentences.emplace_back("No feature differs from the reference beyond noise.");
-        }
-        for (const std::string& note : comparison.notes) {
-            sentences.push_back(text(note));
-        }
-        if (!set.faults.empty()) sentences.push_back(results::wording::faults(set));
-        bullets.push_back({text(rank.candidate), std::move(sentences)});
-    }
-    return bullets;
-}
-
 } // namespace
 
-void add_answer(Document& document, const Selection& shown) {
+void add_ranking(Document& document, const Selection& shown) {
     if (shown.all.ranking.empty()) {
         return;
     }
-    document.section("Verdict");
+    document.section("Ranking");
     document.add(Paragraph{.text = headline(shown), .tone = "lead"});
+    document.add(Paragraph{.text = meaning_of_score(shown)});
     add_warnings(document, shown);
     document.add(shown.all.pair_metrics ? paired_ranking_figure(shown) : ranking_figure(shown));
-    document.add(Paragraph{.text = caveats(shown)});
-    document.add(ranking_table(shown), {.summary = "The ranking as a table"});
-    document.add(aspect_table(shown));
-    document.add(verdict_table(shown), {.summary = "Each system against each other"});
+    Table aspects = aspect_table(shown);
+    document.add(ranking_table(shown),
+                 {.summary = "The ranking as a table", .open = aspects.rows.empty()});
+    document.add(std::move(aspects));
+    document.add(Paragraph{.text = caveats(shown), .tone = "aside"});
+}
 
-    add_pairs(document, shown);
-
-    document.section("Where each departs");
-    document.add(departures(shown));
+void add_differences(Document& document, const Selection& shown) {
+    constexpr std::size_t most_unfolded = 10;
+    Table table = verdict_table(shown);
+    const bool open = table.rows.size() <= most_unfolded;
+    document.section("Differences");
+    document.add(std::move(table), {.summary = "Each system against each other", .open = open});
 }
 
 } // namespace rostrum::reports

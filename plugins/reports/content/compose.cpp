@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "content/paired.hpp"
 #include "content/sections.hpp"
 
 namespace rostrum::reports {
@@ -21,16 +22,20 @@ Document compose(const ReportJob& job, const std::string& title, PieceChoice pie
     const results::Results all = results::from_value(job.results(), results::PieceValues::skip);
     const Selection shown(all);
     Document document(title.empty() ? default_title(shown) : title, text(shown.all.signature));
-    add_answer(document, shown);
+    const Jukebox jukebox(job, pieces);
+    add_ranking(document, shown);
+    add_problems(document, shown, jukebox);
+    add_pieces(document, shown, jukebox);
+    add_copying(document, shown, jukebox);
+    add_pairs(document, shown);
     add_study(document, shown);
-    add_copying(document, shown);
+    add_differences(document, shown);
     add_features(document, shown);
     add_distances(document, shown);
     add_parts(document, shown);
     document.section("Sweeps");
     if (!all.study) add_sweeps(document, shown);
     add_training(document, shown);
-    add_pieces(document, shown, job, pieces);
     add_record(document, shown);
     return document;
 }

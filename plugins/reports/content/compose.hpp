@@ -7,8 +7,8 @@
 namespace rostrum::reports {
 
 struct PieceChoice {
-    int count = 1; ///< Of each kind, for each set.
-    double seconds = 30;
+    int count = 1; ///< Of each kind, for each set. With 0 the report holds no music.
+    double seconds = 60;
 };
 
 /// The whole report on a comparison.

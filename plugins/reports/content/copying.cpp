@@ -5,8 +5,27 @@
 #include "content/sections.hpp"
 
 namespace rostrum::reports {
+namespace {
 
-void add_copying(Document& document, const Selection& shown) {
+void add_copies(Document& document, const Selection& shown, const Jukebox& jukebox) {
+    std::vector<Pair> pairs;
+    for (const Comparison& comparison : shown.comparisons) {
+        const auto audit = results::copy_audit(comparison).value_or(results::CopyAudit());
+        for (const results::CopiedPiece& copy : longest_copies(audit, jukebox.count())) {
+            Pair& pair = pairs.emplace_back(copy_over_source(comparison, copy));
+            if (copy.notes < audit.min_notes) pair.requests[0].title = "Longest match.";
+        }
+    }
+    for (Players& players : jukebox.compare(pairs)) {
+        if (players.players.empty()) continue;
+        Fold fold{.summary = "Hear the longest of " + players.players[0].set};
+        document.add(std::move(players), std::move(fold));
+    }
+}
+
+} // namespace
+
+void add_copying(Document& document, const Selection& shown, const Jukebox& jukebox) {
     Table shares{.id = "copying",
                  .title = "Copying from the training set",
                  .columns = {"System", "Finding", "Copied", "Baseline", "Longest passage"},
@@ -58,6 +77,7 @@ void add_copying(Document& document, const Selection& shown) {
     }
     document.add(std::move(shares));
     document.add(std::move(passages), {.summary = "The longest shared passages"});
+    add_copies(document, shown, jukebox);
 }
 
 } // namespace rostrum::reports

@@ -1,7 +1,5 @@
 #include "content/paired.hpp"
 
-#include <results/paired_wording.hpp>
-
 #include <fmt/format.h>
 
 #include "charts/charts.hpp"
@@ -65,9 +63,7 @@ Figure paired_ranking_figure(const Selection& shown) {
     return {
         .id = "ranking",
         .title = "Closeness of each output to its own target",
-        .caption =
-            fmt::format("The paired score is {}. {}",
-                        text(results::wording::paired_score_formula(shown.all)), chance_caption),
+        .caption = std::string(chance_caption),
         .keys = {legend_key("Paired score and 95% interval", {}),
                  legend_key("Chance",
                             {.colour = colour::ink, .marker = Marker::none, .stroke = "upright"})},

@@ -10,31 +10,44 @@
 namespace rostrum::reports {
 
 Performance::Performance(const Piece& piece, const Excerpt& excerpt) {
+    // What is left of a note that began before the excerpt must be long enough to be heard as one.
+    constexpr double shortest_tail = 0.1;
     Score score(piece);
     apply_sustain(score);
-    for (const Note& note : score.notes) {
+    const auto unpedalled = piece.all_notes();
+    for (std::size_t i = 0; i < score.notes.size(); ++i) {
+        const Note& note = score.notes[i];
         const double start = piece.seconds(note.start);
-        if (start < excerpt.from) continue;
-        notes.push_back(
-            {.start = start,
-             .length = piece.seconds(note.end) - start,
-             .pitch = note.pitch,
-             .velocity = note.velocity,
-             .drum = score.tracks[note.track].is_drums,
-             .marked = note.start >= excerpt.marked_from && note.start < excerpt.marked_to});
+        const double end = piece.seconds(note.end);
+        const double from = std::max(start, excerpt.from.value_or(start));
+        const bool drum = score.tracks[note.track].is_drums;
+        if ((excerpt.to && start >= *excerpt.to) ||
+            (from > start && (drum || end - from < shortest_tail)))
+            continue;
+        notes.push_back({.start = from,
+                         .length = end - from,
+                         .pedalled = end - std::max(piece.seconds(unpedalled[i].end), from),
+                         .pitch = note.pitch,
+                         .velocity = note.velocity,
+                         .drum = drum,
+                         .track = note.track});
     }
-    if (notes.empty()) return;
-    offset = std::ranges::min(notes, {}, &RollNote::start).start;
-    std::erase_if(notes,
-                  [&](const RollNote& note) { return note.start - offset >= excerpt.seconds; });
     std::ranges::stable_sort(
         notes, {}, [](const RollNote& note) { return std::pair(note.start, note.pitch); });
-    notes.resize(std::min(notes.size(), excerpt.most_notes));
-    whole = notes.size() == score.notes.size();
+    offset = excerpt.from.value_or(notes.empty() ? 0 : notes[0].start);
+    double end = offset;
+    for (const RollNote& note : notes) end = std::max(end, note.start + note.length);
+    end = excerpt.to.value_or(end);
+    if (notes.size() > excerpt.most_notes) {
+        end = notes[excerpt.most_notes].start;
+        notes.resize(excerpt.most_notes);
+    }
+    seconds = std::max(end - offset, 0.0);
     for (RollNote& note : notes) {
+        const double excess = std::max(note.start + note.length - end, 0.0);
+        note.length -= excess;
+        note.pedalled = std::max(note.pedalled - excess, 0.0);
         note.start -= offset;
-        note.length = std::min(note.length, excerpt.seconds - note.start);
-        seconds = std::max(seconds, note.start + note.length);
     }
 }
 

@@ -5,28 +5,28 @@
 
 #include <cstddef>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "charts/charts.hpp"
+#include "document/roll.hpp"
 
 namespace rostrum::reports {
 
+/// In seconds. By default it runs from the first note to the end of the last.
 struct Excerpt {
-    double from = 0; ///< In seconds. Silence after it is skipped.
-    double seconds = std::numeric_limits<double>::infinity();
+    std::optional<double> from{};
+    std::optional<double> to{};
+    /// The excerpt ends early rather than hold more.
     std::size_t most_notes = std::numeric_limits<std::size_t>::max();
-    Tick marked_from = 0; ///< Notes that start from here up to `marked_to` are marked.
-    Tick marked_to = 0;
 };
 
 struct Performance {
     std::vector<RollNote> notes; ///< In order of onset, timed from `offset`.
     double offset = 0;
     double seconds = 0;
-    bool whole = true;
 
-    /// The sustain pedal is applied to the notes.
+    /// The sustain pedal is applied to the notes, and they are cut at both ends of the excerpt.
     Performance(const Piece& piece, const Excerpt& excerpt);
     /// Encodes the notes as `assets/synthesiser.js` reads them.
     std::string encoded() const;

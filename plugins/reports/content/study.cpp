@@ -225,9 +225,9 @@ void add_study(Document& document, const Selection& shown) {
     document.add(checkpoints_table(study, columns), {.summary = "Every checkpoint"});
     document.add(replicates_table(shown.all, study), {.summary = "Every seed"});
     document.add(Paragraph{
-        .text = "Below, a system’s figures are means over its seeds. Its sentences, densities and "
-                "examples are those of its median seed, and its copies those of the seed that "
-                "copies most."});
+        .text = "Throughout this report, a system’s figures are means over its seeds. Its faults, "
+                "densities and examples are those of its median seed, and its copies those of the "
+                "seed that copies most."});
 }
 
 } // namespace rostrum::reports

@@ -1,6 +1,7 @@
 #include "content/tree.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -81,6 +82,12 @@ std::string heading(std::string_view name) {
 std::string span_text(Interval ends) {
     const auto [first, last] = ends;
     return first == last ? fixed(first, 0) : fixed(first, 0) + "–" + fixed(last, 0);
+}
+
+int shade_of(double score, double ceiling) {
+    constexpr std::array shares{0.96, 0.88, 0.75, 0.5};
+    return static_cast<int>(
+        std::ranges::count_if(shares, [&](double share) { return score < share * ceiling; }));
 }
 
 Cell estimate_cell(double value, Interval ends, int decimals) {

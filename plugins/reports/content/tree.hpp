@@ -34,6 +34,8 @@ std::string figure_text(const Value& figure);
 std::string heading(std::string_view name);
 /// `[3, 8]` as "3–8".
 std::string span_text(Interval ends);
+/// How far a score falls short of real music's, as a `Cell::shade`.
+int shade_of(double score, double ceiling);
 /// A figure and its interval.
 Cell estimate_cell(double value, Interval ends, int decimals = 3);
 

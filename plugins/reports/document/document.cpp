@@ -43,35 +43,46 @@ void Document::section(std::string title) {
     sections_.push_back({.title = std::move(title)});
 }
 
-void Document::add(Paragraph paragraph) {
+void Document::add(Paragraph paragraph, Fold fold) {
     if (!paragraph.text.empty()) {
-        sections_.back().blocks.push_back({.content = std::move(paragraph)});
+        sections_.back().blocks.emplace_back(std::move(paragraph), std::move(fold));
     }
 }
 
 void Document::add(Bullets bullets) {
     if (!bullets.empty()) {
-        sections_.back().blocks.push_back({.content = std::move(bullets)});
+        sections_.back().blocks.emplace_back(std::move(bullets), Fold());
     }
 }
 
 void Document::add(Table table, Fold fold) {
     if (!table.rows.empty()) {
         table.id = claim_id(table_ids_, table.id);
-        sections_.back().blocks.push_back({.content = std::move(table), .fold = std::move(fold)});
+        sections_.back().blocks.emplace_back(std::move(table), std::move(fold));
     }
 }
 
 void Document::add(Figure figure, Fold fold) {
     if (!figure.panels.empty()) {
         figure.id = claim_id(figure_ids_, figure.id);
-        sections_.back().blocks.push_back({.content = std::move(figure), .fold = std::move(fold)});
+        sections_.back().blocks.emplace_back(std::move(figure), std::move(fold));
     }
 }
 
 void Document::add(Players players, Fold fold) {
-    if (!players.empty()) {
-        sections_.back().blocks.push_back({.content = std::move(players), .fold = std::move(fold)});
+    if (!players.players.empty()) {
+        sections_.back().blocks.emplace_back(std::move(players), std::move(fold));
+    }
+}
+
+void Document::add(Diagnosis diagnosis, Fold fold) {
+    sections_.back().blocks.emplace_back(std::move(diagnosis), std::move(fold));
+}
+
+void Document::add(Gallery gallery, Fold fold) {
+    if (!gallery.players.empty()) {
+        gallery.table.id = claim_id(table_ids_, gallery.table.id);
+        sections_.back().blocks.emplace_back(std::move(gallery), std::move(fold));
     }
 }
 

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "charts/charts.hpp"
 #include "document/templates.hpp"
-#include "text/escape.hpp"
 
 namespace rostrum::reports {
 namespace {
@@ -38,34 +38,11 @@ std::string panel_svg(const Panel& panel, Point corner) {
     return render("panel.svg", data);
 }
 
-} // namespace
-
-std::string inline_svg(std::span<const Panel> panels) {
-    std::string markup;
-    for (const Panel& panel : panels) markup += panel_svg(panel, {});
-    return markup;
-}
-
-std::vector<Figure> standalone_figures(const Document& document) {
-    std::vector<Figure> figures;
-    for (const Figure* figure : document.all<Figure>()) figures.push_back(*figure);
-    for (int count = 0; const Players* players : document.all<Players>()) {
-        for (const Player& player : *players) {
-            figures.push_back(
-                {.id = slug(fmt::format("roll-{:02}-{}-{}", ++count, player.set, player.title)),
-                 .title = player.set + ": " + player.title,
-                 .caption = player.caption,
-                 .panels = {player.roll}});
-        }
-    }
-    return figures;
-}
-
-std::string standalone_svg(const Figure& figure) {
+/// The figure's panels follow `markup`, which takes up `extent`.
+std::string file_svg(const Figure& figure, std::string markup, Point extent) {
     constexpr double gap = 8;
-    constexpr double widest_row = 970;
-    std::string markup;
-    Point extent{gap, gap};
+    const double widest_row = markup.empty() ? 970 : extent.x;
+    extent.y += gap;
     for (const auto* panels : {&figure.keys, &figure.panels}) {
         Point corner{gap, extent.y};
         for (const Panel& panel : *panels) {
@@ -81,6 +58,31 @@ std::string standalone_svg(const Figure& figure) {
                                                {"title", figure.title},
                                                {"caption", figure.caption},
                                                {"panels_markup", markup}}));
+}
+
+} // namespace
+
+std::string inline_svg(std::span<const Panel> panels) {
+    std::string markup;
+    for (const Panel& panel : panels) markup += panel_svg(panel, {});
+    return markup;
+}
+
+std::string standalone_svg(const Figure& figure) {
+    return file_svg(figure, {}, {});
+}
+
+std::string standalone_svg(const Player& player) {
+    constexpr double width = 720;
+    Figure figure{
+        .id = player.id, .title = player.set + ": " + player.title, .caption = player.caption};
+    for (const RollTrack& track : player.roll.tracks) {
+        figure.keys.push_back(legend_key(
+            track.name, {.colour = track.colour, .marker = Marker::none, .stroke = "solid"}));
+    }
+    for (const Remark& remark : player.remarks)
+        figure.caption += fmt::format(" {} {}: {}", remark.label, remark.place, remark.text);
+    return file_svg(figure, roll_svg(player.roll), {width, roll_height});
 }
 
 } // namespace rostrum::reports

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <span>
 
+#include <fmt/format.h>
+
 #include "charts/axes.hpp"
 #include "document/svg.hpp"
 #include "document/templates.hpp"
@@ -29,6 +31,8 @@ void add_grid(Value& data, const Table& table, std::span<const std::size_t> colu
             cells.push_back(Value::object({{"text", cell.text},
                                            {"detail", cell.detail},
                                            {"strong", cell.strong},
+                                           {"shade", cell.shade},
+                                           {"target", cell.target},
                                            {"kind", kind(column)}}));
         }
         data["rows"].push_back(std::move(cells));
@@ -39,6 +43,27 @@ std::vector<std::size_t> column_range(std::size_t from, std::size_t to) {
     std::vector<std::size_t> columns(to - from);
     std::iota(columns.begin(), columns.end(), from);
     return columns;
+}
+
+std::string players_html(const std::vector<Player>& players) {
+    Value data = Value::object({{"players", Value::list()}});
+    for (const Player& player : players) {
+        Value item = Value::object({{"id", player.id},
+                                    {"title", player.title},
+                                    {"caption", player.caption},
+                                    {"seconds", fmt::format("{:.3f}", player.roll.seconds)},
+                                    {"roll_markup", roll_svg(player.roll)},
+                                    {"remarks", Value::list()}});
+        for (const auto& [label, place, text, from, to] : player.remarks) {
+            item["remarks"].push_back(
+                Value::object({{"label", label},
+                               {"place", place},
+                               {"text", text},
+                               {"span", to > from ? fmt::format("{:.3f} {:.3f}", from, to) : ""}}));
+        }
+        data["players"].push_back(std::move(item));
+    }
+    return render("players.html", data);
 }
 
 /// Turns blocks into template data, and numbers the tables and figures on the way.
@@ -59,6 +84,7 @@ public:
     Value operator()(const Table& table) {
         Value data = heading("table", ++tables_, table);
         add_grid(data, table, column_range(0, table.columns.size()), table.rows);
+        data["sortable_rows"] = table.sortable_rows;
         return data;
     }
 
@@ -73,15 +99,36 @@ public:
     }
 
     Value operator()(const Players& players) const {
-        Value data = Value::object({{"kind", "players"}});
-        for (const Player& player : players) {
-            Value item = Value::object({{"title", player.title},
-                                        {"caption", player.caption},
-                                        {"seconds", player.seconds}});
-            item["notes_markup"] = player.notes;
-            item["roll_markup"] = inline_svg({&player.roll, 1});
-            data["players"].push_back(std::move(item));
+        return Value::object({{"kind", "players"},
+                              {"stacked", players.stacked},
+                              {"players_markup", players_html(players.players)}});
+    }
+
+    Value operator()(const Diagnosis& diagnosis) const {
+        Value data = Value::object({{"kind", "diagnosis"},
+                                    {"id", diagnosis.id},
+                                    {"system", diagnosis.system},
+                                    {"standing", diagnosis.standing},
+                                    {"notes", diagnosis.notes},
+                                    {"unfolded", diagnosis.open},
+                                    {"faults", Value::list()}});
+        for (const Fault& fault : diagnosis.faults) {
+            Value item = (*this)(fault.passages);
+            item["aspect"] = fault.aspect;
+            item["text"] = fault.text;
+            item["evidence"] = fault.evidence;
+            item["where"] = fault.where;
+            data["faults"].push_back(std::move(item));
         }
+        return data;
+    }
+
+    Value operator()(const Gallery& gallery) const {
+        Value data = heading("gallery", 0, gallery.table);
+        add_grid(data, gallery.table, column_range(0, gallery.table.columns.size()),
+                 gallery.table.rows);
+        data["sortable_rows"] = gallery.table.sortable_rows;
+        data["players_markup"] = players_html(gallery.players);
         return data;
     }
 
@@ -132,7 +179,8 @@ std::string write_document(const std::string& template_name, const Document& doc
 
 bool is_text_or_table(const Block& block) {
     return !std::holds_alternative<Figure>(block.content) &&
-           !std::holds_alternative<Players>(block.content);
+           !std::holds_alternative<Players>(block.content) &&
+           !std::holds_alternative<Gallery>(block.content);
 }
 
 bool is_for_print(const Block& block) {

@@ -210,6 +210,13 @@ void Browser::click(const std::string& selector) {
     }
 }
 
+void Browser::press(const std::string& key) {
+    for (const auto* type : {"keyDown", "keyUp"}) {
+        call("Input.dispatchKeyEvent",
+             {{"type", type}, {"key", key}, {"text", key == "Enter" ? "\r" : ""}});
+    }
+}
+
 void Browser::await_download() {
     while (unclaimed_downloads_ == 0) {
         receive();

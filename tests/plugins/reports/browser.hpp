@@ -33,6 +33,8 @@ public:
     bool eventually(const std::string& expression);
     /// A real click, since a scripted one may not start sound. Dialogs are confirmed.
     void click(const std::string& selector);
+    /// Presses Enter, Escape, Tab or an arrow, named as in `KeyboardEvent.key`.
+    void press(const std::string& key);
     /// Waits for the next download to finish.
     void await_download();
 

@@ -40,6 +40,14 @@ TEST(ComparisonReport, EveryFormatFollowsFromOneGraph) {
     const std::string page = read_file(folder / "out/report.html");
     EXPECT_NE(page.find("=&lt;b&gt;_&amp;%"), std::string::npos);
     EXPECT_EQ(page.find(folder.path().string()), std::string::npos);
+    EXPECT_NE(page.find("data-track="), std::string::npos);
+
+    const Outcome silent =
+        rostrum(folder, {"compare", "a=tunes", "b=tunes", "--set", "html_report.pieces=0", "--set",
+                         "html_report.title=No. 5", "--out", "out"});
+    ASSERT_EQ(silent.status, 0) << silent.err;
+    EXPECT_EQ(read_file(folder / "out/report.html").find("data-track="), std::string::npos);
+    EXPECT_NE(read_file(folder / "out/report.html").find("<h1>No. 5<"), std::string::npos);
 }
 
 TEST(ComparisonReport, TenSystemsOfDensePianoFitInFiveMegabytes) {

@@ -1,70 +1,16 @@
-#include "browser.hpp"
-#include "support/plugins.hpp"
+#include "invented.hpp"
 #include "support/program.hpp"
 
-#include <rostrum/builder.hpp>
 #include <rostrum/random.hpp>
 #include <rostrum/results.hpp>
 #include <support/files.hpp>
 #include <support/json_text.hpp>
 
 #include <gtest/gtest.h>
-#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
-#include <map>
-
-namespace rostrum::test {
+namespace rostrum::test::invented {
 namespace {
-
-using Files = std::map<std::string, std::string>;
-
-const std::string hostile =
-    R"(=</script><img src=x onerror=alert(1)>"'_&%#$^~\x{{ a }}<< b >>|*é東)";
-
-Value invented_results(const std::string& name) {
-    std::string text = read_file(source_dir() / "tests/plugins/reports/results.json");
-    std::string escaped = to_json(name);
-    escaped = escaped.substr(1, escaped.size() - 2);
-    // A path cannot hold the slash of the hostile name.
-    text.replace(text.find("/NAME"), 5, "/lost");
-    for (std::size_t at = 0; (at = text.find("NAME", at)) != std::string::npos;
-         at += escaped.size())
-        text.replace(at, 4, escaped);
-    return parse_json(text);
-}
-
-Files run_report(const std::string& plugin, const Value& results, const Value& params = {}) {
-    Files files;
-    const auto pieces = [](const std::string&, const std::vector<std::string>& names,
-                           const registry::Visit& visit) {
-        for (const std::string& name : names) {
-            Score score = name == "silent.mid" ? Score()
-                                               : PieceBuilder()
-                                                     .melody({60, 64, 67, 72}, 8)
-                                                     .drums()
-                                                     .melody({36, 38, 42})
-                                                     .build();
-            score.name = name;
-            visit(score.view());
-        }
-    };
-    registry::Report(configured(plugin, params))
-        .write({.results = &results,
-                .write =
-                    [&](const std::string& name, std::string_view bytes, WriteMode mode) {
-                        if (mode == WriteMode::replace) files.erase(name);
-                        files[name] += bytes;
-                    },
-                .pieces = pieces},
-               {});
-    return files;
-}
-
-testing::AssertionResult holds(const std::string& text, const std::string& part) {
-    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "no '" << part << "' in:\n" << text.substr(0, 4000);
-}
 
 TEST(JsonReport, ReadsBackAsTheSameTree) {
     const Value results = invented_results(hostile);
@@ -96,8 +42,8 @@ TEST(MarkdownReport, GivesTheAnswerFirstAndTheFiguresInTables) {
              "| Cube 2 → a\\|b → x | 3.00 ± 1.00 |",
              "| A\\|b scalar | **0.500** | – |",
              "| a\\|b.mid | 1–2 | a\\|b source | 3–4 | 48 | −2 |",
-             "| System | A\\|b form | Detection |",
-             "| a\\|b cold | 0.55 \\[0.51, 0.59\\] | 0.93 \\[0.90, 0.96\\] |",
+             "| System | Overall | A\\|b form | Detection |",
+             "| **0.55** \\[0.51, 0.59\\] | 0.93 \\[0.90, 0.96\\] |",
              "| a\\|b cold | 2 unreadable, 1 too short | 40.0% |",
              "| Baseline | 0.500 | – |",
              "cannot open 'lost.mid'",
@@ -105,6 +51,52 @@ TEST(MarkdownReport, GivesTheAnswerFirstAndTheFiguresInTables) {
          }) {
         EXPECT_TRUE(holds(page, expected));
     }
+}
+
+TEST(Reports, GoFromTheRankingThroughTheFaultsToTheStatistics) {
+    for (const auto& [plugin, file] :
+         {std::pair("html_report", "report.html"), std::pair("markdown_report", "report.md"),
+          std::pair("latex_report", "latex/report.tex")}) {
+        const std::string page = run_report(plugin, invented_results("n")).at(file);
+        std::size_t at = 0;
+        for (const auto* part :
+             {"the ceiling is what real music itself scores", "aspect", "What is wrong",
+              "It copies from its training set.", "n never returns.", "n has 1 in 9.",
+              "Its pieces are all alike.", "n is higher.", "Differences", "Features"}) {
+            at = page.find(part, at);
+            ASSERT_NE(at, std::string::npos) << plugin << ": " << part;
+        }
+        // Statistics do not repeat what the causes have said.
+        EXPECT_FALSE(holds(page, "n is lower.")) << plugin;
+    }
+}
+
+TEST(Reports, WithoutMusicNameThePassages) {
+    const auto* where = "Hear n.mid, bar 6, n. Compare the real b.mid, bars 1–4.";
+    const Value results = invented_results("n");
+    EXPECT_TRUE(holds(run_report("markdown_report", results).at("report.md"), where));
+    const std::string page =
+        run_report("html_report", results, Value::object({{"pieces", 0}})).at("report.html");
+    EXPECT_TRUE(holds(page, where));
+    EXPECT_FALSE(holds(page, "data-track="));
+}
+
+TEST(HtmlReport, ALargeSetKeepsTheLowestOfEachColumn) {
+    results::Results all = results::from_value(invented_results("n"));
+    std::vector<std::string> names;
+    std::vector<double> scores;
+    for (int i = 0; i < 5000; ++i) {
+        names.push_back("p" + std::to_string(i) + ".mid");
+        scores.push_back(i / 5000.0);
+    }
+    std::vector<double> form = scores;
+    form[2500] = 0;
+    all.sets[1].names = names;
+    all.sets[1].scores = scores;
+    all.sets[1].aspects = {{"n form", form}};
+    const std::string page = run_report("html_report", to_value(all)).at("report.html");
+    for (const auto* name : {">p0.mid", ">p2500.mid", ">p4999.mid"}) EXPECT_TRUE(holds(page, name));
+    EXPECT_FALSE(holds(page, ">p2501.mid"));
 }
 
 TEST(MarkdownReport, OnlyAGapWithinNoiseCountsAsLevel) {
@@ -119,17 +111,6 @@ TEST(MarkdownReport, OnlyAGapWithinNoiseCountsAsLevel) {
     EXPECT_TRUE(holds(page_with(0.001), "| neither: flagged |"));
 }
 
-/// The invented results, with copies of the first candidate ranked below the others.
-Value with_more_systems(const std::vector<std::string>& names) {
-    results::Results all = results::from_value(invented_results("n"));
-    for (const std::string& name : names) {
-        all.sets.emplace_back(all.sets[1]).name = name;
-        all.comparisons.emplace_back(all.comparisons[0]).candidate = name;
-        all.ranking.push_back({.rank = all.ranking.size() + 1, .candidate = name, .score = 0.5});
-    }
-    return to_value(all);
-}
-
 TEST(HtmlReport, ListsEverySystemAndDetailsOnlyTheBest) {
     const auto page_with = [](std::size_t systems) {
         std::vector<std::string> names(systems);
@@ -140,7 +121,9 @@ TEST(HtmlReport, ListsEverySystemAndDetailsOnlyTheBest) {
     EXPECT_TRUE(holds(page, "system999"));
     EXPECT_TRUE(holds(page, "Distances between pieces: system17"));
     EXPECT_FALSE(holds(page, "Distances between pieces: system18"));
-    EXPECT_LT(page.size() - page_with(100).size(), 900U * 1500);
+    // By 400 systems the passages have run out, and a further system costs only its text.
+    EXPECT_LT(page.size() - page_with(400).size(), 600U * 1500);
+    EXPECT_LT(page.size(), 3'000'000U);
 }
 
 TEST(MarkdownReport, ManySystemsBecomeRows) {
@@ -157,7 +140,7 @@ TEST(CsvReport, HoldsFullFiguresAndNoFormula) {
                                            ",1,\"'=a cold\",0.8125,0.75,0.875,0.97,true,0.4\n"
                                            ",2,\"'=a hot\",,,,,false,\n"
                                            "track =a,1,\"'=a cold\",0.25,,,,false,\n");
-    EXPECT_TRUE(holds(files.at("csv/pieces.csv"), "\n\"'=a real\",b.mid,18.5,-1,1,1,,,,,0.75\n"));
+    EXPECT_TRUE(holds(files.at("csv/pieces.csv"), "\n\"'=a real\",b.mid,18.5,-1,1,1,,,,,0.75,\n"));
     EXPECT_TRUE(holds(files.at("csv/statistics.csv"), ",-0.125,"));
     EXPECT_TRUE(holds(files.at("csv/aspects.csv"), "form\",0.55,0.51,0.59,0.96\n"));
     EXPECT_TRUE(holds(files.at("csv/detection.csv"), "cold\",0.93,0.9,0.96\n"));
@@ -171,8 +154,8 @@ TEST(CsvReport, HoldsFullFiguresAndNoFormula) {
 
 TEST(SvgReport, EachFigureIsWellFormedAndHoldsNamesAsText) {
     const Files files = run_report("svg_report", invented_results(hostile));
-    // Ranking, bars, heatmaps, densities, sweep, training, and five piano rolls.
-    EXPECT_EQ(files.size(), 11U);
+    // Ranking, bars, heatmaps, densities, sweep, training, and ten piano rolls.
+    EXPECT_EQ(files.size(), 16U);
     for (const auto& [name, text] : files) {
         pugi::xml_document svg;
         ASSERT_TRUE(svg.load_string(text.c_str())) << name;
@@ -234,38 +217,9 @@ TEST(HtmlReport, MeasurementsAloneNeedNoComparison) {
     const std::string page =
         run_report("html_report", results, Value::object({{"pieces", 0}})).at("report.html");
     EXPECT_TRUE(holds(page, "id=\"figure-feature-cube\""));
-    EXPECT_FALSE(holds(page, "Verdict"));
-    EXPECT_FALSE(holds(page, "data-notes="));
-}
-
-TEST(HtmlReport, WorksInABrowser) {
-    SKIP_WITHOUT_BROWSER();
-    const Scratch folder;
-    Browser browser(folder.path());
-    browser.open(folder.write(
-        "report.html", run_report("html_report", invented_results(hostile)).at("report.html")));
-    EXPECT_EQ(browser.evaluate("document.querySelector('h1').textContent"),
-              "2 systems against " + hostile + " real");
-    EXPECT_EQ(browser.evaluate("document.querySelector('#table-ranking td.number').textContent"),
-              "2");
-    EXPECT_EQ(browser.evaluate("[document.images.length, document.scripts.length]"),
-              nlohmann::json({0, 1}));
-
-    EXPECT_EQ(browser.evaluate("loudness()"), 0);
-    browser.click(".player button");
-    EXPECT_TRUE(browser.eventually(
-        "document.querySelector('.player').dataset.position > 0.1 && loudness() > 0.01"));
-    browser.click(".player .timeline");
-    EXPECT_TRUE(browser.evaluate("document.querySelector('.player').dataset.position >= 7.9"));
-    EXPECT_TRUE(browser.eventually("document.querySelector('.player').dataset.position > 8.2"));
-    browser.click(".player button");
-    EXPECT_EQ(browser.evaluate("document.querySelectorAll('.playing').length"), 0);
-
-    browser.resize(360, 700);
-    browser.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))");
-    EXPECT_LE(browser.evaluate("document.documentElement.scrollWidth"), 360);
-    EXPECT_EQ(browser.complaints(), std::vector<std::string>());
+    EXPECT_FALSE(holds(page, "<h2>Ranking"));
+    EXPECT_FALSE(holds(page, "data-track="));
 }
 
 } // namespace
-} // namespace rostrum::test
+} // namespace rostrum::test::invented
