@@ -3,6 +3,7 @@
 #include <rostrum/error.hpp>
 
 #include <boost/dll/shared_library.hpp>
+#include <dlfcn.h>
 
 namespace rostrum::sound {
 
@@ -12,7 +13,10 @@ protected:
     Library(const std::filesystem::path& file, const std::string& if_absent) {
         std::error_code error;
         library_.load(file, boost::dll::load_mode::search_system_folders, error);
-        if (error) throw Error(if_absent);
+        if (!error) return;
+        // The library may be there and lack something itself.
+        const char* reason = dlerror();
+        throw Error(if_absent + " (" + (reason != nullptr ? reason : error.message()) + ")");
     }
 
     template <class Function> Function& function(const char* name) {

@@ -41,6 +41,12 @@ def test_a_graph_runs_from_generator_to_report(tunes: Path) -> None:
     assert rostrum.run("graph.json").ranking["score"].iloc[0] == pytest.approx(written, abs=1e-4)
 
 
+def test_rendering_works_or_says_what_to_install() -> None:
+    scale(2, 60).dump_midi("scale.mid")
+    done = subprocess.run(["rostrum", "render", "scale.mid", "--out", "sound"], capture_output=True, text=True)
+    assert Path("sound/scale.wav").exists() or re.search("libfluidsynth3|fluid-soundfont-gm", done.stderr)
+
+
 def test_symusic_objects_are_compared() -> None:
     steps, leaps = ([scale(step, start) for start in range(40, 70)] for step in (2, 7))
     scores = rostrum.Judge(steps).compare({"leaps": leaps, "steps": steps}).ranking["score"]

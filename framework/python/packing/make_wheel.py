@@ -29,6 +29,8 @@ PLUGINS = "lib/rostrum/plugins"
 NEURAL = "lib/rostrum/neural"
 # The reader of archives loads this by name when it first needs it.
 LIBARCHIVE = "libarchive.so.13"
+# This plugin loads the user's FluidSynth, from the system or from a conda environment.
+RENDERER = "fluidsynth.so"
 LIBGCC = "libgcc_s.so.1"
 CXX_RUNTIME = "libstdc++.so.6"
 # The versions of symbols that the wheel's own runtime provides, and no system is asked for.
@@ -182,7 +184,11 @@ def isolate(binaries: list[Path], copies: dict[str, Path], package: Path) -> Non
             needed = bundled_needs(binary)
             to_libraries = os.path.relpath(package / "lib", binary.parent)
             # An RPATH, unlike a RUNPATH, comes before a cluster's LD_LIBRARY_PATH.
-            edits = [["--force-rpath", "--set-rpath", f"$ORIGIN/{to_libraries}"]]
+            search = f"$ORIGIN/{to_libraries}"
+            if binary.name == RENDERER:
+                # From lib/python3.N/site-packages/rostrum/lib up to the environment's own lib.
+                search += f":{search}/../../../.."
+            edits = [["--force-rpath", "--set-rpath", search]]
             edits += [["--replace-needed", name, copies[name].name] for name in needed]
             if binary in copies.values():
                 edits.append(["--set-soname", binary.name])
