@@ -67,6 +67,8 @@ OwnedSynth new_synth() {
     const std::scoped_lock lock(mutex);
     OwnedSynth synth(fluid().new_fluid_synth(fluid().settings), fluid().delete_fluid_synth);
     if (!synth) throw Error("FluidSynth could not start");
+    // Its reverberation is set up only by the first such call, and until then gives garbage.
+    fluid().fluid_synth_stop(synth.get(), 0);
     return synth;
 }
 

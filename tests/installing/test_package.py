@@ -43,7 +43,8 @@ def test_a_graph_runs_from_generator_to_report(tunes: Path) -> None:
 
 def test_rendering_works_or_says_what_to_install() -> None:
     scale(2, 60).dump_midi("scale.mid")
-    done = subprocess.run(["rostrum", "render", "scale.mid", "--out", "sound"], capture_output=True, text=True)
+    command = ["rostrum", "render", "scale.mid", "--out", "sound"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert Path("sound/scale.wav").exists() or re.search("libfluidsynth3|fluid-soundfont-gm", done.stderr)
 
 

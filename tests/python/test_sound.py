@@ -17,5 +17,5 @@ def test_renders_pieces_in_memory_as_the_program_does_files(real: Path) -> None:
     assert ours.read_bytes() == Path("theirs", ours.name).read_bytes()
     with wave.open(str(ours)) as sound:
         assert (sound.getnchannels(), sound.getsampwidth(), sound.getframerate()) == (2, 2, 44100)
-    with pytest.raises(rostrum.UsageError, match="no SoundFont at absent"):
+    with pytest.raises(rostrum.UsageError, match="no SoundFont at .*absent"):
         rostrum.render(file, "ours", soundfont=Path("absent.sf2"))

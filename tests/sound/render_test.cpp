@@ -155,6 +155,20 @@ TEST_F(Render, ThreadsNeighboursAndGraphsChangeNothing) {
         EXPECT_TRUE(read_file(folder / "all/62.wav") == read_file(folder / (other + "/62.wav")));
 }
 
+TEST_F(Render, AnOpeningRestIsSilentWhateverTheHeapHeld) {
+    const Signal clean = hear(piece().rest(1).note(60).build());
+    for (const std::string filling : {"1", "129", "190"}) {
+        ASSERT_EQ(
+            run_program(folder, {"env", "MALLOC_PERTURB_=" + filling, build_dir() / "bin/rostrum",
+                                 "render", "piece.mid", "--out", filling})
+                .status,
+            0);
+        const Signal sound = read(filling + "/piece.wav");
+        EXPECT_EQ(sound.peak(0, 0.99), 0);
+        EXPECT_TRUE(sound.samples == clean.samples);
+    }
+}
+
 TEST_F(Render, SetsGetFoldersAndNoFileIsLost) {
     for (const std::string name : {"a/1.mid", "a/2.mid", "b/1.mid"})
         save(name, piece().note(60, 0.1).build());

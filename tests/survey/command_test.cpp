@@ -157,6 +157,15 @@ TEST_F(SurveyCommand, SaysHowWellTheJudgeAgrees) {
               std::string::npos);
 }
 
+TEST_F(SurveyCommand, ThePagePlaysThePedal) {
+    Score score = PieceBuilder().rest(2).note(60).rest(3).note(64).build();
+    score.pedal = {{.tick = 960, .value = 127}, {.tick = 2400, .value = 0}};
+    write_piece(folder, "wren/held.mid", score);
+    ASSERT_EQ(build().status, 0);
+    EXPECT_NE(read_file(folder / "study/survey.html").find(">0,1500,60,100,2000,500,64,100<"),
+              std::string::npos);
+}
+
 TEST_F(SurveyCommand, MetricsAreOfWhatIsHeard) {
     ASSERT_EQ(build({"--seconds", "2", "--metrics", "note_count"}).status, 0);
     const Value saved_key = key();
@@ -372,6 +381,22 @@ TEST_F(SurveyCommand, ListenersChooseWithinTheirShareOfTheRounds) {
     EXPECT_EQ(lists.size(), 2U);
 }
 
+TEST_F(SurveyCommand, OnlyOnRequestDoRecordingsDifferByInstrument) {
+    SKIP_WITHOUT_FLUIDSYNTH();
+    for (const std::string sound : {"piano", "instruments"}) {
+        fs::remove_all(folder / "study");
+        ASSERT_EQ(build({"--songs", "1", "--seconds", "1", "--sound", sound}).status, 0);
+        const std::string page = read_file(folder / "study/survey.html");
+        const auto recording = [&](const std::string& id) {
+            const std::size_t start = page.find('>', page.find("id=\"song-" + id));
+            return page.substr(start, page.find('<', start) - start);
+        };
+        EXPECT_GT(recording("s01").size(), 10000U);
+        // Both systems open with the same note.
+        EXPECT_EQ(recording("s01") == recording("s02"), sound == "piano");
+    }
+}
+
 TEST_F(SurveyCommand, ListenersTellHumanFromMachineOnRecordedSound) {
     SKIP_WITHOUT_BROWSER();
     SKIP_WITHOUT_FLUIDSYNTH();
@@ -381,10 +406,6 @@ TEST_F(SurveyCommand, ListenersTellHumanFromMachineOnRecordedSound) {
     const auto system_of = systems();
     Browser browser(folder.path());
     browser.open(folder / "study/survey.html");
-    // Both systems open with the same notes, on different instruments.
-    EXPECT_EQ(browser.evaluate("new Set([...document.querySelectorAll('[id^=song-s]')].map((song) "
-                               "=> song.textContent)).size"),
-              1);
     const double level = browser.evaluate(R"(new OfflineAudioContext(2, 1, 44100)
         .decodeAudioData(Uint8Array.from(atob(document.getElementById('song-s01').textContent), (c) => c.charCodeAt(0)).buffer)
         .then((sound) => Math.sqrt(sound.getChannelData(0).slice(0, 88200).reduce((sum, x) => sum + x * x, 0) / 88200)))");
