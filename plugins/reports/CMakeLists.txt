@@ -12,7 +12,7 @@ foreach(asset IN LISTS assets)
 endforeach()
 file(CONFIGURE OUTPUT assets.inc CONTENT "@literals@" @ONLY)
 
-add_library(report_text STATIC text/escape.cpp text/numbers.cpp)
+add_library(report_text STATIC text/escape.cpp text/numbers.cpp text/packing.cpp)
 target_include_directories(report_text PUBLIC .)
 target_link_libraries(report_text PUBLIC rostrum_results fmt::fmt PRIVATE Boost::headers)
 

@@ -87,8 +87,18 @@ function equipUnfolded(scope) {
     equip(player);
   }
 }
+// The rolls of each fault in turn, with a zero byte after each, deflated and in Base64.
+async function unpack(diagnosis) {
+  const bytes = Uint8Array.from(atob(diagnosis.dataset.packed), (letter) => letter.charCodeAt(0));
+  delete diagnosis.dataset.packed;
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  const rolls = (await new Response(stream).text()).split("\0");
+  diagnosis.querySelectorAll(".players").forEach((place, i) => (place.innerHTML = rolls[i]));
+}
+
 equipUnfolded(document);
-document.addEventListener("toggle", ({ target }) => {
+document.addEventListener("toggle", async ({ target }) => {
+  if (target.open && target.dataset.packed) await unpack(target);
   if (target.open) equipUnfolded(target);
   else if (target.querySelector(".playing")) synthesiser.stop();
 }, true);

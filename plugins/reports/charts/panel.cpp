@@ -21,6 +21,13 @@ double letter_width(char32_t letter) {
     return (letter >= U'A' && letter <= U'Z') || letter == U'm' || letter == U'w' ? 0.8 : 0.59;
 }
 
+Point to_tenths(Point point) {
+    const auto rounded = [](double value) {
+        return std::isfinite(value) ? std::round(10 * value) / 10 : 0;
+    };
+    return {rounded(point.x), rounded(point.y)};
+}
+
 } // namespace
 
 Style series_style(std::size_t index) {
@@ -34,28 +41,31 @@ Style series_style(std::size_t index) {
 
 // In tenths of a pixel through integers: a page holds tens of thousands of these.
 void Path::command(char letter, double value) {
-    data_ += letter;
     const long tenths = std::isfinite(value) ? std::lround(10 * value) : 0;
-    if (tenths < 0) {
-        data_ += '-';
-    }
+    if (letter != ' ' || tenths >= 0) data_ += letter;
+    if (tenths < 0) data_ += '-';
     const fmt::format_int whole(std::abs(tenths) / 10);
-    data_.append(whole.data(), whole.size());
-    if (const long fraction = std::abs(tenths) % 10; fraction != 0) {
+    const long fraction = std::abs(tenths) % 10;
+    if (std::abs(tenths) >= 10 || fraction == 0) data_.append(whole.data(), whole.size());
+    if (fraction != 0) {
         data_ += '.';
         data_ += static_cast<char>('0' + fraction);
     }
 }
 
 Path& Path::move(Point to) {
-    command('M', to.x);
-    command(' ', to.y);
+    pen_ = to_tenths(to);
+    command('M', pen_.x);
+    command(' ', pen_.y);
     return *this;
 }
 
+// Steps are shorter to write than positions. They run between rounded points, so no error builds
+// up.
 Path& Path::line(Point to) {
-    command('L', to.x);
-    command(' ', to.y);
+    const Point from = std::exchange(pen_, to_tenths(to));
+    command(pen_.y == from.y ? 'h' : 'l', pen_.x - from.x);
+    if (pen_.y != from.y) command(' ', pen_.y - from.y);
     return *this;
 }
 

@@ -55,6 +55,7 @@ public:
 private:
     void command(char letter, double value);
     std::string data_;
+    Point pen_;
 };
 
 struct SvgPath {

@@ -11,7 +11,7 @@ namespace rostrum::reports {
 namespace {
 
 /// This bounds the page's size however many systems there are.
-constexpr std::size_t most_pairs = 300;
+constexpr std::size_t most_pairs = 900;
 constexpr std::size_t most_unfolded_systems = 5;
 
 /// A system's diagnosis, and the passages that each of its faults would like.
@@ -129,6 +129,7 @@ void add_problems(Document& document, const Selection& shown, const Jukebox& juk
     add_passages(cases, jukebox);
     document.section("What is wrong");
     for (std::size_t i = 0; i < cases.size(); ++i) {
+        cases[i].diagnosis.packed = i >= most_detailed;
         cases[i].diagnosis.open = i < most_unfolded_systems || cases[i].pairs.empty();
         document.add(std::move(cases[i].diagnosis),
                      {.summary = i < most_detailed

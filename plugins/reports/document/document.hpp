@@ -101,6 +101,7 @@ struct Diagnosis {
     std::vector<Fault> faults{};
     std::vector<std::string> notes{};
     bool open = false;
+    bool packed = false; ///< A page keeps its rolls compressed until it is opened.
 };
 
 /// A table of pieces, and the rolls that its rows lead to. A page shows one roll at a time.

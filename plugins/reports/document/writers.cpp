@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "document/svg.hpp"
 #include "document/templates.hpp"
 #include "text/escape.hpp"
+#include "text/packing.hpp"
 
 namespace rostrum::reports {
 namespace {
@@ -112,14 +114,19 @@ public:
                                     {"notes", diagnosis.notes},
                                     {"unfolded", diagnosis.open},
                                     {"faults", Value::list()}});
+        std::string rolls;
         for (const Fault& fault : diagnosis.faults) {
             Value item = (*this)(fault.passages);
+            item["plays"] = !fault.passages.players.empty();
+            if (diagnosis.packed && !fault.passages.players.empty())
+                rolls += std::exchange(item["players_markup"], "").text() + '\0';
             item["aspect"] = fault.aspect;
             item["text"] = fault.text;
             item["evidence"] = fault.evidence;
             item["where"] = fault.where;
             data["faults"].push_back(std::move(item));
         }
+        data["packed_markup"] = rolls.empty() ? "" : packed(rolls);
         return data;
     }
 

@@ -98,7 +98,7 @@ TEST(ReportPage, SortsAndPlaysPiecesByKeyboard) {
     press("#table-pieces-n-cold a");
     const std::string shown = "#table-pieces-n-cold .player:not([hidden])";
     EXPECT_EQ(browser.evaluate("all('" + shown + " li').map((item) => item.textContent)"),
-              Json({"1Bars 3–4, n n stumbles. It leaps.", "Throughout It is dull."}));
+              Json({"1Bars 3–4, n: n stumbles. It leaps.", "Throughout: It is dull."}));
     press(shown + " li button");
     EXPECT_EQ(browser.evaluate("[asked.from, asked.to]"), Json({4, 8}));
     press(shown + " .timeline", "ArrowRight");
@@ -111,6 +111,12 @@ TEST(ReportPage, SortsAndPlaysPiecesByKeyboard) {
     EXPECT_EQ(browser.evaluate("all('#table-aspects tr').at(-1).cells[0].textContent"), "Ceiling");
     press("#table-aspects a[href='#system-22']");
     EXPECT_TRUE(browser.eventually("one('#system-22 .play')?.checkVisibility()"));
+    // Its rolls were packed, and come out as those of the first system.
+    const auto rolls = [&](const std::string& id) {
+        return browser.evaluate("all('#" + id + " .roll').map((roll) => roll.outerHTML)");
+    };
+    EXPECT_EQ(rolls("system-22").size(), 4U);
+    EXPECT_EQ(rolls("system-22"), rolls("system-1"));
     EXPECT_EQ(browser.evaluate("document.activeElement.parentNode.id"), "system-22");
     EXPECT_EQ(browser.complaints(), std::vector<std::string>());
 }

@@ -121,8 +121,8 @@ TEST(HtmlReport, ListsEverySystemAndDetailsOnlyTheBest) {
     EXPECT_TRUE(holds(page, "system999"));
     EXPECT_TRUE(holds(page, "Distances between pieces: system17"));
     EXPECT_FALSE(holds(page, "Distances between pieces: system18"));
-    // By 400 systems the passages have run out, and a further system costs only its text.
-    EXPECT_LT(page.size() - page_with(400).size(), 600U * 1500);
+    // By 900 systems the passages have run out, and a further system costs only its text.
+    EXPECT_LT(page.size() - page_with(900).size(), 100U * 1500);
     EXPECT_LT(page.size(), 3'000'000U);
 }
 
