@@ -10,9 +10,9 @@ file(GLOB kernels CONFIGURE_DEPENDS kit/kernels/*.cpp)
 add_library(rostrum_sequences STATIC ${sources} ${kernels})
 target_include_directories(rostrum_sequences PUBLIC .)
 target_link_libraries(rostrum_sequences PUBLIC Rostrum::sdk fmt::fmt hwy::hwy Threads::Threads)
-# The kernels matter where bf16 is native. One AVX2 version serves the other processors.
+# On x86 the kernels come in three versions: SSE2, AVX2, and AVX-512 with its integer dot products.
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_NEON_BF16|HWY_ALL_SVE|HWY_RVV)")
 
 if(ROSTRUM_WITH_TORCH)
     find_package(OpenMP REQUIRED COMPONENTS CXX)

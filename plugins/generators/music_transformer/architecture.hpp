@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kit/params.hpp"
-#include "music_transformer/model/shape.hpp"
+#include "music_transformer/shape.hpp"
 
 namespace rostrum::generators::transformer {
 

@@ -1,3 +1,5 @@
+#include "migration/music_vae.hpp"
+#include "kit/weights/architecture.hpp"
 #include "kit/weights/weights.hpp"
 #include "music_vae/objective.hpp"
 #include "music_vae/windows.hpp"
@@ -37,10 +39,11 @@ Latents draw_from_prior(const SampleJob& job, const MelodyState& state, const Va
 }
 
 /// The mean latent of each primer's first window. A shorter primer is filled up with silence.
-Latents encode_primers(const SampleJob& job, const MelodyEncoding& encoding, Vae& network) {
+Latents encode_primers(const SampleJob& job, const MelodyEncoding& encoding, const Vae& network) {
     const auto bar = static_cast<int>(network->shape().steps_per_bar);
     Latents latents;
     Usage usage;
+    const VaeImpl::Shared layouts = make_layouts();
     for (const Line& primer : read_primers(job, encoding)) {
         if (!fits_bars(primer.style, bar, encoding)) {
             usage.skip(fmt::format("in {}/{}", primer.style.numerator, primer.style.denominator));
@@ -50,7 +53,7 @@ Latents encode_primers(const SampleJob& job, const MelodyEncoding& encoding, Vae
         if (latents.points.size() <= job.count()) {
             const std::array window{
                 primer.encode(encoding, static_cast<int>(network->shape().bars) * bar).tokens};
-            latents.add(network->encode(window).mean[0], primer.style, primer.source);
+            latents.add(network->encode(window, layouts).mean[0], primer.style, primer.source);
         }
     }
     usage.report(job.host(), "melodies to encode",
@@ -88,14 +91,15 @@ Latents interpolate(const Latents& given, std::size_t count, std::size_t points)
 struct MusicVae : NeuralParams {
     static constexpr About about{
         .name = "music_vae",
+        .version = 2,
         .summary =
             "MusicVAE: an autoencoder of melodies that samples, reconstructs and interpolates.",
         .details =
-            "A bidirectional LSTM encodes 16 or 2 bars as one latent. A conductor LSTM unrolls it "
-            "into a vector "
-            "a bar, from which a decoder LSTM writes that bar. It learns from the melodies in the "
-            "corpus's "
-            "commonest length of bar. Its `valid_nll` is an upper bound: reconstruction plus KL."};
+            "A bidirectional LSTM encodes 2 to 16 bars as one latent. A conductor LSTM unrolls it "
+            "into a vector a bar, from which a decoder LSTM writes that bar. `layers` and `width` "
+            "are the decoder's. It learns from the melodies in the corpus's commonest length of "
+            "bar. Its `valid_nll` and its scores are upper bounds: reconstruction plus KL."};
+    static constexpr bool fine_tunes = true;
 
     int bars = 16;
     std::string decoder = "hierarchical";
@@ -110,17 +114,20 @@ struct MusicVae : NeuralParams {
                 .choices("hierarchical,flat"),
             param(&MusicVae::free_bits, "free_bits",
                   "The KL that a piece may use at no cost; if unset, the size's own")
-                .range(0, 10'000),
+                .range(0, 10'000)
+                .per_run(),
             param(&MusicVae::beta, "beta",
                   "The weight of the KL beyond that; if unset, the size's own")
-                .range(0, 100)});
+                .range(0, 100)
+                .per_run()});
 
     struct Sampling : generators::Sampling {
-        int points = 5;
+        std::optional<int> points;
         static constexpr auto params = std::tuple_cat(
-            draw_params, std::tuple{param(&Sampling::points, "points",
-                                          "Pieces along each interpolation, both ends included")
-                                        .range(2, 10'000)});
+            draw_params,
+            std::tuple{param(&Sampling::points, "points",
+                             "Pieces along each interpolation, both ends included; 5 if unset")
+                           .range(2, 10'000)});
     };
     static constexpr std::array operations{
         Operation{"sample", "Decodes latents drawn from the prior.", ""},
@@ -132,49 +139,57 @@ struct MusicVae : NeuralParams {
                   "primers"}};
 
     void check() const {
-        if (16 % bars != 0) {
-            throw Error(fmt::format("bars is {}, but must be 2, 4, 8 or 16", bars));
-        }
+        recipe().shape.check();
+        if (free_bits && beta == 0.0) throw UsageError("free_bits has no effect when beta is 0");
     }
 
     [[nodiscard]] VaeRecipe recipe() const {
-        VaeRecipe chosen = vae_recipe(paper(), bars, decoder == "flat");
+        VaeRecipe chosen = vae_recipe(*this, bars, decoder == "flat");
         chosen.free_bits = free_bits.value_or(chosen.free_bits);
         chosen.beta = beta.value_or(chosen.beta);
         return chosen;
     }
 
-    [[nodiscard]] Vae make_network(const Value& state, const Runtime& runtime) const {
-        VaeShape shape = recipe().shape;
-        shape.steps_per_bar =
-            StateField(state)["steps_per_bar"].integer(1, 12 * recipe().encoding.steps_per_quarter);
-        Vae network(shape);
+    [[nodiscard]] VaeShape shape_of(const Model& model) const {
+        return load_architecture<VaeShape>(migrated_state(model, [&](Value& state) {
+            complete_music_vae(state, paper(), bars, decoder == "flat");
+        }));
+    }
+
+    [[nodiscard]] Vae load(const Model& model, const Runtime& runtime) const {
+        Vae network(shape_of(model));
         network->to(runtime.device());
+        load_weights(*network, model.folder());
         return network;
     }
 
     [[nodiscard]] Trained train(const TrainJob& job) const {
         const Runtime runtime(device, job.host(), job.seed());
-        WindowData data = read_windows(job, recipe().encoding, bars);
-        Vae network = make_network(data.trained.state, runtime);
-        const auto draw = [&,
-                           count = std::min(recipe().batch, data.train.size())](const Step& step) {
-            return keep_rows(data.train, 1, step.batch(count, data.train.size()));
-        };
-        // The published model keeps the standard normal prior.
-        const auto for_prior = std::span(data.train).first(paper() ? 0 : data.train.size());
-        merge(data.trained.figures,
-              train_vae(job, *this, recipe(), network, draw, data.valid, for_prior));
+        VaeRecipe chosen = recipe();
+        chosen.adam.rate = rate_for(job, chosen.adam.rate);
+        if (job.has_base()) chosen.shape = shape_of(job.base());
+        WindowData data = read_windows(job, chosen.shape);
+        chosen.shape.steps_per_bar = data.steps_per_bar;
+        data.trained.state["architecture"] = store_architecture(chosen.shape);
+
+        Vae network(load_architecture<VaeShape>(data.trained.state), chosen.dropout);
+        network->to(runtime.device());
+        merge(data.trained.figures, train_vae(job, *this, chosen, network, data));
         return data.trained;
     }
 
+    [[nodiscard]] std::function<Likelihood(const Piece&)> scorer(const Model& model,
+                                                                 Host host) const {
+        return vae_scorer(load(model, Runtime(sampling_device(), host, 0)));
+    }
+
     void sample(const Sampling& sampling, const SampleJob& job) const {
+        if (sampling.points && job.operation() != "interpolate")
+            throw UsageError("points has no effect unless the operation is interpolate");
         const Runtime runtime(sampling_device(), job.host(), job.seed());
         const torch::NoGradGuard no_gradients;
-        const Value stored = job.model().state();
-        const MelodyState state(stored, recipe().encoding);
-        Vae network = make_network(stored, runtime);
-        load_weights(*network, job.model().folder());
+        const MelodyState state(job.model().state(), shape_of(job.model()).encoding());
+        const Vae network = load(job.model(), runtime);
 
         Latents latents;
         if (job.operation() == "sample") {
@@ -183,7 +198,7 @@ struct MusicVae : NeuralParams {
             latents = repeat(encode_primers(job, state.encoding, network), job.count());
         } else {
             latents = interpolate(encode_primers(job, state.encoding, network), job.count(),
-                                  static_cast<std::size_t>(sampling.points));
+                                  static_cast<std::size_t>(sampling.points.value_or(5)));
         }
         std::vector<std::uint64_t> seeds;
         while (seeds.size() < job.count()) {

@@ -1,16 +1,13 @@
 #include "music_vae/network.hpp"
 
 #include "kit/layers/layers.hpp"
-#include "kit/tokens/melody.hpp"
+#include "kit/training/runtime.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace rostrum::generators {
 namespace {
-
-/// Windows whose conditions are held at once while sampling.
-constexpr std::int64_t windows_at_once = 512;
 
 torch::nn::Linear faint_linear(std::int64_t inputs, std::int64_t outputs) {
     torch::nn::Linear layer(inputs, outputs);
@@ -33,10 +30,23 @@ torch::Tensor Posterior::kl() const {
     return (((mean.square() + deviation.square() - 1) / 2) - deviation.log()).sum(1);
 }
 
-VaeImpl::VaeImpl(const VaeShape& shape)
+Prior::Prior(torch::Tensor mean, const torch::Tensor& root)
+    : mean_(std::move(mean)),
+      whitening_(torch::linalg_solve_triangular(root, torch::eye(root.size(0), root.options()),
+                                                /*upper=*/false)),
+      precisions_(whitening_.square().sum(0)), log_volume_(root.diagonal().log().sum()) {}
+
+torch::Tensor Prior::kl(const Posterior& posterior) const {
+    const torch::Tensor squares = (posterior.mean - mean_).mm(whitening_.t()).square() +
+                                  (precisions_ * posterior.deviation.square());
+    return (((squares - 1) / 2) - posterior.deviation.log()).sum(1) + log_volume_;
+}
+
+VaeImpl::VaeImpl(const VaeShape& shape, double dropout)
     : shape_(shape), prior_mean_(register_buffer("prior_mean", torch::zeros(shape.latent))),
       prior_root_(register_buffer("prior_root", torch::eye(shape.latent))) {
-    const std::int64_t symbols = shape.vocabulary + (shape.shortcuts ? shape.steps_per_bar : 0);
+    const std::int64_t vocabulary = shape.encoding().vocabulary();
+    const std::int64_t symbols = vocabulary + (shape.shortcuts ? shape.steps_per_bar : 0);
     const std::int64_t summary = 2 * shape.encoder_hidden;
     const std::int64_t share = shape.latent / shape.bars;
     encoder_ = register_module("encoder", Lstm(LstmShape{.symbols = symbols,
@@ -67,12 +77,13 @@ VaeImpl::VaeImpl(const VaeShape& shape)
     }
     to_decoder_state_ = register_module(
         "to_decoder_state", faint_linear(context, 2 * shape.decoder_layers * shape.decoder_hidden));
-    decoder_ = register_module("decoder", TokenLstm(LstmShape{.symbols = symbols,
-                                                              .context = context,
-                                                              .hidden = shape.decoder_hidden,
-                                                              .layers = shape.decoder_layers,
-                                                              .dropout = shape.dropout},
-                                                    shape.vocabulary));
+    decoder_ = register_module("decoder",
+                               std::make_shared<TokenLstm>(LstmShape{.symbols = symbols,
+                                                                     .context = context,
+                                                                     .hidden = shape.decoder_hidden,
+                                                                     .layers = shape.decoder_layers,
+                                                                     .dropout = dropout},
+                                                           vocabulary));
     if (shape.shortcuts) {
         // Little noise at first, or the decoder learns to ignore the latent before the encoder has
         // put anything in it.
@@ -82,7 +93,7 @@ VaeImpl::VaeImpl(const VaeShape& shape)
 
 std::vector<torch::Tensor> VaeImpl::matrices() const {
     std::vector<torch::Tensor> all = encoder_->matrices();
-    std::ranges::copy(decoder_->lstm->matrices(), std::back_inserter(all));
+    std::ranges::copy(decoder_->hidden_matrices(), std::back_inserter(all));
     return all;
 }
 
@@ -92,61 +103,131 @@ std::int64_t VaeImpl::stretch() const {
 
 Token VaeImpl::place_in_bar(std::size_t step) const {
     return shape_.shortcuts
-               ? static_cast<Token>(shape_.vocabulary +
+               ? static_cast<Token>(shape_.encoding().vocabulary() +
                                     (static_cast<std::int64_t>(step) % shape_.steps_per_bar))
                : no_token;
 }
 
-Posterior VaeImpl::encode(std::span<const Tokens> windows) {
-    Tokens symbols;
+void VaeImpl::start_from(std::span<const Tokens> windows) {
+    std::vector<Example> examples;
+    for (const Tokens& window : windows) examples.push_back({.targets = window});
+    decoder_->start_from(examples);
+}
+
+Posterior VaeImpl::encode(std::span<const Tokens> windows, const Shared& layouts) const {
+    TokenBatch batch;
     for (const Tokens& window : windows) {
-        for (std::size_t step = 0; step < window.size(); ++step) {
-            symbols.insert(symbols.end(), {window[step], place_in_bar(step)});
-        }
+        batch.lengths.push_back(std::ssize(window));
+        for (std::size_t step = 0; step < window.size(); ++step)
+            batch.inputs.symbols.insert(batch.inputs.symbols.end(),
+                                        {window[step], place_in_bar(step)});
     }
-    const std::vector<std::int64_t> lengths(windows.size(), shape_.bars * shape_.steps_per_bar);
-    const torch::Tensor output = encoder_(LstmInput{
-        .lengths = lengths, .symbols = torch::tensor(symbols, torch::kInt).view({-1, 2})});
+    Pass pass(std::move(batch), layouts);
+    const torch::Tensor output = pass.lstm(*encoder_);
     torch::Tensor summary;
     if (shape_.shortcuts) {
         const std::vector<std::int64_t> bars(windows.size() * static_cast<std::size_t>(shape_.bars),
                                              shape_.steps_per_bar);
-        summary = dense(encoder_->summary(output, bars), bar_summary_).view({-1, shape_.latent});
+        summary =
+            pass.dense(encoder_->summary(output, bars), bar_summary_).view({-1, shape_.latent});
     } else {
-        summary = encoder_->summary(output, lengths);
+        summary = encoder_->summary(output, pass.batch().lengths);
     }
-    return {dense(summary, to_mean_), torch::softplus(dense(summary, to_deviation_)) + 1e-6};
+    return {pass.dense(summary, to_mean_).to(torch::kFloat),
+            torch::softplus(pass.dense(summary, to_deviation_).to(torch::kFloat)) + 1e-6};
 }
 
-std::pair<torch::Tensor, torch::Tensor> VaeImpl::conduct(const torch::Tensor& latents) {
+std::pair<torch::Tensor, torch::Tensor> VaeImpl::conduct(const torch::Tensor& latents,
+                                                         const Shared& layouts) const {
+    Pass pass({.lengths = std::vector(static_cast<std::size_t>(latents.size(0)), shape_.bars)},
+              layouts);
     torch::Tensor context = latents;
     if (conductor_) {
-        LstmInput input{.lengths =
-                            std::vector(static_cast<std::size_t>(latents.size(0)), shape_.bars),
-                        .state = dense(latents, to_conductor_state_).tanh()};
-        if (shape_.shortcuts) {
-            input.features =
-                dense(latents, to_bar_inputs_).view({latents.size(0) * shape_.bars, -1});
-        }
-        context = shape_.shortcuts ? torch::cat({conductor_(input), input.features}, 1)
-                                   : conductor_(input);
+        const torch::Tensor state = pass.dense(latents, to_conductor_state_).tanh();
+        torch::Tensor bars;
+        if (shape_.shortcuts)
+            bars = pass.dense(latents, to_bar_inputs_).view({latents.size(0) * shape_.bars, -1});
+        context = pass.lstm(*conductor_, bars, {}, state);
+        if (shape_.shortcuts) context = torch::cat({context, bars.to(context.dtype())}, 1);
     }
-    return {context, dense(context, to_decoder_state_).tanh()};
+    return {context, pass.dense(context, to_decoder_state_).tanh()};
 }
 
-TokenBatch VaeImpl::teacher(std::span<const Tokens> windows) const {
+VaeImpl::Decoded VaeImpl::decode(const torch::Tensor& latents, std::span<const Tokens> windows,
+                                 const Shared& layouts) const {
     TokenBatch batch;
     for (const Tokens& window : windows) {
-        batch.add(window, [this](std::size_t step) { return place_in_bar(step); });
+        for (std::size_t step = 0; step < window.size(); ++step) {
+            batch.inputs.symbols.push_back(step == 0 ? no_token : window[step - 1]);
+            batch.inputs.symbols.push_back(place_in_bar(step));
+            batch.targets.push_back(window[step]);
+        }
     }
     // Cut only now, so that a bar's first input is the last token of the bar before.
     batch.lengths.assign(batch.targets.size() / static_cast<std::size_t>(stretch()), stretch());
-    return batch;
+    Pass pass(std::move(batch), layouts, is_training() ? std::optional(draw_seed()) : std::nullopt);
+    const auto [context, state] = conduct(latents, layouts);
+    const torch::Tensor logits = decoder_->predict(pass, context, state);
+    return {logits, pass.nll(logits)};
 }
 
-torch::Tensor VaeImpl::decode(const torch::Tensor& latents, const TokenBatch& teacher) {
-    const auto [context, state] = conduct(latents);
-    return decoder_(teacher, context, state);
+/// Steps the decoder through some windows, and starts it afresh with each stretch.
+class VaeImpl::Writer final : public Decoder {
+public:
+    Writer(const VaeImpl& vae, const torch::Tensor& latents, const Shared& layouts)
+        : vae_(&vae), pass_(Pass::stepping(static_cast<std::size_t>(vae.stretch()), layouts)) {
+        const auto [context, state] = vae.conduct(latents, layouts);
+        contexts_ = context.unflatten(0, {latents.size(0), -1});
+        states_ = state.unflatten(0, {latents.size(0), -1});
+    }
+
+    std::span<float> step(std::span<const Token> latest) override {
+        torch::Tensor context;
+        torch::Tensor state;
+        if (position_ % vae_->stretch() == 0) {
+            pass_.restart();
+            context = contexts_.select(1, position_ / vae_->stretch());
+            state = states_.select(1, position_ / vae_->stretch());
+        }
+        const Token place = vae_->place_in_bar(static_cast<std::size_t>(position_++));
+        inputs_.symbols.clear();
+        for (const Token token : latest)
+            inputs_.symbols.insert(inputs_.symbols.end(), {token, place});
+        inputs_.echoes.resize(latest.size(), no_token);
+        return pass_.step(inputs_, [&] { return vae_->decoder_->predict(pass_, context, state); });
+    }
+
+    void keep(std::span<const std::size_t> rows) override {
+        pass_.keep(rows);
+        contexts_ = rows_of(contexts_, rows);
+        states_ = rows_of(states_, rows);
+    }
+
+private:
+    const VaeImpl* vae_;
+    Pass pass_;
+    torch::Tensor contexts_; ///< [row, stretch, width]
+    torch::Tensor states_;
+    Inputs inputs_;
+    std::int64_t position_ = 0;
+};
+
+std::vector<Tokens> VaeImpl::write(const torch::Tensor& latents,
+                                   std::span<const std::uint64_t> seeds, const Sampling& sampling,
+                                   Batching batching) const {
+    const auto guide = melody_guide(static_cast<int>(shape_.steps_per_bar));
+    std::vector<Request> requests;
+    for (const std::uint64_t seed : seeds)
+        requests.push_back({.seed = seed, .length = shape_.steps(), .guide = guide});
+    const Shared layouts = make_layouts();
+    const torch::Tensor all = latents.to(device());
+    const auto make_writer = [&](std::span<const std::size_t> some) {
+        const torch::NoGradGuard no_gradients;
+        const OneThread alone;
+        return std::make_unique<Writer>(*this, rows_of(all, some), layouts);
+    };
+    decoder_->freeze()->suit(batching);
+    return sample_sequences(make_writer, requests, sampling, batching);
 }
 
 void VaeImpl::fit_prior(const Posterior& posteriors) {
@@ -160,35 +241,6 @@ void VaeImpl::fit_prior(const Posterior& posteriors) {
 
 torch::Tensor VaeImpl::from_prior(const torch::Tensor& noise) const {
     return dense(noise.to(prior_mean_.device()), prior_root_, prior_mean_);
-}
-
-std::vector<Tokens> VaeImpl::write(const torch::Tensor& latents,
-                                   std::span<const std::uint64_t> seeds, const Sampling& sampling,
-                                   const Batching& batching) {
-    const torch::NoGradGuard no_gradients;
-    const auto guide = melody_guide(static_cast<int>(shape_.steps_per_bar));
-    std::vector<Tokens> windows;
-    for (const torch::Tensor& some : latents.to(to_mean_->weight.device()).split(windows_at_once)) {
-        std::vector<Request> requests;
-        for (const std::uint64_t seed :
-             seeds.subspan(windows.size(), static_cast<std::size_t>(some.size(0)))) {
-            requests.push_back(
-                {.seed = seed,
-                 .length = static_cast<std::size_t>(shape_.bars * shape_.steps_per_bar),
-                 .guide = guide});
-        }
-        const auto [context, state] = conduct(some);
-        const LstmConditions conditions{
-            .symbol = [this](std::size_t /*request*/,
-                             std::size_t step) { return place_in_bar(step); },
-            .period = static_cast<std::size_t>(stretch()),
-            .contexts = context.contiguous().view({some.size(0), -1, context.size(1)}),
-            .states = state.view({some.size(0), -1, state.size(1)})};
-        std::ranges::move(
-            sample_lstm(decoder_->lstm, decoder_->head, conditions, requests, sampling, batching),
-            std::back_inserter(windows));
-    }
-    return windows;
 }
 
 torch::Tensor slerp(const torch::Tensor& from, const torch::Tensor& to, double t) {

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "kit/tokens/melody.hpp"
-#include "music_vae/network.hpp"
+#include "kit/training/optimiser.hpp"
+#include "music_vae/shape.hpp"
 
 #include <cstddef>
 #include <cstdint>
 
 namespace rostrum::generators {
 
-/// The size of a VAE and how it is trained.
+/// The dimensions of a VAE and how it is trained.
 struct VaeRecipe {
-    MelodyEncoding encoding{};
     VaeShape shape{};
+    double dropout = 0;
     double free_bits = 0;
     double beta = 0;
     /// The published schedules: the rate decays, and beta climbs at this rate a step. Otherwise
@@ -23,7 +23,8 @@ struct VaeRecipe {
     AdamOptions adam{};
 };
 
-/// The shape's `steps_per_bar` is left at 16.
-VaeRecipe vae_recipe(bool paper, int bars, bool flat);
+/// The size's own, with the user's design, layers, width and batch. The shape's `steps_per_bar` is
+/// left at 16.
+VaeRecipe vae_recipe(const NeuralParams& params, int bars, bool flat);
 
 } // namespace rostrum::generators

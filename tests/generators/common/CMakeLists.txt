@@ -1,4 +1,4 @@
-rostrum_add_test(sequences_test encodings_test.cpp markov_test.cpp melody_reader_test.cpp
+rostrum_add_test(sequences_test encodings_test.cpp markov_test.cpp matrix_test.cpp melody_reader_test.cpp
     sampler_test.cpp tokenisers_test.cpp
     ${PROJECT_SOURCE_DIR}/plugins/generators/markov/chain.cpp)
 set_target_properties(sequences_test PROPERTIES UNITY_BUILD ON)

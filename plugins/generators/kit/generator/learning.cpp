@@ -29,12 +29,22 @@ public:
 
     [[nodiscard]] NllSum nll(const SequenceModel& model, const ForEachBatch& batches) const {
         const std::unique_ptr<FrozenNetwork> frozen = model.network->freeze();
+        const std::size_t threads =
+            use_kernels(model.network->parameters()[0]) ? free_threads() : 1;
         NllSum total;
         batches(batches_.size(), [&](std::size_t number) {
             const auto& batch = batches_[number];
-            std::vector<NllSum> sums(batch.size());
-            in_parallel(batch.size(), [&](std::size_t index) {
-                sums[index] = model.nll(*frozen, batch[index]->unpack(0, length_));
+            std::vector<std::int64_t> lengths;
+            for (const PackedSequence* each : batch)
+                lengths.push_back(
+                    static_cast<std::int64_t>(std::min(each->tokens.size(), length_)));
+            const auto hands = deal_to_threads(lengths, threads);
+            std::vector<NllSum> sums(hands.size());
+            in_parallel(hands.size(), [&](std::size_t hand) {
+                std::vector<Sequence> sequences;
+                for (const std::size_t index : hands[hand])
+                    sequences.push_back(batch[index]->unpack(0, length_));
+                sums[hand] = model.nll(*frozen, sequences);
             });
             for (const NllSum& sum : sums) total += sum;
         });
@@ -65,15 +75,25 @@ void hide_cues(Example& example) {
 
 } // namespace
 
-NllSum SequenceModel::nll(const FrozenNetwork& frozen, const Sequence& sequence) const {
-    NllSum sum{.tokens = sequence.tokens.size()};
-    Cursor cursor(cues(sequence.setting));
-    for (std::span rest = sequence.tokens; !rest.empty();) {
-        check_interrupt();
-        const auto window = rest.first(std::min(rest.size(), recipe.window));
-        sum.nats += frozen.nll(cursor.read(window));
-        rest = rest.subspan(window.size());
+NllSum SequenceModel::nll(const FrozenNetwork& frozen, std::span<const Sequence> sequences) const {
+    NllSum sum;
+    // Windows are scored side by side, some at a time.
+    std::vector<Example> windows;
+    std::size_t scored = 0;
+    for (const Sequence& sequence : sequences) {
+        Cursor cursor(cues(sequence.setting));
+        for (std::span rest = sequence.tokens; !rest.empty();) {
+            check_interrupt();
+            const auto window = rest.first(std::min(rest.size(), recipe.window));
+            windows.push_back(cursor.read(window));
+            sum.tokens += window.size();
+            rest = rest.subspan(window.size());
+            if (sum.tokens - scored < rows_on_a_gpu) continue;
+            sum.nats += frozen.nll(std::exchange(windows, {}));
+            scored = sum.tokens;
+        }
     }
+    sum.nats += frozen.nll(windows);
     return sum;
 }
 

@@ -51,9 +51,7 @@ std::function<Likelihood(const Piece&)> SequenceGenerator::scorer(const Model& s
     load_weights(*model.network, stored.folder());
     return [model, frozen = std::shared_ptr(model.network->freeze())](const Piece& piece) {
         Usage unreported;
-        NllSum sum;
-        for (const Sequence& sequence : tokenise(piece, *model.tokeniser, unreported))
-            sum += model.nll(*frozen, sequence);
+        const NllSum sum = model.nll(*frozen, tokenise(piece, *model.tokeniser, unreported));
         return Likelihood{sum.nats, sum.tokens};
     };
 }

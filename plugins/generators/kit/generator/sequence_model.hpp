@@ -56,7 +56,8 @@ struct SequenceModel {
                               const Dataset& dataset) const;
 
     /// `frozen` is this model's network. It runs on the calling thread.
-    [[nodiscard]] NllSum nll(const FrozenNetwork& frozen, const Sequence& sequence) const;
+    [[nodiscard]] NllSum nll(const FrozenNetwork& frozen,
+                             std::span<const Sequence> sequences) const;
 
     /// The tokens of each of the task's requests.
     [[nodiscard]] std::vector<Tokens> write(const SamplingTask& task, const Sampling& sampling,

@@ -1,19 +1,19 @@
 #include "kit/kernels/lstm_pass.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 namespace rostrum::generators {
+namespace {
 
-void start_gate_sums(std::span<const float> bias, const float* table,
-                     std::span<const std::int32_t> symbols, float* sums) {
-    std::ranges::copy(bias, sums);
-    for (const std::int32_t symbol : symbols) {
-        if (symbol >= 0) {
-            add_to(table + (static_cast<std::size_t>(symbol) * bias.size()), bias.size(), sums);
-        }
-    }
+template <class Number> auto uninitialised(std::size_t count) {
+    auto numbers = hwy::AllocateAligned<Number>(count);
+    if (!numbers) throw std::bad_alloc();
+    return numbers;
 }
+
+} // namespace
 
 LstmPass::LstmPass(std::vector<Sequence> sequences, bool reverse, const Inputs& inputs)
     : sequences_(std::move(sequences)), reverse_(reverse), inputs_(inputs), step_starts_{0} {
@@ -22,10 +22,6 @@ LstmPass::LstmPass(std::vector<Sequence> sequences, bool reverse, const Inputs& 
             step_starts_.push_back(step_starts_.back() + count);
         }
     }
-    const std::size_t rows = step_starts_.back();
-    operands_ = hwy::AllocateAligned<Bf16>(rows * (inputs.feature_width + inputs.hidden));
-    gates_ = hwy::AllocateAligned<Fp16>(rows * 4 * inputs.hidden);
-    cells_ = hwy::AllocateAligned<float>((sequences_.size() + rows) * inputs.hidden);
 }
 
 std::size_t LstmPass::batch_row(std::size_t sequence, std::size_t step) const {
@@ -33,12 +29,14 @@ std::size_t LstmPass::batch_row(std::size_t sequence, std::size_t step) const {
     return span.first_row + (reverse_ ? span.length - 1 - step : step);
 }
 
-std::span<const std::int32_t> LstmPass::symbols(std::size_t row) const {
-    return {inputs_.symbols + (row * inputs_.symbols_per_row), inputs_.symbols_per_row};
+Lookup LstmPass::symbols(std::size_t row) const {
+    return {{inputs_.symbols + (row * inputs_.symbols_per_row), inputs_.symbols_per_row},
+            4 * inputs_.hidden};
 }
 
 LstmCell LstmPass::cell(std::size_t sequence, std::size_t step) const {
     const std::size_t hidden = inputs_.hidden;
+    if (!gates_) return {hidden, &cells_[sequence * hidden], &cells_[sequence * hidden]};
     const std::size_t slot = step_starts_[step] + sequence;
     const std::size_t before =
         step == 0 ? sequence : sequences_.size() + step_starts_[step - 1] + sequence;
@@ -48,31 +46,43 @@ LstmCell LstmPass::cell(std::size_t sequence, std::size_t step) const {
             .gates = &gates_[slot * 4 * hidden]};
 }
 
-void LstmPass::forward(const PackedMatrix& weights, float* output) {
+void LstmPass::gather_operands(std::size_t step, float* operands) const {
     const std::size_t hidden = inputs_.hidden;
     const std::size_t features = inputs_.feature_width;
-    const std::size_t width = features + hidden;
-    const std::size_t gates = 4 * hidden;
-    const auto sums = hwy::AllocateAligned<float>(sequences_.size() * gates);
+    for (std::size_t i = 0; i < running(step); ++i, operands += features + hidden + row_padding) {
+        std::copy_n(inputs_.features + (batch_row(i, step) * features), features, operands);
+        std::copy_n(step == 0 ? inputs_.state + (sequences_[i].index * 2 * hidden)
+                              : output_ + (batch_row(i, step - 1) * hidden),
+                    hidden, operands + features);
+    }
+}
 
+void LstmPass::forward(const PackedMatrix& weights, bool for_back, float* output) {
+    const std::size_t hidden = inputs_.hidden;
+    const std::size_t width = inputs_.feature_width + hidden;
+    const std::size_t gates = 4 * hidden;
+    const std::size_t stride = gates + row_padding;
+    const std::size_t kept_rows = for_back ? step_starts_.back() : 0;
+    output_ = output;
+    if (for_back) gates_ = uninitialised<Fp16>(kept_rows * gates);
+    cells_ = uninitialised<float>((sequences_.size() + kept_rows) * hidden);
+    for (std::size_t i = 0; i < sequences_.size(); ++i) {
+        std::copy_n(inputs_.state + (((2 * sequences_[i].index) + 1) * hidden), hidden,
+                    &cells_[i * hidden]);
+    }
+
+    const auto operands = uninitialised<float>(sequences_.size() * (width + row_padding));
+    const auto sums = uninitialised<float>(sequences_.size() * stride);
     for (std::size_t step = 0; step < steps(); ++step) {
-        Bf16* operands = &operands_[step_starts_[step] * width];
+        gather_operands(step, operands.get());
         for (std::size_t i = 0; i < running(step); ++i) {
-            const std::size_t row = batch_row(i, step);
-            const float* state = inputs_.state + (sequences_[i].index * 2 * hidden);
-            if (step == 0) {
-                std::copy_n(state + hidden, hidden, &cells_[i * hidden]);
-            }
-            to_bf16(inputs_.features + (row * features), features, operands + (i * width));
-            to_bf16(step == 0 ? state : output + (batch_row(i, step - 1) * hidden), hidden,
-                    operands + (i * width) + features);
-            start_gate_sums({inputs_.bias + (sequences_[i].index * gates), gates}, inputs_.table,
-                            symbols(row), &sums[i * gates]);
+            sum_rows(symbols(batch_row(i, step)), inputs_.table,
+                     inputs_.bias + (sequences_[i].index * gates), &sums[i * stride]);
         }
-        weights.accumulate(operands, width, running(step), sums.get(), gates);
-        for (std::size_t i = 0; i < running(step); ++i) {
-            lstm_cell(cell(i, step), &sums[i * gates], output + (batch_row(i, step) * hidden));
-        }
+        multiply({operands.get(), running(step), width, width + row_padding}, weights,
+                 Product::added_to(sums.get(), stride));
+        for (std::size_t i = 0; i < running(step); ++i)
+            lstm_cell(cell(i, step), &sums[i * stride], output + (batch_row(i, step) * hidden));
     }
 }
 
@@ -82,43 +92,39 @@ void LstmPass::backward(const PackedMatrix& transposed, const float* d_output,
     const std::size_t features = inputs_.feature_width;
     const std::size_t width = features + hidden;
     const std::size_t gates = 4 * hidden;
+    const std::size_t stride = gates + row_padding;
     hwy::AlignedVector<float> d_operands(sequences_.size() * width);
     hwy::AlignedVector<float> d_cells(sequences_.size() * hidden);
-    hwy::AlignedVector<float> d_sums(gates);
 
-    // The gates' gradients fill this from its end, and go into the weights' gradient while they are
-    // still in cache.
+    // Several steps' rows wait here, and go into the weights' gradient while they are in cache.
     const std::size_t capacity = std::max<std::size_t>(256, sequences_.size());
-    const auto pending = hwy::AllocateAligned<Bf16>(capacity * gates);
-    std::size_t room = capacity;
+    const auto d_sums = uninitialised<float>(capacity * stride);
+    const auto operands = uninitialised<float>(capacity * (width + row_padding));
+    std::size_t waiting = 0;
 
     for (std::size_t step = steps(); step-- > 0;) {
-        room -= running(step);
+        gather_operands(step, &operands[waiting * (width + row_padding)]);
         for (std::size_t i = 0; i < running(step); ++i) {
             const std::size_t row = batch_row(i, step);
             float* d_hidden = &d_operands[(i * width) + features];
+            float* d_gates = &d_sums[(waiting + i) * stride];
             add_to(d_output + (row * hidden), hidden, d_hidden);
-            lstm_cell_gradient(cell(i, step), d_hidden, &d_cells[i * hidden], d_sums.data());
-            to_bf16(d_sums.data(), gates, &pending[(room + i) * gates]);
-            add_to(d_sums.data(), gates, gradients.bias + (sequences_[i].index * gates));
-            for (const std::int32_t symbol : symbols(row)) {
-                if (symbol >= 0) {
-                    add_to(d_sums.data(), gates,
-                           gradients.table + (static_cast<std::size_t>(symbol) * gates));
-                }
-            }
+            lstm_cell_gradient(cell(i, step), d_hidden, &d_cells[i * hidden], d_gates);
+            add_to(d_gates, gates, gradients.bias + (sequences_[i].index * gates));
+            add_to_rows(symbols(row), d_gates, gradients.table);
         }
-        std::fill_n(d_operands.data(), running(step) * width, 0.0F);
-        transposed.accumulate(&pending[room * gates], gates, running(step), d_operands.data(),
-                              width);
+        multiply({&d_sums[waiting * stride], running(step), gates, stride}, transposed,
+                 {d_operands.data(), width});
         for (std::size_t i = 0; i < running(step); ++i) {
             std::copy_n(&d_operands[i * width], features,
                         gradients.features + (batch_row(i, step) * features));
         }
-        if (step == 0 || room < running(step - 1)) {
-            accumulate_outer(&pending[room * gates], gates, &operands_[step_starts_[step] * width],
-                             width, capacity - room, gradients.weights);
-            room = capacity;
+        waiting += running(step);
+        if (step == 0 || waiting + running(step - 1) > capacity) {
+            multiply(Matrix{d_sums.get(), waiting, gates, stride}.transposed(),
+                     Matrix{operands.get(), waiting, width, width + row_padding},
+                     Product::added_to(gradients.weights, width));
+            waiting = 0;
         }
     }
     for (std::size_t i = 0; i < sequences_.size(); ++i) {

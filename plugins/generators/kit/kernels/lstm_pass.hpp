@@ -1,17 +1,16 @@
 #pragma once
 
-#include "kit/kernels/packed_matrix.hpp"
+#include "kit/kernels/matrix.hpp"
+#include "kit/kernels/vector_math.hpp"
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace rostrum::generators {
 
-/// Starts a row's gate sums: its bias, plus the table's row for each symbol that is not negative.
-void start_gate_sums(std::span<const float> bias, const float* table,
-                     std::span<const std::int32_t> symbols, float* sums);
+/// Rows whose length is a power of two would all fall on the same cache sets.
+inline constexpr std::size_t row_padding = 16;
 
 /// One direction of one LSTM layer, forward and back, over some of a batch's sequences on the
 /// calling thread. Sequences never interact, so passes over different ones run side by side without
@@ -24,7 +23,7 @@ public:
         std::size_t length = 0;
     };
 
-    /// The whole batch's inputs. The symbols must outlive the pass.
+    /// The whole batch's inputs. They must outlive the pass, as must its output.
     struct Inputs {
         std::size_t feature_width = 0;
         std::size_t hidden = 0;
@@ -48,8 +47,9 @@ public:
     /// Sequences come longest first.
     LstmPass(std::vector<Sequence> sequences, bool reverse, const Inputs& inputs);
 
-    /// `weights` maps the features and the previous output to the gates.
-    void forward(const PackedMatrix& weights, float* output);
+    /// `weights` maps the features and the previous output to the gates. Only with `for_back` does
+    /// it keep what `backward` needs.
+    void forward(const PackedMatrix& weights, bool for_back, float* output);
     void backward(const PackedMatrix& transposed, const float* d_output,
                   const Gradients& gradients) const;
 
@@ -59,7 +59,9 @@ private:
         return step_starts_[step + 1] - step_starts_[step];
     }
     [[nodiscard]] std::size_t batch_row(std::size_t sequence, std::size_t step) const;
-    [[nodiscard]] std::span<const std::int32_t> symbols(std::size_t row) const;
+    [[nodiscard]] Lookup symbols(std::size_t row) const;
+    /// Writes the features and the previous output of each running sequence.
+    void gather_operands(std::size_t step, float* operands) const;
     [[nodiscard]] LstmCell cell(std::size_t sequence, std::size_t step) const;
 
     std::vector<Sequence> sequences_;
@@ -68,7 +70,7 @@ private:
     /// What the way back needs is kept step after step, each step holding the sequences still
     /// running.
     std::vector<std::size_t> step_starts_;
-    hwy::AlignedFreeUniquePtr<Bf16[]> operands_;
+    const float* output_ = nullptr;
     hwy::AlignedFreeUniquePtr<Fp16[]> gates_;
     hwy::AlignedFreeUniquePtr<float[]> cells_; ///< The initial ones first
 };

@@ -1,12 +1,10 @@
 #include "kit/layers/lstm.hpp"
 
 #include "kit/layers/layers.hpp"
-#include "kit/layers/lstm_layer.hpp"
+#include "kit/layers/pass.hpp"
 #include "kit/training/runtime.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <string>
 
 namespace rostrum::generators {
@@ -16,22 +14,11 @@ std::int64_t directions_of(const LstmShape& shape) {
     return shape.bidirectional ? 2 : 1;
 }
 
-/// The given matrix, or zeros in its place. The kernel trusts these sizes.
-torch::Tensor given_or_zero(const torch::Tensor& given, std::int64_t rows, std::int64_t columns,
-                            const torch::TensorOptions& options) {
-    if (!given.defined()) {
-        return torch::zeros({rows, columns}, options);
-    }
-    TORCH_CHECK(given.dim() == 2 && given.size(0) == rows && given.size(1) == columns,
-                "LSTM: an input is ", given.sizes(), ", not [", rows, ", ", columns, "]");
-    return given.to(options.device(), options.dtype().toScalarType());
-}
-
 } // namespace
 
 LstmImpl::LstmImpl(const LstmShape& shape) : shape_(shape) {
-    TORCH_CHECK(shape.hidden % 16 == 0 && shape.features % 2 == 0 && shape.context % 2 == 0,
-                "LSTM: the hidden width must be a multiple of 16, and the other widths even");
+    TORCH_CHECK(shape.hidden > 0 && shape.hidden % 16 == 0 && shape.layers > 0,
+                "LSTM: it needs a layer, and a width that is a multiple of 16");
     const std::int64_t hidden = shape.hidden;
     const double bound = 1 / std::sqrt(static_cast<double>(hidden));
     for (std::int64_t index = 0; index < shape.layers * directions_of(shape); ++index) {
@@ -45,8 +32,7 @@ LstmImpl::LstmImpl(const LstmShape& shape) : shape_(shape) {
             return torch::empty({4 * hidden, inputs}).uniform_(-bound, bound);
         };
         // Symbols and lower layers start louder than usual. Otherwise so little of the input
-        // reaches the top that
-        // the first hundreds of steps learn next to nothing.
+        // reaches the top that the first hundreds of steps learn next to nothing.
         weights_.push_back(
             {.table = add("table",
                           torch::empty({first ? shape.symbols : 0, 4 * hidden}).uniform_(-2, 2)),
@@ -58,41 +44,15 @@ LstmImpl::LstmImpl(const LstmShape& shape) : shape_(shape) {
 }
 
 torch::Tensor LstmImpl::forward(const LstmInput& input) {
-    TORCH_CHECK(!input.lengths.empty() && std::ranges::min(input.lengths) > 0,
-                "LSTM: an empty batch or sequence");
-    const torch::TensorOptions options = weights_.front().bias.options();
-    const auto sequences = static_cast<std::int64_t>(input.lengths.size());
-    const std::int64_t rows = std::reduce(input.lengths.begin(), input.lengths.end());
-    const std::int64_t state_width = 2 * shape_.hidden;
+    TokenBatch batch{.lengths = input.lengths};
     if (input.symbols.defined()) {
-        TORCH_CHECK(input.symbols.max().item<std::int64_t>() < shape_.symbols,
-                    "LSTM: a symbol is out of range");
+        const torch::Tensor symbols = input.symbols.to(torch::kCPU, torch::kInt).contiguous();
+        const auto* first = symbols.const_data_ptr<std::int32_t>();
+        batch.inputs.symbols.assign(first, first + symbols.numel());
     }
-
-    const torch::Tensor states =
-        given_or_zero(input.state, sequences, std::ssize(weights_) * state_width, options);
-    LstmInput layer{.lengths = input.lengths,
-                    .symbols = given_or_zero(input.symbols, rows,
-                                             input.symbols.defined() ? input.symbols.size(1) : 0,
-                                             options.dtype(torch::kInt)),
-                    .features = given_or_zero(input.features, rows, shape_.features, options),
-                    .context = given_or_zero(input.context, sequences, shape_.context, options)};
-    std::vector<torch::Tensor> outputs;
-    for (std::int64_t index = 0; const LstmWeights& weights : weights_) {
-        layer.state = states.narrow(1, index++ * state_width, state_width);
-        const bool reverse = !outputs.empty();
-        outputs.push_back(use_kernels(weights.bias)
-                              ? fused_lstm_layer(weights, layer, reverse)
-                              : plain_lstm_layer(weights, layer, reverse).first);
-        if (std::ssize(outputs) == directions_of(shape_)) {
-            layer.features = drop(reverse ? torch::cat(outputs, 1) : outputs.front(),
-                                  is_training() ? shape_.dropout : 0);
-            layer.symbols = layer.symbols.narrow(1, 0, 0);
-            layer.context = torch::empty({sequences, 0}, options);
-            outputs.clear();
-        }
-    }
-    return layer.features;
+    const bool drops = is_training() && shape_.dropout > 0;
+    return Pass(std::move(batch), {}, drops ? std::optional(draw_seed()) : std::nullopt)
+        .lstm(*this, input.features, input.context, input.state);
 }
 
 std::vector<torch::Tensor> LstmImpl::matrices() const {
@@ -106,7 +66,7 @@ std::vector<torch::Tensor> LstmImpl::matrices() const {
 
 torch::Tensor LstmImpl::summary(const torch::Tensor& output,
                                 const std::vector<std::int64_t>& lengths) const {
-    const torch::Tensor counts = torch::tensor(lengths).to(output.device());
+    const torch::Tensor counts = upload(torch::tensor(lengths), output.device());
     const torch::Tensor ends = counts.cumsum(0);
     if (!shape_.bidirectional) {
         return output.index_select(0, ends - 1);

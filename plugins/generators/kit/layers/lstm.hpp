@@ -9,8 +9,8 @@ namespace rostrum::generators {
 
 struct LstmShape {
     std::int64_t symbols = 0;  ///< Width of the one-hot (or several-hot) input
-    std::int64_t features = 0; ///< Width of the dense input; even
-    std::int64_t context = 0;  ///< Width of an input that is constant along a sequence; even
+    std::int64_t features = 0; ///< Width of the dense input
+    std::int64_t context = 0;  ///< Width of an input that is constant along a sequence
     std::int64_t hidden = 128; ///< A multiple of 16
     std::int64_t layers = 1;
     bool bidirectional = false;
@@ -37,18 +37,14 @@ struct LstmWeights {
     torch::Tensor features;  ///< [4 hidden, features]
     torch::Tensor recurrent; ///< [4 hidden, hidden]
     torch::Tensor bias;      ///< [4 hidden]
-
-    /// The features' and the recurrent weights side by side, as the kernels take them.
-    [[nodiscard]] torch::Tensor joined() const { return torch::cat({features, recurrent}, 1); }
 };
 
-/// The one LSTM: a fused bf16 kernel with its own backward pass where `use_kernels`, plain ATen
-/// elsewhere.
+/// The weights of an LSTM, which `Pass::lstm` runs.
 class LstmImpl : public torch::nn::Module {
 public:
     explicit LstmImpl(const LstmShape& shape);
 
-    /// The top layer's output, [rows, directions * hidden], fp32.
+    /// The top layer's output, [rows, directions * hidden], from a pass of its own.
     torch::Tensor forward(const LstmInput& input);
 
     /// From `forward`'s output, each sequence's final output in each direction: [sequences,

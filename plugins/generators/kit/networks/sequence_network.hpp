@@ -16,7 +16,7 @@ public:
     virtual ~FrozenNetwork() = default;
 
     /// The targets' negative log-likelihood in nats, summed. It runs on the calling thread.
-    [[nodiscard]] virtual double nll(const Example& example) const = 0;
+    [[nodiscard]] virtual double nll(std::span<const Example> examples) const = 0;
     /// Starts `rows` sequences of at most `length` positions. This network must outlive them.
     [[nodiscard]] virtual std::unique_ptr<CachedNetwork> start(std::size_t rows,
                                                                std::size_t length) const = 0;

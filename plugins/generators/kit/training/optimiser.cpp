@@ -1,5 +1,6 @@
 #include "kit/training/optimiser.hpp"
 
+#include "kit/layers/layers.hpp"
 #include "kit/training/runtime.hpp"
 
 #include <algorithm>
@@ -14,12 +15,13 @@ namespace {
 /// Brings all singular values near 1, by Newton-Schulz iteration.
 torch::Tensor orthogonalised(const torch::Tensor& matrix) {
     const bool tall = matrix.size(0) > matrix.size(1);
-    const auto type = matrix.is_cuda() || use_kernels(matrix) ? torch::kBFloat16 : torch::kFloat;
-    torch::Tensor x = (matrix / (matrix.norm() + 1e-7)).to(type);
+    torch::Tensor x =
+        (matrix / (matrix.norm() + 1e-7)).to(matrix.is_cuda() ? torch::kBFloat16 : torch::kFloat);
     for (int iteration = 0; iteration < 5; ++iteration) {
-        const torch::Tensor gram = tall ? x.t().mm(x) : x.mm(x.t());
-        const torch::Tensor correction = torch::addmm(gram, gram, gram, -4.775, 2.0315);
-        x = tall ? torch::addmm(x, x, correction, 3.4445) : torch::addmm(x, correction, x, 3.4445);
+        const torch::Tensor gram = tall ? product(x.t(), x) : product(x, x.t());
+        const torch::Tensor factor = product(gram, gram).mul_(2.0315).sub_(gram, 4.775);
+        factor.diagonal().add_(3.4445);
+        x = tall ? product(x, factor) : product(factor, x);
     }
     return x;
 }
@@ -40,12 +42,13 @@ Optimiser::Optimiser(std::vector<torch::Tensor> parameters, const AdamOptions& o
 }
 
 double Optimiser::minimise(const torch::Tensor& loss, double rate_scale) {
+    // Reading the loss waits for a GPU, so the way back is queued first.
+    const auto gradients = torch::autograd::grad({loss}, parameters_, {}, /*retain_graph=*/false,
+                                                 /*create_graph=*/false, /*allow_unused=*/true);
     const auto value = loss.item<double>();
-    const bool finite = std::isfinite(value) &&
-                        apply(torch::autograd::grad({loss}, parameters_, {}, /*retain_graph=*/false,
-                                                    /*create_graph=*/false, /*allow_unused=*/true),
-                              rate_scale);
-    return finite ? value : std::numeric_limits<double>::quiet_NaN();
+    return std::isfinite(value) && apply(gradients, rate_scale)
+               ? value
+               : std::numeric_limits<double>::quiet_NaN();
 }
 
 bool Optimiser::apply(const std::vector<torch::Tensor>& gradients, double rate_scale) {
@@ -61,9 +64,20 @@ bool Optimiser::apply(const std::vector<torch::Tensor>& gradients, double rate_s
     const double rate = options_.rate * rate_scale;
     step_adam(gradients, rate, divisor, false);
     step_adam(gradients, rate, divisor, true);
+    std::vector<std::size_t> matrices;
+    std::vector<std::int64_t> costs;
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
-        if (by_muon_[i] && gradients[i].defined()) step_muon(i, gradients[i] / divisor, rate);
+        if (!by_muon_[i] || !gradients[i].defined()) continue;
+        matrices.push_back(i);
+        costs.push_back(parameters_[i].numel() * std::ranges::min(parameters_[i].sizes()));
     }
+    // Threads take whole matrices if there are enough to go round, and otherwise share each.
+    const bool whole = use_kernels(parameters_.front()) && matrices.size() >= 2 * free_threads();
+    const auto hands = deal_to_threads(costs, whole ? free_threads() : 1);
+    in_parallel(hands.size(), [&](std::size_t hand) {
+        for (const std::size_t i : hands[hand])
+            step_muon(matrices[i], gradients[matrices[i]] / divisor, rate);
+    });
     return true;
 }
 
@@ -79,12 +93,16 @@ void Optimiser::step_adam(const std::vector<torch::Tensor>& gradients, double ra
         if (by_muon_[i] || !gradients[i].defined() || (parameter.dim() > 1) != decays) continue;
         parameters.push_back(parameter);
         // The fused kernel needs a gradient laid out as its parameter is.
-        slopes.push_back(torch::empty_like(parameter).copy_(gradients[i]).div_(divisor));
+        slopes.push_back(gradients[i].strides() == parameter.strides() &&
+                                 gradients[i].dtype() == parameter.dtype()
+                             ? gradients[i]
+                             : torch::empty_like(parameter).copy_(gradients[i]));
         means.push_back(means_[i]);
         squares.push_back(squares_[i]);
         updates.push_back(updates_[i]);
     }
     if (parameters.empty()) return;
+    if (divisor != 1) slopes = at::_foreach_div(slopes, divisor);
     at::_foreach_add_(updates, 1);
     at::_fused_adamw_(parameters, slopes, means, squares, {}, updates, rate, options_.beta1,
                       options_.beta2, decays ? options_.weight_decay : 0, /*eps=*/1e-8,
@@ -92,6 +110,7 @@ void Optimiser::step_adam(const std::vector<torch::Tensor>& gradients, double ra
 }
 
 void Optimiser::step_muon(std::size_t index, const torch::Tensor& gradient, double rate) {
+    const torch::NoGradGuard no_gradients;
     const torch::Tensor& matrix = parameters_[index];
     const double momentum = options_.muon_momentum;
     means_[index].lerp_(gradient, 1 - momentum);

@@ -2,6 +2,11 @@
 
 #include "kit/kernels/vector_math.hpp"
 
+#include <ATen/autocast_mode.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -9,7 +14,7 @@ namespace rostrum::generators {
 namespace {
 
 bool& kernels_chosen() {
-    static bool chosen = has_native_bf16();
+    static bool chosen = true;
     return chosen;
 }
 
@@ -56,7 +61,8 @@ void check_interrupt() {
 }
 
 Runtime::Runtime(const std::string& device, int threads, std::uint64_t seed)
-    : device_(choose_device(device)), mixed_precision_(device_.is_cpu() && kernels_chosen()),
+    : device_(choose_device(device)),
+      mixed_precision_(device_.is_cpu() && kernels_chosen() && has_native_bf16()),
       threads_before_(at::get_num_threads()) {
     for (const at::Generator& generator : default_generators())
         random_states_before_.emplace_back(generator, generator.get_state());
@@ -74,6 +80,26 @@ Runtime::~Runtime() {
     for (auto& [generator, state] : random_states_before_) generator.set_state(state);
 }
 
+Autocast::Autocast(torch::Device device, torch::DeviceType only) {
+    if (device.type() != only || at::autocast::is_autocast_enabled(only)) return;
+    enabled_ = only;
+    type_before_ = at::autocast::get_autocast_dtype(only);
+    at::autocast::set_autocast_dtype(only, torch::kBFloat16);
+    at::autocast::set_autocast_enabled(only, true);
+}
+
+Autocast::~Autocast() {
+    if (!enabled_) return;
+    // The weights are about to change, so their rounded copies must go.
+    at::autocast::clear_cache();
+    at::autocast::set_autocast_enabled(*enabled_, false);
+    at::autocast::set_autocast_dtype(*enabled_, type_before_);
+}
+
+torch::Tensor upload(const torch::Tensor& tensor, torch::Device device) {
+    return (device.is_cuda() ? tensor.pin_memory() : tensor).to(device, /*non_blocking=*/true);
+}
+
 bool use_kernels(const torch::Tensor& tensor) {
     return kernels_chosen() && tensor.is_cpu() && tensor.scalar_type() != torch::kDouble;
 }
@@ -82,6 +108,34 @@ ForcedKernels::ForcedKernels(bool use) : before_(std::exchange(kernels_chosen(),
 
 ForcedKernels::~ForcedKernels() {
     kernels_chosen() = before_;
+}
+
+// `at::set_num_threads` would change the number for all threads.
+OneThread::OneThread() : before_(static_cast<int>(free_threads())) {
+    if (before_ > 1) omp_set_num_threads(1);
+}
+
+OneThread::~OneThread() {
+    if (before_ > 1) omp_set_num_threads(before_);
+}
+
+std::size_t free_threads() {
+    return at::in_parallel_region() ? 1 : static_cast<std::size_t>(at::get_num_threads());
+}
+
+std::vector<std::vector<std::size_t>> deal_to_threads(std::span<const std::int64_t> lengths,
+                                                      std::size_t threads) {
+    std::vector<std::size_t> order(lengths.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return lengths[i]; });
+    std::vector<std::vector<std::size_t>> hands(std::min(lengths.size(), threads));
+    std::vector<std::int64_t> loads(hands.size());
+    for (const std::size_t i : order) {
+        const auto lightest = std::ranges::min_element(loads);
+        hands[static_cast<std::size_t>(lightest - loads.begin())].push_back(i);
+        *lightest += lengths[i];
+    }
+    return hands;
 }
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {

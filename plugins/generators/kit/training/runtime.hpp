@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,7 +43,7 @@ public:
     Runtime& operator=(const Runtime&) = delete;
 
     [[nodiscard]] torch::Device device() const { return device_; }
-    /// Whether bf16 products are faster here than fp32.
+    /// Whether ATen's bf16 products are faster here than its fp32 ones.
     [[nodiscard]] bool mixed_precision() const { return mixed_precision_; }
 
 private:
@@ -53,7 +54,28 @@ private:
     std::optional<InterruptScope> cancellation_;
 };
 
-/// Whether our own bf16 kernels, rather than plain ATen, should work on this tensor.
+/// A GPU takes a batch in passes of at most so many positions, which fill it and fit its memory.
+inline constexpr std::size_t rows_on_a_gpu = 32'768;
+
+/// While it lives, this thread's ATen operations on a GPU multiply in bf16, and keep sums, norms
+/// and losses in fp32. It should cover the way forth, and not the way back.
+class Autocast {
+public:
+    /// It acts on devices of the type `only`, which tests set to the CPU.
+    explicit Autocast(torch::Device device, torch::DeviceType only = torch::kCUDA);
+    ~Autocast();
+    Autocast(const Autocast&) = delete;
+    Autocast& operator=(const Autocast&) = delete;
+
+private:
+    std::optional<torch::DeviceType> enabled_;
+    torch::ScalarType type_before_ = torch::kBFloat16;
+};
+
+/// Sends a CPU tensor to the device without waiting for the work that is queued there.
+torch::Tensor upload(const torch::Tensor& tensor, torch::Device device);
+
+/// Whether our own kernels, rather than plain ATen, should work on this tensor.
 bool use_kernels(const torch::Tensor& tensor);
 
 /// While it lives, `use_kernels` gives this answer for all CPU tensors, so that tests can compare
@@ -68,6 +90,26 @@ public:
 private:
     bool before_;
 };
+
+/// While it lives, the layers and ATen start no threads from this one.
+class OneThread {
+public:
+    OneThread();
+    ~OneThread();
+    OneThread(const OneThread&) = delete;
+    OneThread& operator=(const OneThread&) = delete;
+
+private:
+    int before_;
+};
+
+/// The threads that `in_parallel` would use from here.
+std::size_t free_threads();
+
+/// Deals out the indices of sequences, longest first, each to the thread with the fewest rows so
+/// far. No hand is empty.
+std::vector<std::vector<std::size_t>> deal_to_threads(std::span<const std::int64_t> lengths,
+                                                      std::size_t threads);
 
 /// Calls `work` with each number below `count`, on LibTorch's threads and under this thread's
 /// interrupt check.

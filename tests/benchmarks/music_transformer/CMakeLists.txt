@@ -1,6 +1,0 @@
-if(ROSTRUM_WITH_TORCH)
-    rostrum_add_benchmark(transformer_bench main.cpp skewing.cpp speed.cpp)
-    set_target_properties(transformer_bench PROPERTIES UNITY_BUILD ON)
-    target_link_libraries(transformer_bench PRIVATE transformer_neural rostrum_corpus rostrum_platform)
-    rostrum_use_torch(transformer_bench)
-endif()

@@ -1,5 +1,0 @@
-if(ROSTRUM_WITH_TORCH)
-    rostrum_add_benchmark(time_rnns time_rnns.cpp)
-    target_link_libraries(time_rnns PRIVATE generator_rig music_vae_parts rostrum_corpus rostrum_platform)
-    rostrum_use_torch(time_rnns)
-endif()
