@@ -8,7 +8,8 @@ struct LeapRecovery {
                                           .unit = "bits",
                                           .aspects = "melody",
                                           .tolerance = 0.05,
-                                          .worse = 1};
+                                          .worse = 1,
+                                          .too_high = "The tune goes on oddly after a leap."};
 
     int min_leap = 5;
     static constexpr std::tuple params{
@@ -23,7 +24,7 @@ struct LeapRecovery {
             for (std::size_t i = 2; i < line.size(); ++i) {
                 const int leap = line[i - 1].pitch - line[i - 2].pitch;
                 const int next = std::clamp(line[i].pitch - line[i - 1].pitch, -12, 12);
-                if (std::abs(leap) >= min_leap) events.add(leap > 0 ? 1 : 0, next + 12);
+                if (std::abs(leap) >= min_leap) events.add(leap > 0 ? 1 : 0, next + 12, line[i]);
             }
         }
     }

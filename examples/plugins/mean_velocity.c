@@ -12,8 +12,21 @@ static rostrum_status measure(const void* instance, const rostrum_piece* piece,
     return (rostrum_status){.code = ROSTRUM_OK};
 }
 
+/* Optional: says where a piece goes wrong. */
+static rostrum_status find(const void* instance, const rostrum_piece* piece,
+                           rostrum_finding_sink sink) {
+    (void)instance;
+    for (size_t i = 0; i < piece->measured_note_count; ++i) {
+        const rostrum_note note = piece->notes[i];
+        const rostrum_finding finding = {.place = {note.start, note.start, (int32_t)note.track},
+                                         .text = "A note is too soft to hear."};
+        if (note.velocity < 8) sink.add(sink.context, &finding);
+    }
+    return (rostrum_status){.code = ROSTRUM_OK};
+}
+
 static const rostrum_metric table = {
-    .size = sizeof table, .scope = ROSTRUM_PER_PIECE, .measure = measure};
+    .size = sizeof table, .scope = ROSTRUM_PER_PIECE, .measure = measure, .find = find};
 
 static const rostrum_plugin plugin = {.size = sizeof plugin,
                                       .kind = ROSTRUM_METRIC,

@@ -36,6 +36,16 @@ void print_below(const Table& table) {
     table.print();
 }
 
+/// The aspect of the worst problem or, under a paper's method, the feature that departs most.
+Value worst_side(const Comparison& comparison) {
+    if (!comparison.problems.empty()) {
+        const results::Problem& worst = comparison.problems.front();
+        if (!worst.aspect.empty()) return worst.aspect;
+        return worst.text == results::wording::little_variety() ? "variety" : "valid share";
+    }
+    return comparison.departures.empty() ? Value() : comparison.departures.front().feature;
+}
+
 Table ranking_table(const Findings& findings) {
     const bool is_audited = std::ranges::any_of(findings.comparisons, [](const Comparison& each) {
         return results::copy_audit(each).has_value();
@@ -53,8 +63,7 @@ Table ranking_table(const Findings& findings) {
                                          fixed(audit.baseline_share),
                                          audit.flagged ? " copies" : ""));
         }
-        row.push_back(comparison.departures.empty() ? Value()
-                                                    : comparison.departures.front().feature);
+        row.push_back(worst_side(comparison));
     }
     add_paired_columns(table, findings);
     return table;
@@ -76,6 +85,29 @@ void print_aspects(const Findings& findings) {
         row.insert(row.end(), {fixed(detection.auc), interval(detection.auc_interval)});
     }
     print_below(table);
+}
+
+/// With many systems each gets only its worst problems, and the report has the rest.
+void print_problems(const Findings& findings) {
+    const std::size_t systems = findings.comparisons.size();
+    const std::size_t most_shown = systems <= 3 ? SIZE_MAX : systems <= 10 ? 2 : 1;
+    const auto where = [](const results::Passage& passage) {
+        return shown(passage.piece + ", " + results::wording::place(passage));
+    };
+    for (const auto& [rank, comparison, set] : findings.ranked()) {
+        const std::size_t count = std::min(comparison.problems.size(), most_shown);
+        if (count == 0) continue;
+        fmt::println("\nWhat is wrong with {}{}:", shown(rank.candidate),
+                     count < comparison.problems.size()
+                         ? fmt::format(" (the worst {} of {})", count, comparison.problems.size())
+                         : "");
+        for (const results::Problem& problem : std::span(comparison.problems).first(count)) {
+            fmt::println("- {} {}", shown(problem.text), shown(problem.evidence));
+            if (problem.example && problem.real)
+                fmt::println("  Hear {}; and the real {}.", where(*problem.example),
+                             where(*problem.real));
+        }
+    }
 }
 
 void print_features(const Findings& findings) {
@@ -152,6 +184,7 @@ void print_results(const Results& all) {
     ranking.print();
     print_below(pair_metrics_table(all));
     print_aspects(all);
+    print_problems(all);
     if (all.comparisons.size() == 1 && !all.study) print_features(all);
     print_set_metrics(all);
     print_remarks(all);

@@ -13,6 +13,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <thread>
 
 namespace rostrum::conformance {
@@ -40,12 +41,21 @@ bool nearly_equal(double a, double b) {
     return (std::isnan(a) && std::isnan(b)) || std::abs(a - b) <= 1e-9 * std::max(1.0, std::abs(a));
 }
 
+/// Adds the texts of the findings. The handle refuses a place that the piece lacks.
+void add_findings(const registry::MetricHandle& metric, Score& piece, Value& values) {
+    if (!metric.finds()) return;
+    std::set<std::string> texts;
+    metric.find(piece.view(), [&](const rostrum_finding& found) { texts.insert(found.text); });
+    values["the findings in " + piece.name] = std::vector(texts.begin(), texts.end());
+}
+
 Value values_on(const registry::Metric& metric, std::vector<Score> pieces) {
     Value values;
     for (Score& piece : pieces) {
         std::vector<double> numbers(metric.size());
         metric.measure(piece.view(), numbers);
         values[piece.name] = numbers;
+        add_findings(metric, piece, values);
     }
     return values;
 }
@@ -56,6 +66,8 @@ Value values_on(const registry::FittedMetric& metric, std::vector<Score> pieces)
         std::vector<std::uint16_t> cells;
         metric.observe(piece.view(), cells);
         values[piece.name] = std::vector<double>(cells.begin(), cells.end());
+        metric.locate(piece.view());
+        add_findings(metric, piece, values);
     }
     return values;
 }

@@ -72,6 +72,11 @@ Tally Corpus::for_each(const registry::Visit& visit) const {
 
 void Corpus::for_each_named(const std::vector<std::string>& names,
                             const registry::Visit& visit) const {
+    map_named(names, [&](Score& score) { return deferred_visit(score, visit); });
+}
+
+void Corpus::map_named(const std::vector<std::string>& names,
+                       const std::function<Commit(Score&)>& work) const {
     // A tune is FILE#NUMBER and an excerpt PIECE#NUMBER, so each such prefix may be the file.
     const std::set<std::string> pieces(names.begin(), names.end());
     std::set<std::string> prefixes = pieces;
@@ -82,7 +87,7 @@ void Corpus::for_each_named(const std::vector<std::string>& names,
     Pass(
         *this,
         [&](Score& score, const Faults&) {
-            return pieces.contains(score.name) ? deferred_visit(score, visit) : Commit();
+            return pieces.contains(score.name) ? work(score) : Commit();
         },
         [&](const std::string& name) { return prefixes.contains(name); })
         .run();

@@ -68,6 +68,10 @@ public:
     /// Visits the named pieces, reading only the files that hold them.
     void for_each_named(const std::vector<std::string>& names, const registry::Visit& visit) const;
 
+    /// As `map`, for the named pieces alone.
+    void map_named(const std::vector<std::string>& names,
+                   const std::function<Commit(Score&)>& work) const;
+
     /// A guess at the number of pieces that needs no pass. An archive is one file.
     std::size_t file_count() const;
     /// The files that a pass reads, as absolute paths whose links are not resolved.

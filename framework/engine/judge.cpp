@@ -111,11 +111,12 @@ Judgement Engine::judge(const JudgeRequest& request) {
     if (request.keep_best > 0) copier.emplace(request.options.out, inputs);
 
     evaluate::match_tracks(evaluation, std::nullopt);
-    const evaluate::JudgedPieces judged = evaluate::judge_pieces(evaluation);
+    const evaluate::JudgedPieces judged = evaluate::judge_pieces(evaluation, request.with_findings);
     Judgement judgement;
     for (std::size_t set = 0; set < judged.sets.size(); ++set) {
-        for (const auto& [name, scores, is_malformed] : judged.sets[set]) {
-            JudgedPiece piece{name, inputs[set + 1].name, scores.back(), {}, is_malformed};
+        for (const auto& [name, scores, is_malformed, findings] : judged.sets[set]) {
+            JudgedPiece piece{name, inputs[set + 1].name, scores.back(),
+                              {},   is_malformed,         findings};
             for (std::size_t aspect = 0; aspect < judged.aspects.size(); ++aspect) {
                 if (!std::isnan(scores[aspect]))
                     piece.aspects.emplace_back(judged.aspects[aspect], scores[aspect]);

@@ -2,6 +2,8 @@
 
 #include "evaluate/comparison.hpp"
 #include "evaluate/fairness.hpp"
+#include "evaluate/findings/explainer.hpp"
+#include "evaluate/findings/problems.hpp"
 #include "evaluate/fitted_reference.hpp"
 #include "evaluate/method.hpp"
 #include "evaluate/pairs/paired.hpp"
@@ -132,6 +134,8 @@ struct MeasuredSets {
     std::vector<SetMetricResults> set_metrics;
     /// The ways in which the sets are unlike, which the judge needs no warning of.
     std::vector<results::Warning> allowed_for;
+    /// Those on the whole pieces, one for each candidate.
+    std::vector<judge::Verdict> whole_verdicts;
     Study study{evaluation};
 
     bool compares() const { return evaluation.reference && sets.size() > 1; }
@@ -177,11 +181,41 @@ struct MeasuredSets {
                           std::span<results::Set> described) const {
         for (std::size_t i = 0; i < sets.size() && !judges.empty(); ++i) {
             if (sets[i].sampled.size() < sets[i].tally.pieces) continue;
+            const auto pieces =
+                i == 0 ? judges.of_layer(0).reference_scores() : judged[i - 1].piece_scores;
+            const auto& aspects = judges.panel().aspects();
             auto& scores = described[i].scores.emplace();
-            for (const auto& piece :
-                 i == 0 ? judges.of_layer(0).reference_scores() : judged[i - 1].piece_scores)
-                scores.push_back(piece.back());
+            for (const auto& piece : pieces) scores.push_back(piece.back());
+            for (std::size_t aspect = 0; aspect < aspects.size() && !pieces.empty(); ++aspect) {
+                if (std::isnan(pieces.front()[aspect])) continue;
+                auto& own = described[i].aspects.emplace_back(aspects[aspect], 0).second;
+                // Three places are enough to sort by, and keep the file small.
+                for (const auto& piece : pieces)
+                    own.push_back(std::round(1000 * piece[aspect]) / 1000);
+            }
         }
+    }
+
+    /// Adds the findings of the pieces that a report shows, and the problems' passages. In a study
+    /// a system is shown by its typical seed.
+    void explain(results::Results& results) const {
+        if (whole_verdicts.empty()) return;
+        const Explainer& explainer = judges.explainer(sets.front(), evaluation);
+        runtime::parallel_for(results.sets.size(), [&](std::size_t i) {
+            results::Set& described = results.sets[i];
+            if (i == 0) return explainer.explain_reference(sets.front(), evaluation, described);
+            std::size_t own = i - 1;
+            if (results.study) {
+                const auto& seeds = std::ranges::find(results.study->systems, described.name,
+                                                      &results::StudyRow::system)
+                                        ->sets;
+                own = std::ranges::find(evaluation.candidates, seeds[typical_seed(seeds.size())],
+                                        &LabelledSet::name) -
+                      evaluation.candidates.begin();
+            }
+            explainer.explain(sets[own + 1], evaluation, whole_verdicts[own], described,
+                              results.comparisons[i - 1].problems);
+        });
     }
 
     /// Gives the comparison its score, less what the candidate's faults cost, and returns that.
@@ -200,6 +234,13 @@ struct MeasuredSets {
         if (comparison.score < before) {
             comparison.notes.push_back(
                 results::wording::lowered_score(before, comparison, reference.valid_share));
+            if (!judges.empty()) {
+                add_problem(comparison.problems,
+                            {.text = results::wording::failed_outputs(),
+                             .evidence = results::wording::valid_shares(comparison.valid_share,
+                                                                        reference.valid_share),
+                             .score = comparison.score / before});
+            }
         }
         return scored;
     }
@@ -253,6 +294,7 @@ struct MeasuredSets {
         pair_up(layer, findings, scored, of_sets);
         if (evaluation.choose) study.pool(findings, scored, of_sets);
         rank(findings, scored);
+        if (layer == 0) whole_verdicts = std::move(judged);
     }
 };
 
@@ -308,10 +350,11 @@ results::Results evaluate(Evaluation evaluation, const registry::Services& servi
     }
     for (std::size_t i = 0; i < sets.size(); ++i) move_values(results.sets[i], sets[i], features);
     measured.study.add_to(results);
+    measured.explain(results);
     return results;
 }
 
-JudgedPieces judge_pieces(Evaluation evaluation) {
+JudgedPieces judge_pieces(Evaluation evaluation, bool with_findings) {
     check_evaluation(evaluation);
     if (evaluation.panel.empty())
         throw UsageError(
@@ -319,18 +362,23 @@ JudgedPieces judge_pieces(Evaluation evaluation) {
     // A kept reference has its tables, and would be fitted again to do without them.
     if (!evaluation.reference_cache) evaluation.metrics.clear();
     Measuring measuring(evaluation, SIZE_MAX);
-    JudgedPieces judged{measuring.fitted->judges.panel().aspects()};
+    Judges& judges = measuring.fitted->judges;
+    JudgedPieces judged{judges.panel().aspects()};
     for (const MeasuredSet& set : std::span(measuring.sets).subspan(1)) {
-        auto scores = measuring.fitted->judges.of_layer(0).score_pieces(set.whole().heard);
+        const judge::Baseline& baseline = judges.of_layer(0).baseline_for(set.whole().heard);
+        auto scores = baseline.score_pieces(set.whole().heard);
+        auto findings = with_findings ? judges.explainer(measuring.sets.front(), evaluation)
+                                            .findings(set, evaluation, baseline)
+                                      : std::vector<std::vector<results::Finding>>(scores.size());
         auto& entries = judged.sets.emplace_back();
         for (std::size_t i = 0; i < scores.size(); ++i)
-            entries.push_back(
-                {set.sampled[i].name, std::move(scores[i]), set.sampled[i].is_malformed});
+            entries.push_back({set.sampled[i].name, std::move(scores[i]),
+                               set.sampled[i].is_malformed, std::move(findings[i])});
         if (comes_from_loop(evaluation, set))
             entries = with_unreadable(std::move(entries), set.tally, judged.aspects.size());
         std::ranges::copy(set.tally.skipped, std::back_inserter(judged.skipped));
     }
-    if (std::ranges::none_of(measuring.fitted->judges.of_layer(0).reference_scores(),
+    if (std::ranges::none_of(judges.of_layer(0).reference_scores(),
                              [](const auto& piece) { return piece.back() > 0; }))
         throw Error(fmt::format("the reference '{}' needs {} pieces with notes to judge by",
                                 evaluation.reference->name, stats::min_defined));

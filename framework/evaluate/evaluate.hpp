@@ -33,6 +33,12 @@ constexpr std::size_t typical_seed(std::size_t count) {
     return (count - 1) / 2;
 }
 
+/// The pieces of a set as they were before their note values were halved or doubled.
+struct ScaledValues {
+    corpus::Corpus written;
+    bool are_halved = false;
+};
+
 struct LabelledSet {
     std::string name;
     corpus::Corpus pieces;
@@ -48,6 +54,7 @@ struct LabelledSet {
     /// and those before the evaluation's own `key`, `bars` or `seconds`.
     std::optional<corpus::Corpus> unmarked;
     std::optional<corpus::Corpus> uncut;
+    std::optional<ScaledValues> scaled;
 };
 
 struct TrainingSet {
@@ -124,6 +131,8 @@ struct JudgedPieces {
         /// In each of `aspects`, then overall. An aspect that the reference lacks is NaN.
         std::vector<double> scores;
         bool is_malformed = false;
+        /// Worst first, if they were asked for.
+        std::vector<results::Finding> findings;
     };
 
     std::vector<std::string> aspects;
@@ -133,7 +142,7 @@ struct JudgedPieces {
 };
 
 /// Scores each piece of the candidates as `evaluate` does, however many there are.
-JudgedPieces judge_pieces(Evaluation evaluation);
+JudgedPieces judge_pieces(Evaluation evaluation, bool with_findings = false);
 
 /// Whether `a` is the better piece. A malformed piece comes after all others.
 bool is_better(const JudgedPieces::Entry& a, const JudgedPieces::Entry& b);

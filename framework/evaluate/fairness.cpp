@@ -117,24 +117,9 @@ std::vector<std::string> adapt_chords(Evaluation& evaluation, std::span<const Me
     return {results::wording::chords_moved(names)};
 }
 
-/// Writes the same sound in note values that are half or twice as long.
 corpus::Corpus with_values_scaled(const corpus::Corpus& pieces, bool halves) {
     const auto stage = [=](Score& score, const corpus::Emit& emit) {
-        score.normalise();
-        for (Tempo& tempo : score.tempos) tempo.seconds_per_quarter *= halves ? 2 : 0.5;
-        for (Metre& metre : score.metres) {
-            if (halves) {
-                metre.denominator *= 2;
-            } else if (metre.denominator > 1) {
-                metre.denominator /= 2;
-            }
-        }
-        if (halves) {
-            score.ticks_per_quarter *= 2;
-        } else {
-            move_events(score, [](Tick tick) { return 2 * tick; });
-            for (Note& note : score.notes) note.end *= 2;
-        }
+        scale_note_values(score, halves);
         emit(score);
     };
     return pieces.then(halves ? "values halved" : "values doubled", stage);
@@ -154,6 +139,7 @@ std::vector<std::string> adapt_note_values(Evaluation& evaluation,
             };
             if (!is_factor(made.bpm / real.bpm) || !is_factor(real.pace / made.pace)) continue;
             LabelledSet& set = evaluation.candidates[i - 1];
+            set.scaled = {set.pieces, factor > 1};
             set.pieces = with_values_scaled(set.pieces, factor > 1);
             changes.push_back(results::wording::note_values_scaled(set.name, factor > 1));
         }
@@ -162,6 +148,24 @@ std::vector<std::string> adapt_note_values(Evaluation& evaluation,
 }
 
 } // namespace
+
+void scale_note_values(Score& score, bool halves) {
+    score.normalise();
+    for (Tempo& tempo : score.tempos) tempo.seconds_per_quarter *= halves ? 2 : 0.5;
+    for (Metre& metre : score.metres) {
+        if (halves) {
+            metre.denominator *= 2;
+        } else if (metre.denominator > 1) {
+            metre.denominator /= 2;
+        }
+    }
+    if (halves) {
+        score.ticks_per_quarter *= 2;
+    } else {
+        move_events(score, [](Tick tick) { return 2 * tick; });
+        for (Note& note : score.notes) note.end *= 2;
+    }
+}
 
 std::vector<std::string> adapt_to_sets(Evaluation& evaluation, std::span<const MeasuredSet> sets) {
     const MeasuredSet& reference = sets.front();

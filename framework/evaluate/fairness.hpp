@@ -10,4 +10,7 @@ namespace rostrum::evaluate {
 /// again.
 std::vector<std::string> adapt_to_sets(Evaluation& evaluation, std::span<const MeasuredSet> sets);
 
+/// Writes the same sound in note values that are half or twice as long. Doubling doubles the ticks.
+void scale_note_values(Score& score, bool halves);
+
 } // namespace rostrum::evaluate

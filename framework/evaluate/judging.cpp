@@ -1,6 +1,8 @@
 #include "evaluate/judging.hpp"
 
 #include "evaluate/comparison.hpp"
+#include "evaluate/findings/explainer.hpp"
+#include "evaluate/findings/problems.hpp"
 #include "evaluate/measured_set.hpp"
 
 #include <results/wording.hpp>
@@ -33,25 +35,14 @@ judge::Replay replay_of(const MeasuredSet& reference, const Evaluation& evaluati
     };
 }
 
-std::vector<results::Departure> departures_of(const judge::Verdict& verdict,
-                                              const judge::Panel& panel) {
+/// Parts have no problems, and readers of earlier results know only these.
+std::vector<results::Departure> departures_of(std::span<const results::Problem> problems) {
     constexpr std::size_t most_listed = 3;
-    // A fault that costs less is not worth a sentence.
-    constexpr double least_cost = 0.02;
     std::vector<results::Departure> departures;
-    for (const judge::MetricGap& gap : verdict.gaps) {
-        const judge::PanelMember& member = panel.members()[gap.member];
-        const registry::Manifest& metric = *member.plugin.manifest;
-        if (gap.score > 1 - least_cost) continue;
-        departures.push_back({member.label, gap.score,
-                              results::wording::judged_departure(
-                                  panel.aspects()[gap.aspect], member.label, metric.unit,
-                                  metric.is_fitted, {gap.mean, gap.reference_mean, gap.shift})});
+    for (const results::Problem& problem : problems.first(std::min(problems.size(), most_listed))) {
+        departures.push_back({problem.metrics.empty() ? "variety" : problem.metrics.front(),
+                              problem.score, problem.text + " " + problem.evidence});
     }
-    if (verdict.variety < 1 - least_cost)
-        departures.push_back({"variety", verdict.variety, results::wording::little_variety()});
-    std::ranges::stable_sort(departures, {}, &results::Departure::overlap);
-    departures.resize(std::min(departures.size(), most_listed));
     return departures;
 }
 
@@ -74,6 +65,11 @@ void Judges::fit(MeasuredSet& reference, const Evaluation& evaluation,
     }
 }
 
+const Explainer& Judges::explainer(const MeasuredSet& reference, const Evaluation& evaluation) {
+    if (!explainer_) explainer_ = std::make_shared<Explainer>(of_layer(0), reference, evaluation);
+    return *explainer_;
+}
+
 stats::SetScore describe_verdict(const judge::Verdict& verdict, const judge::Panel& panel,
                                  results::Comparison& comparison) {
     namespace wording = results::wording;
@@ -83,7 +79,8 @@ stats::SetScore describe_verdict(const judge::Verdict& verdict, const judge::Pan
         .ceiling = {verdict.overall.ceiling, verdict.units, verdict.reference_units},
         .units = units,
         .is_skewed = true};
-    comparison.departures = departures_of(verdict, panel);
+    comparison.problems = problems_of(verdict, panel);
+    comparison.departures = departures_of(comparison.problems);
     auto& aspects = comparison.aspects.emplace();
     for (std::size_t i = 0; i < verdict.aspects.size(); ++i) {
         const auto& [score, ceiling] = verdict.aspects[i];

@@ -8,6 +8,7 @@
 
 namespace rostrum::evaluate {
 
+class Explainer;
 struct MeasuredSet;
 struct Part;
 
@@ -28,13 +29,16 @@ public:
     void fit(MeasuredSet& reference, const Evaluation& evaluation, std::span<const Part> parts);
 
     judge::Judge& of_layer(std::size_t layer) { return judges_.at(layer); }
+    /// That of the whole pieces, which is made when first needed.
+    const Explainer& explainer(const MeasuredSet& reference, const Evaluation& evaluation);
 
 private:
     judge::Panel panel_;
     std::deque<judge::Judge> judges_;
+    std::shared_ptr<const Explainer> explainer_;
 };
 
-/// Adds the aspects, the detection, the departures and a note on any cut, and returns the score.
+/// Adds the aspects, the detection, the problems and a note on any cut, and returns the score.
 stats::SetScore describe_verdict(const judge::Verdict& verdict, const judge::Panel& panel,
                                  results::Comparison& comparison);
 

@@ -32,20 +32,39 @@ double mean_of(const Rows& rows, std::size_t column) {
     return sum / count;
 }
 
+double share_beyond(const Rows& reference, const Rows& rows, const MetricGap& gap) {
+    const auto values_of = [&](const Rows& side) {
+        std::vector<float> values;
+        for (const Row& row : side.all) {
+            if (const float value = row.seen->values[gap.column]; !std::isnan(value))
+                values.push_back(gap.shift > 0 ? value : -value);
+        }
+        return values;
+    };
+    std::vector<float> real = values_of(reference);
+    const auto edge = real.begin() + std::ssize(real) * 9 / 10;
+    std::ranges::nth_element(real, edge);
+    return static_cast<double>(
+               std::ranges::count_if(values_of(rows), [&](float value) { return value > *edge; })) /
+           static_cast<double>(rows.all.size());
+}
+
 std::vector<MetricGap> gaps_of(const Panel& panel, const Rows& reference, const Rows& rows,
                                const Distance& distance) {
     std::vector<MetricGap> gaps;
-    double penalty = 0;
     for (std::size_t i = 0; i < distance.gaps.size(); ++i) {
         if (distance.gaps[i].coverage == 0) continue;
         const std::size_t member = panel.columns()[i].member;
         const bool is_new = gaps.empty() || gaps.back().member != member;
         if (is_new) gaps.emplace_back();
+        const double penalty = gaps.back().penalty + distance.gaps[i].penalty;
         if (is_new || std::abs(distance.gaps[i].shift) > std::abs(gaps.back().shift))
-            gaps.back() = {member, panel.columns()[i].aspect, mean_of(rows, i),
-                           mean_of(reference, i), distance.gaps[i].shift};
-        penalty = (is_new ? 0 : penalty) + distance.gaps[i].penalty;
-        gaps.back().score = score_for(penalty);
+            gaps.back() = {member,           panel.columns()[i].aspect, i,
+                           mean_of(rows, i), mean_of(reference, i),     distance.gaps[i].shift};
+        gaps.back().penalty = penalty;
+    }
+    for (MetricGap& gap : gaps) {
+        if (gap.penalty > 0) gap.share_beyond = share_beyond(reference, rows, gap);
     }
     return gaps;
 }
@@ -125,7 +144,8 @@ Verdict Judge::verdict_on(std::span<const HeardPiece> pieces,
                     .gaps = gaps_of(*panel_, baseline->rows(), rows, distance),
                     .variety = score_for(sameness_penalty(twins.value, distance.spread)),
                     .cut = cut,
-                    .quarters = lengths_of(pieces)[Lengths().size() / 2]};
+                    .quarters = lengths_of(pieces)[Lengths().size() / 2],
+                    .baseline = baseline};
     for (const HeardPiece& piece : pieces) verdict.cut_pieces += piece.excerpts.size() > 1 ? 1 : 0;
     const auto estimates = baseline->estimates(rows, twins);
     const auto ceilings = baseline->ceilings(rows.units);
@@ -147,9 +167,8 @@ std::vector<Verdict> Judge::compare(std::span<const std::span<const HeardPiece>>
     return verdicts;
 }
 
-std::vector<std::vector<double>> Judge::score_pieces(std::span<const HeardPiece> pieces) {
-    return nearest(Rows(pieces, seed_), baselines_for(lengths_of(pieces)))
-        .baseline->score_pieces(pieces);
+const Baseline& Judge::baseline_for(std::span<const HeardPiece> pieces) {
+    return *nearest(Rows(pieces, seed_), baselines_for(lengths_of(pieces))).baseline;
 }
 
 } // namespace rostrum::judge

@@ -17,13 +17,17 @@ struct MetricGap {
     /// Indices into the panel's members and aspects.
     std::size_t member = 0;
     std::size_t aspect = 0;
+    /// The panel's column in which they differ most.
+    std::size_t column = 0;
     /// In the metric's own unit; of an array, for the entry that differs most.
     double mean = stats::undefined;
     double reference_mean = stats::undefined;
     /// Their difference, in units of the reference's spread and the metric's tolerance.
     double shift = 0;
-    /// The set's score if this were its only fault and its pieces were otherwise faultless.
-    double score = 1;
+    /// What it costs the set. `score_for` turns a sum of these into a score.
+    double penalty = 0;
+    /// If it has a penalty: the share of the pieces that lie beyond nine in ten real ones.
+    double share_beyond = 0;
 };
 
 struct Verdict {
@@ -45,6 +49,8 @@ struct Verdict {
     /// How the reference was cut, and to what median length in quarters.
     Cut cut = Cut::whole;
     double quarters = 0;
+    /// The reference as it was cut. It belongs to the judge.
+    const Baseline* baseline = nullptr;
 };
 
 /// Visits the reference's pieces again, each with its number, on any threads.
@@ -68,8 +74,13 @@ public:
 
     /// One verdict for each set, which does not depend on the others or on the threads.
     std::vector<Verdict> compare(std::span<const std::span<const HeardPiece>> sets);
-    /// The `piece_scores` of a set's verdict, without the rest.
-    std::vector<std::vector<double>> score_pieces(std::span<const HeardPiece> pieces);
+    /// The `baseline` of a set's verdict, without the rest.
+    const Baseline& baseline_for(std::span<const HeardPiece> pieces);
+
+    const Panel& panel() const { return *panel_; }
+    const SurpriseModels& models() const { return models_; }
+    /// The reference's whole pieces.
+    const Baseline& reference() const { return whole_; }
 
 private:
     struct CutBaseline {

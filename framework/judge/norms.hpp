@@ -49,6 +49,12 @@ public:
     void score_piece(std::span<float> deviations, std::span<double> scores) const;
     /// Whether the reference has an aspect. One past the last stands for all of them.
     bool has_aspect(std::size_t aspect) const { return aspect_weights_[aspect] > 0; }
+    /// Whether the reference gives a column enough values to judge by.
+    bool knows(std::size_t column) const { return usual_[column].share > 0; }
+    /// Whether most of the reference is free playing, which has no bars.
+    bool is_free() const { return is_free_; }
+    /// The deviation that a column's tolerance comes to.
+    float tolerance(std::size_t column) const { return usual_[column].tolerance; }
     Distance distance_of(const Rows& rows) const;
 
 private:

@@ -1,7 +1,9 @@
 #include "judge/panel.hpp"
 
+#include "judge/versions.hpp"
+
+#include <results/wording.hpp>
 #include <rostrum/music/grid.hpp>
-#include <rostrum/music/key.hpp>
 #include <rostrum/random.hpp>
 #include <support/digest.hpp>
 
@@ -45,37 +47,6 @@ std::uint64_t family_of(const Piece& piece) {
     return count >= 16 ? mix_seed(least, 0) : mix_seed(run, voice.onsets().size());
 }
 
-/// A piece with or without its given tracks, in its own key or in C. Each is made when first
-/// needed.
-class Versions {
-public:
-    explicit Versions(const Piece& piece)
-        : has_given_(std::ranges::any_of(
-              piece.all_tracks(), [&](const Track& track) { return piece.is_given(track); })),
-          views_{piece} {}
-
-    const Piece& get(bool in_own_key, bool with_given) {
-        const bool drops_given = has_given_ && !with_given;
-        const std::size_t index = (in_own_key ? 0 : 1) + (drops_given ? 2 : 0);
-        if (views_[index]) return *views_[index];
-        const Piece& piece = *views_[0];
-        Score& score = scores_[index];
-        score.assign(piece);
-        score.least_end = piece.end();
-        if (drops_given)
-            std::erase_if(score.notes,
-                          [&](const Note& note) { return score.tracks[note.track].is_given; });
-        if (const auto key = in_own_key ? std::nullopt : find_key(piece.notes()))
-            transpose(score, shift_between(key->relative_major(), 0));
-        return views_[index].emplace(score.view());
-    }
-
-private:
-    bool has_given_;
-    std::array<std::optional<Piece>, 4> views_;
-    std::array<Score, 4> scores_;
-};
-
 } // namespace
 
 Tick first_onset(const Piece& piece) {
@@ -83,6 +54,13 @@ Tick first_onset(const Piece& piece) {
     for (const Track& track : piece.all_tracks())
         first = std::min(first, track.notes().front().start);
     return first;
+}
+
+std::string PanelMember::complaint(bool is_above) const {
+    const registry::Manifest& metric = *plugin.manifest;
+    if (const std::string& own = is_above ? metric.too_high : metric.too_low; !own.empty())
+        return own;
+    return results::wording::unworded_complaint(label, metric.is_fitted, is_above);
 }
 
 Panel::Panel(std::vector<PanelMember> members)

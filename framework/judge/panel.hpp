@@ -11,6 +11,9 @@ struct PanelMember {
     registry::Configured plugin;
     /// False for a metric that may depend on the key. It is then given each piece moved to C.
     bool ignores_key = false;
+
+    /// What is said of a value that lies far above real music's, or far below.
+    std::string complaint(bool is_above) const;
 };
 
 /// One number of a metric's value.
@@ -61,6 +64,7 @@ public:
         /// Only the metrics of the ensemble hear the tracks that a generator was given.
         bool hears_given;
     };
+    const std::vector<PlacedMetric<registry::Metric>>& plain() const { return plain_; }
     const std::vector<PlacedMetric<registry::FittedMetric>>& fitted() const { return fitted_; }
 
     Observation observe(const Piece& whole) const;

@@ -19,6 +19,10 @@ public:
 
     /// Turns the events into values, the mean surprise of each metric in bits, and frees them.
     void complete(Observation& seen) const;
+    /// The surprise at each cell of a fitted metric, for a piece of this family.
+    std::span<const float> bits(std::size_t fitted, std::uint64_t family) const {
+        return models_[fitted].bits[fold_of(family)];
+    }
 
 private:
     struct Model {

@@ -107,15 +107,20 @@ nb::tuple call_compare(PolledEngine& self, const nb::kwargs& given) {
 }
 
 nb::list call_judge(PolledEngine& self, const nb::kwargs& given) {
-    const Judgement judgement = without_gil(self, &Engine::judge,
-                                            JudgeRequest{.reference = set_of(given["reference"]),
-                                                         .sets = {set_of(given["pieces"])},
-                                                         .params = value_of(given["params"]),
-                                                         .options = options_of(given)});
+    const Judgement judgement =
+        without_gil(self, &Engine::judge,
+                    JudgeRequest{.reference = set_of(given["reference"]),
+                                 .sets = {set_of(given["pieces"])},
+                                 .params = value_of(given["params"]),
+                                 .options = options_of(given),
+                                 .with_findings = nb::cast<bool>(given["with_findings"])});
     return to_list(judgement.pieces, [](const JudgedPiece& piece) {
         Value row = Value::object({{"name", piece.name}, {"score", piece.score}});
         for (const auto& [aspect, score] : piece.aspects) row[aspect] = score;
         row["malformed"] = piece.is_malformed;
+        row["findings"] = Value::list();
+        for (const results::Finding& finding : piece.findings)
+            row["findings"].push_back(to_value(finding));
         return to_python(row);
     });
 }

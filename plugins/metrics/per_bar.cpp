@@ -1,4 +1,5 @@
 #include "common/citations.hpp"
+#include "common/complaints.hpp"
 #include "common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
@@ -28,7 +29,9 @@ struct NoteCountPerBar {
                                  .unit = "notes",
                                  .groups = "per_bar",
                                  .position = 2,
-                                 .aspects = "rhythm"};
+                                 .aspects = "rhythm",
+                                 .too_high = complaints::busy,
+                                 .too_low = complaints::sparse};
 
     double operator()(const Piece& /*piece*/, const Bar& bar) const {
         return static_cast<double>(bar.notes.size());

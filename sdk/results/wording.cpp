@@ -110,20 +110,47 @@ std::string lowered_score(double before, const Comparison& comparison, double re
                        shown(reference_share));
 }
 
-std::string judged_departure(std::string_view aspect, std::string_view metric,
-                             std::string_view unit, bool is_fitted, const MetricGap& gap) {
-    if (metric.starts_with("judge_")) metric.remove_prefix(6);
-    const bool is_above = gap.shift > 0;
-    return fmt::format("In {}, it is {} in {}: {}{}{} on average, against {} in the reference.",
-                       aspect,
+std::string unworded_complaint(std::string_view metric, bool is_fitted, bool is_above) {
+    return fmt::format("The value of {} is {} than in real music.", spoken(metric),
                        is_fitted ? (is_above ? "more surprising" : "more predictable")
-                                 : (is_above ? "higher" : "lower"),
-                       spoken(metric), figure(gap.mean), unit.empty() ? "" : " ", unit,
-                       figure(gap.reference_mean));
+                                 : (is_above ? "higher" : "lower"));
+}
+
+std::string pieces_beyond(double share) {
+    return fmt::format("In {} of its pieces this is more marked than in nine real pieces of ten.",
+                       percent(share));
+}
+
+std::string means(std::string_view metric, double own, double real) {
+    return fmt::format("Its mean of {} is {}, against {} in the reference.", metric, figure(own),
+                       figure(real));
 }
 
 std::string little_variety() {
-    return "Its pieces are more like each other than real pieces are.";
+    return "The pieces are too much alike.";
+}
+
+std::string little_variety_evidence() {
+    return "They differ less from each other than real pieces do.";
+}
+
+std::string failed_outputs() {
+    return "Outputs are broken, empty or too short.";
+}
+
+std::string valid_shares(double own, double real) {
+    return fmt::format("{} of them are valid, against {} in the reference.", percent(own),
+                       percent(real));
+}
+
+std::string bars(const Location& location) {
+    const auto [first, last] = location.bars;
+    return first == last ? std::to_string(first) : fmt::format("{}-{}", first, last);
+}
+
+std::string place(const Location& location) {
+    return fmt::format("{} {}{}", location.bars[0] == location.bars[1] ? "bar" : "bars",
+                       bars(location), location.track ? " of " + *location.track : "");
 }
 
 std::string reference_was_cut(bool to_openings, double quarters) {
@@ -251,8 +278,8 @@ std::string missing_figure(Gap gap, std::size_t needed) {
 }
 
 std::string often_undefined(std::string_view feature, std::size_t undefined, std::size_t pieces) {
-    return fmt::format("Its {} is undefined for {} of {} pieces.", spoken(feature), undefined,
-                       pieces);
+    return fmt::format("{} of its {} pieces have no value for {}.", undefined, pieces,
+                       spoken(feature));
 }
 
 std::string departure(const FeatureDescription& feature, const FeatureValue& reference_mean,
@@ -264,16 +291,19 @@ std::string departure(const FeatureDescription& feature, const FeatureValue& ref
         squared_shift += (made[entry] - real[entry]) * (made[entry] - real[entry]);
     const double widening = statistics.intra_candidate_mean - statistics.intra_reference_mean;
     if (widening * widening > squared_shift) {
-        return fmt::format(
-            "Its {} varies {} from piece to piece: a mean distance of {}, against {} in the "
-            "reference.",
-            spoken(feature.name), widening > 0 ? "more" : "less",
-            figure(statistics.intra_candidate_mean), figure(statistics.intra_reference_mean));
+        if (statistics.intra_candidate_mean == 0)
+            return fmt::format("All its pieces are the same in {}, and real pieces are not.",
+                               spoken(feature.name));
+        return fmt::format("Its pieces differ {} in {} than real ones do: by {} on average, "
+                           "against {}.",
+                           widening > 0 ? "more" : "less", spoken(feature.name),
+                           figure(statistics.intra_candidate_mean),
+                           figure(statistics.intra_reference_mean));
     }
     const std::size_t most = widest_gap(real, made);
     const bool is_number = feature.axes.empty();
-    return fmt::format("Its {} is {}{}: {}{} on average, against {} in the reference.",
-                       spoken(feature.name), made[most] > real[most] ? "higher" : "lower",
+    return fmt::format("It is {} in {}{}: {}{} on average, against {} in the reference.",
+                       made[most] > real[most] ? "higher" : "lower", spoken(feature.name),
                        is_number ? "" : " at " + entry_name(feature, most), figure(made[most]),
                        is_number && !feature.unit.empty() ? " " + feature.unit : "",
                        figure(real[most]));

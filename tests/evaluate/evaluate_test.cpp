@@ -66,7 +66,7 @@ TEST_F(Evaluate, RanksCandidatesAndSaysWhereTheyDepart) {
     EXPECT_TRUE(ahead[1].ends_with("alike") && ahead[2].ends_with("alike"));
     EXPECT_TRUE(each(comparison(0)["departures"], "text")
                     .at(0)
-                    .starts_with("Its pitch interval is higher"));
+                    .starts_with("It is higher in pitch interval"));
     EXPECT_EQ(comparison(1)["departures"].size(), 0U);
     EXPECT_EQ(comparison(1)["warnings"].size(), 0U);
     EXPECT_LT(comparison(0)["score_interval"].numbers()[1], comparison(0)["ceiling"].number());

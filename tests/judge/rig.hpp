@@ -1,6 +1,6 @@
 #pragma once
 
-#include "judge/judge.hpp"
+#include "judge/findings/finder.hpp"
 #include "support/plugins.hpp"
 
 #include <rostrum/builder.hpp>
@@ -41,6 +41,19 @@ public:
         return judge_.compare({&set, 1}).front();
     }
     double score(Scores candidate) { return verdict(std::move(candidate)).overall.score.value; }
+    std::vector<results::Finding> findings(Score score) {
+        if (!finder_) {
+            std::vector<judge::Signals> real;
+            for (const std::size_t i : judge::Finder::sample_of(judge_.reference())) {
+                real.emplace_back(judge_, judge::WrittenPiece(reference_[i].view()),
+                                  judge_.reference().pieces()[i].excerpts.front().family);
+            }
+            finder_.emplace(judge_, real);
+        }
+        const Piece piece = score.view();
+        return finder_->find(judge::WrittenPiece(piece), judge_.hear(piece),
+                             judge_.reference().norms());
+    }
 
 private:
     std::vector<judge::HeardPiece> observed(const judge::Panel& panel) {
@@ -52,6 +65,7 @@ private:
 
     Scores reference_;
     judge::Judge judge_;
+    std::optional<judge::Finder> finder_;
 };
 
 /// Applies `change(score, random)` to a copy of each.

@@ -66,21 +66,28 @@ TEST_F(Authoring, ANewTransformPassesItsTestsAndIsAGraphNode) {
 }
 
 TEST_F(Authoring, ExamplesBuildAgainstAnInstallationThatWasMoved) {
-    const Outcome built =
-        shell(std::string(CMAKE_PROGRAM) + " --install '" + build_dir().string() +
-              "' --prefix $PWD/first; mv first moved\n"
-              "cmake -S '" +
-              source_dir().string() +
-              "/examples/plugins' -B built -DCMAKE_PREFIX_PATH=$PWD/moved\n"
-              "cmake --build built; export ROSTRUM_PLUGIN_PATH=built; PATH=$PWD/moved/bin:$PATH\n"
-              "rostrum verify syncopation leap_recovery mean_velocity arpeggios\n"
-              "rostrum train arpeggios --out model; rostrum generate model --count 4 --out pieces\n"
-              "rostrum features pieces/000.mid --metrics syncopation,mean_velocity --format json "
-              ">features.json");
+    Score odd = conformance::ordinary_piece(1);
+    odd.add_note(0, 8 * odd.ticks_per_quarter, 9 * odd.ticks_per_quarter, 96, 3);
+    write_piece(here, "odd.mid", odd);
+    const Outcome built = shell(
+        std::string(CMAKE_PROGRAM) + " --install '" + build_dir().string() +
+        "' --prefix $PWD/first; mv first moved\n"
+        "cmake -S '" +
+        source_dir().string() +
+        "/examples/plugins' -B built -DCMAKE_PREFIX_PATH=$PWD/moved\n"
+        "cmake --build built; export ROSTRUM_PLUGIN_PATH=built; PATH=$PWD/moved/bin:$PATH\n"
+        "rostrum verify syncopation leap_recovery high_notes mean_velocity arpeggios\n"
+        "rostrum judge folk odd.mid --metrics high_notes,mean_velocity --format csv >odd.csv\n"
+        "rostrum train arpeggios --out model; rostrum generate model --count 4 --out pieces\n"
+        "rostrum features pieces/000.mid --metrics syncopation,mean_velocity --format json "
+        ">features.json");
     ASSERT_EQ(built.status, 0) << built.out << built.err;
     const Value features = read_json(here / "features.json")["pieces"].items().at(0)["features"];
     EXPECT_EQ(features["syncopation"], 0);
     EXPECT_EQ(features["mean_velocity"], 100);
+    EXPECT_TRUE(
+        holds(read_file(here / "odd.csv"), {"bar 3 of Melody: The music is too high to sing.",
+                                            "bar 3 of Melody: A note is too soft to hear."}));
 }
 
 TEST_F(Authoring, AProgramLinksTheLibraryOfAnInstallationThatWasMoved) {

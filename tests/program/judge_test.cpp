@@ -1,6 +1,8 @@
 #include "program/workspace.hpp"
 
 #include <rostrum/builder.hpp>
+#include <rostrum/music/edit.hpp>
+#include <rostrum/results.hpp>
 
 #include <gmock/gmock.h>
 
@@ -60,6 +62,67 @@ TEST_F(Judging, ThePiecesScoreAsInAComparisonOnAnyThreads) {
     EXPECT_GT(std::ranges::min(std::span(scores).first(12)),
               std::ranges::max(std::span(scores).subspan(12)));
     EXPECT_EQ(scores.back(), 0);
+}
+
+/// An ordinary piece whose tune is a semitone and two octaves up in bar 11.
+Score with_spoilt_bar(std::uint64_t seed) {
+    Score piece = conformance::ordinary_piece(seed);
+    for (Note& note : piece.notes) {
+        if (note.track == 0 && note.start / (4 * piece.ticks_per_quarter) == 10) note.pitch += 25;
+    }
+    return piece;
+}
+
+TEST_F(Judging, FindingsCountTheFilesOwnBarsWhateverIsDoneToThePiece) {
+    for (int seed = 0; seed < 8; ++seed) {
+        const std::string name = std::to_string(seed) + ".mid";
+        Score piece = with_spoilt_bar(seed);
+        write_piece(here, "plain/" + name, piece);
+        piece.primer_end = 10 * piece.ticks_per_quarter;
+        write_piece(here, "primed/" + name, piece);
+        // The same sound in sixteenths for eighths, which the judge doubles again.
+        piece = with_spoilt_bar(seed);
+        piece.normalise();
+        piece.ticks_per_quarter *= 2;
+        piece.tempos[0].seconds_per_quarter *= 2;
+        piece.metres[0] = {0, 2, 4};
+        write_piece(here, "halved/" + name, piece);
+    }
+    const Value pieces =
+        ok({"judge", "folk", "plain", "primed", "halved", "--format", "json"}).json()["pieces"];
+    ASSERT_EQ(pieces.size(), 24);
+    for (const Value& piece : pieces.items()) {
+        const Value& worst = piece["findings"].items().at(0);
+        EXPECT_EQ(worst["bars"].numbers()[0], 11) << to_json(piece);
+        EXPECT_EQ(worst["ticks"].numbers()[0], 40 * 480) << to_json(piece);
+        EXPECT_EQ(worst["track"], "Melody") << to_json(piece);
+    }
+    EXPECT_THAT(ok({"judge", "folk", "plain/0.mid"}).out, testing::ContainsRegex("11.*Melody"));
+    EXPECT_THAT(ok({"compare", "folk", "halved"}).out, HasSubstr("were doubled"));
+}
+
+TEST_F(Judging, ASystemsProblemsAreSaidOnceWorstFirstWithPassages) {
+    write_tunes(here, "alike", 30, 300);
+    const auto all =
+        results::from_value(ok({"compare", "folk", "mixed", "alike", "--format", "json"}).json());
+    EXPECT_EQ(all.comparisons[1].problems.size(), 0);
+    const auto& problems = all.comparisons[0].problems;
+    EXPECT_TRUE(std::ranges::is_sorted(problems, {}, &results::Problem::score));
+    const std::string key = "Notes stray from the key.";
+    ASSERT_EQ(std::ranges::count(problems, key, &results::Problem::text), 1);
+    const auto& problem = *std::ranges::find(problems, key, &results::Problem::text);
+    const auto example = problem.example.value_or(results::Passage());
+    const auto real = problem.real.value_or(results::Passage());
+    EXPECT_THAT(example.piece, testing::StartsWith("6"));
+    EXPECT_EQ(real.set, "folk");
+    EXPECT_EQ(real.bars[1] - real.bars[0], example.bars[1] - example.bars[0]);
+    const auto& judged = all.sets[1].judged;
+    const auto shown = std::ranges::find(judged, example.piece, &results::JudgedPiece::name);
+    ASSERT_NE(shown, judged.end());
+    EXPECT_FALSE(shown->findings.empty());
+    EXPECT_EQ(all.sets[1].aspects.of("harmony").size(), 25);
+    EXPECT_THAT(ok({"compare", "folk", "mixed"}).out,
+                testing::AllOf(HasSubstr(key), HasSubstr("Hear " + example.piece)));
 }
 
 TEST_F(Judging, TheBestPiecesAreCopiedUnchangedAndNeverOverTheInput) {

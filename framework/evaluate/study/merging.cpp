@@ -177,6 +177,8 @@ results::Comparison merged_comparison(Comparisons seeds, const results::Comparis
     if (seeds.size() == 1) return all;
     for (std::string& note : all.notes)
         note = results::wording::of_replicate(typical.candidate, note);
+    for (results::Problem& problem : all.problems)
+        problem.evidence = results::wording::of_replicate(typical.candidate, problem.evidence);
     for (results::Departure& departure : all.departures)
         departure.text = results::wording::of_replicate(typical.candidate, departure.text);
     for (const results::Comparison* seed : seeds) {

@@ -4,6 +4,7 @@ from . import _core, program
 from ._core import Error, UsageError
 from .calls import features, generate, read, run, score, train, verify
 from .embeddings import Embedding, embedding, frechet_distance
+from .findings import Finding
 from .generators import Generator, generator
 from .judge import Judge
 from .metrics import Metric, metric
@@ -18,6 +19,7 @@ __version__: str = _core.version
 __all__ = [
     "Embedding",
     "Error",
+    "Finding",
     "Generator",
     "Judge",
     "Metric",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from . import tables
 from ._core import UsageError
 from .engine import Engine
 from .inputs import AnyPath, Pieces, are_sets, optional_set, set_of
@@ -91,14 +92,21 @@ class Judge:
         """
         import pandas as pd
 
+        table = pd.DataFrame(self._judge(pieces, with_findings=False)).set_index("name").drop(columns="findings")
+        table["malformed"] = table.pop("malformed")
+        return table
+
+    def findings(self, pieces: Pieces) -> pd.DataFrame:
+        """A row for each place where a piece goes wrong, indexed by its name, each piece's worst first.
+
+        `first_bar` and `last_bar` are counted from 1, and `track` is missing where all are meant.
+        """
+        return tables.findings(self._judge(pieces, with_findings=True))
+
+    def _judge(self, pieces: Pieces, with_findings: bool) -> list[tables.Tree]:
         used = [name for name, value in {**self._params, **self._request}.items() if value is not None]
         if refused := [name for name in used if name in ONLY_FOR_COMPARE]:
             raise UsageError(f"only compare can apply `{refused[0]}`; score pieces with a judge made without it")
-        given = set_of(pieces)
         params = {name: value for name, value in self._params.items() if name not in ABOUT_SETS}
-        rows = self._engine.call(
-            "score", lambda core: core.judge(reference=self._reference, pieces=given, params=params, seed=self._seed)
-        )
-        table = pd.DataFrame(rows).set_index("name")
-        table["malformed"] = table.pop("malformed")
-        return table
+        request = {"pieces": set_of(pieces), "params": params, "seed": self._seed, "with_findings": with_findings}
+        return self._engine.call("score", lambda core: core.judge(reference=self._reference, **request))

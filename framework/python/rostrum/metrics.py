@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, overload
 
 from . import _core
 from ._core import UsageError
+from .findings import FindFunction, Packed, packed_findings
 from .pieces import Piece
 from .plugins import Plugin, as_floats
 
@@ -30,6 +31,7 @@ class Metric(Plugin):
         unit: str = "",
         columns: Sequence[str] = (),
         tolerance: float = 0,
+ too_high: str = "", too_low: str = "", find: FindFunction | None = None,
     ) -> None:
         super().__init__(function, name)
         if aspect and aspect not in ASPECTS:
@@ -38,13 +40,18 @@ class Metric(Plugin):
         self.unit = unit
         self.columns = [str(column) for column in columns]
         self.tolerance = float(tolerance)
+        self.too_high = too_high
+        self.too_low = too_low
+        self.find = find
 
-    def _work(self, score: _core.Score) -> bytes:
+    def _work(self, score: _core.Score, finds: bool = False) -> bytes | list[Packed]:
+        if finds and self.find:
+            return packed_findings(self.find, Piece._of(score))
         value = self.function(Piece._of(score))
         return b"" if value is None else as_floats(value).tobytes()
 
-    def _where(self, score: _core.Score) -> str:
-        return f"on the piece {score.name!r}"
+    def _where(self, score: _core.Score, finds: bool = False) -> str:
+        return f"{'in its `find` ' if finds else ''}on the piece {score.name!r}"
 
 
 @overload
@@ -56,10 +63,11 @@ def metric(
     unit: str = "",
     columns: Sequence[str] = (),
     tolerance: float = 0,
+ too_high: str = "", too_low: str = "", find: FindFunction | None = None,
 ) -> Metric: ...
 @overload
 def metric(
-    *, aspect: str = "", name: str | None = None, unit: str = "", columns: Sequence[str] = (), tolerance: float = 0
+    *, aspect: str = "", name: str | None = None, unit: str = "", columns: Sequence[str] = (), tolerance: float = 0, too_high: str = "", too_low: str = "", find: FindFunction | None = None,
 ) -> Callable[[MetricFunction], Metric]: ...
 def metric(
     function: MetricFunction | None = None,
@@ -69,14 +77,18 @@ def metric(
     unit: str = "",
     columns: Sequence[str] = (),
     tolerance: float = 0,
+ too_high: str = "", too_low: str = "", find: FindFunction | None = None,
 ) -> Metric | Callable[[MetricFunction], Metric]:
     """Makes a metric of a function from a `Piece` to a number, or to a number for each of `columns`.
 
     None or NaN means that it is undefined there, as it is for a piece with no note to measure.
     It joins the score of its `aspect`: melody, rhythm, harmony, form, ensemble, expression or
     sound. `tolerance` is about the least change in its value that a listener would notice.
+
+    `too_high` and `too_low` are what a musician would say of a value far from real music's, each a
+    short sentence. `find` is a function from a `Piece` to the `Finding`s that say where it goes wrong.
     """
-    make = functools.partial(Metric, aspect=aspect, name=name, unit=unit, columns=columns, tolerance=tolerance)
+    make = functools.partial(Metric, aspect=aspect, name=name, unit=unit, columns=columns, tolerance=tolerance, too_high=too_high, too_low=too_low, find=find)
     return make if function is None else make(function)
 
 

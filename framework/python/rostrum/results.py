@@ -44,6 +44,14 @@ class Result:
         return tables.ranking(self._tree("ranking"))
 
     @cached_property
+    def problems(self) -> pd.DataFrame:
+        """A row for each thing that is wrong with a candidate, worst first, with a passage of it and a real one.
+
+        `score` is the share of its score that the candidate would keep if this were its only fault.
+        """
+        return tables.problems(self._tree("ranking"))
+
+    @cached_property
     def embeddings(self) -> pd.DataFrame:
         """A row for each embedding model, candidate and measure: its `value`, and that value's interval.
 

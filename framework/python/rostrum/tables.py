@@ -76,6 +76,41 @@ def ranking(tree: Tree) -> pd.DataFrame:
     return _frame(rows, ["candidate"])
 
 
+def _place(place: Tree | None, prefix: str = "") -> Tree:
+    first, last = place["bars"] if place else (None, None)
+    return {prefix + "first_bar": first, prefix + "last_bar": last, prefix + "track": place and place["track"]}
+
+
+def findings(pieces: Sequence[Tree]) -> pd.DataFrame:
+    import pandas as pd
+
+    rows = [
+        {"name": piece["name"], **found, **_place(found)} for piece in pieces for found in piece["findings"]
+    ]
+    columns = ["name", *_place(None), "aspect", "text", "metric", "severity"]
+    return pd.DataFrame(rows, columns=columns).set_index("name")
+
+
+def problems(tree: Tree) -> pd.DataFrame:
+    import pandas as pd
+
+    def passages(problem: Tree) -> Tree:
+        row: Tree = {}
+        for prefix, passage in (("", problem.get("example")), ("real_", problem.get("real"))):
+            row |= {prefix + "piece": passage and passage["piece"], **_place(passage, prefix)}
+        return row
+
+    comparisons = {one["candidate"]: one for one in tree["comparisons"] or []}
+    rows = [
+        {"candidate": place["candidate"], **problem, **passages(problem)}
+        for place in tree["ranking"] or []
+        for problem in comparisons[place["candidate"]]["problems"]
+    ]
+    columns = ["candidate", "aspect", "text", "evidence", "score", *passages({})]
+    table = pd.DataFrame(rows, columns=columns).set_index("candidate")
+    return table.astype({name: "Int64" for name in columns if name.endswith("_bar")})
+
+
 def checkpoints(tree: Tree) -> pd.DataFrame:
     rows = []
     for one in _study(tree)["checkpoints"]:

@@ -9,7 +9,8 @@ namespace rostrum::judge {
 struct LeadFit {
     static constexpr About about = viewpoint(
         "judge_lead_fit", "ensemble",
-        "Surprise at the intervals between each note of the tune and what accompanies it.", 0.1);
+        "Surprise at the intervals between each note of the tune and what accompanies it.",
+        {complaints::misfit, complaints::plain_harmony}, 0.1);
     static constexpr Alphabet alphabet{2, 4096};
 
     void operator()(const Piece& piece, Events& events) const {
@@ -17,16 +18,18 @@ struct LeadFit {
         for (const LineNote& note : heard.lead) {
             const PitchClassSet others = heard.attack_of(note).accompaniment;
             if (others != 0)
-                events.add(heard.strength_of(note) >= 2 ? 1 : 0, relative_to(others, note.pitch));
+                events.add(heard.strength_of(note) >= 2 ? 1 : 0, relative_to(others, note.pitch),
+                           [&] { return heard.where(note); });
         }
     }
 };
 
 struct Coordination {
-    static constexpr About about = measure("judge_coordination", "ensemble",
-                                           "How much more consonant the tune is with its "
-                                           "accompaniment than with that of a few notes before.",
-                                           "", 0.02, lower);
+    static constexpr About about =
+        measure("judge_coordination", "ensemble",
+                "How much more consonant the tune is with its "
+                "accompaniment than with that of a few notes before.",
+                "", 0.02, lower, {complaints::lockstep, complaints::misfit});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();
@@ -55,7 +58,7 @@ struct StrayTrack {
     static constexpr About about = measure(
         "judge_stray_track", "ensemble",
         "The largest share of any track's notes whose pitch classes the other tracks hardly use.",
-        "", 0.03, higher);
+        "", 0.03, higher, {complaints::out_of_key, complaints::plain_harmony});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto tracks = piece.tracks();
@@ -85,7 +88,7 @@ struct LateTrack {
         metrical(measure("judge_late_track", "ensemble",
                          "The most that any track's pitch classes would gain in agreement with the "
                          "others by coming some beats earlier.",
-                         "", 0.02, higher));
+                         "", 0.02, higher, {complaints::out_of_step, complaints::lockstep}));
 
     std::optional<double> operator()(const Piece& piece) const {
         constexpr std::size_t most_beats = 256;
@@ -140,7 +143,7 @@ struct OffbeatTrack {
         metrical(measure("judge_offbeat_track", "ensemble",
                          "The most by which any track's notes, weighed by their lengths, start off "
                          "the ensemble's beat more than on it.",
-                         "", 0.05, higher));
+                         "", 0.05, higher, {complaints::out_of_step, complaints::lockstep}));
 
     std::optional<double> operator()(const Piece& piece) const {
         constexpr std::size_t enough_onsets = 256;
@@ -172,7 +175,7 @@ struct DrumLock {
     static constexpr About about = metrical(measure(
         "judge_drum_lock", "ensemble",
         "Likeness of the drums to the pitched tracks in the places of the bar that they stress.",
-        "", 0.05, lower));
+        "", 0.05, lower, {complaints::lockstep, complaints::out_of_step}));
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();

@@ -9,7 +9,7 @@ struct Unevenness {
         measure("judge_unevenness", "expression",
                 "The logarithm of the mean change of velocity within a track, at the distance of "
                 "one to four onsets at which it is least.",
-                "doublings", 0.3, higher);
+                "doublings", 0.3, higher, {complaints::uneven, complaints::flat});
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean change;
@@ -30,13 +30,16 @@ struct Unevenness {
         // Nobody hears changes of less than four, as a sequencer's "humanise" makes them.
         return mean ? std::optional(std::log2(6 + std::max(*mean, 4.0))) : std::nullopt;
     }
+    static void find(const Piece& piece, Findings& findings) {
+        find_odd_velocities(piece, findings);
+    }
 };
 
 struct DynamicShape {
     static constexpr About about = measure(
         "judge_dynamic_shape", "expression",
         "How far the loudness of a track's groups of eight onsets varies, beyond what noise gives.",
-        "doublings", 0.4, either);
+        "doublings", 0.4, either, {complaints::uneven, complaints::flat});
 
     std::optional<double> operator()(const Piece& piece) const {
         constexpr std::size_t half = 4;
@@ -62,14 +65,18 @@ struct DynamicShape {
 };
 
 struct Looseness {
-    static constexpr About about = measure(
-        "judge_looseness", "expression",
-        "Mean distance of an attack from the nearest sixteenth or triplet.", "ms", 5, higher);
+    static constexpr About about =
+        measure("judge_looseness", "expression",
+                "Mean distance of an attack from the nearest sixteenth or triplet.", "ms", 5,
+                higher, {complaints::loose, complaints::mechanical});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();
         if (heard.attacks.empty()) return std::nullopt;
         return 1000 * heard.looseness * heard.clock->seconds_per_step();
+    }
+    static void find(const Piece& piece, Findings& findings) {
+        find_notes_off_the_beat(piece, findings);
     }
 };
 
@@ -77,7 +84,7 @@ struct Lurching {
     static constexpr About about =
         measure("judge_lurching", "expression",
                 "How far the tempo map rises and falls in a quarter, on average.", "doublings",
-                0.05, higher);
+                0.05, higher, {complaints::lurching, complaints::mechanical});
 
     std::optional<double> operator()(const Piece& piece) const {
         if (piece.all_notes().empty()) return std::nullopt;
@@ -95,7 +102,7 @@ struct Articulation {
     static constexpr About about =
         measure("judge_articulation", "expression",
                 "Share of the time to its next note for which a note of the top voice sounds.", "",
-                0.1, lower);
+                0.1, lower, {complaints::hanging, complaints::clipped});
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean share;
@@ -104,6 +111,7 @@ struct Articulation {
         }
         return share.value(4);
     }
+    static void find(const Piece& piece, Findings& findings) { find_odd_lengths(piece, findings); }
 };
 
 } // namespace rostrum::judge

@@ -14,13 +14,17 @@ struct BarLikeness {
         std::array<float, reach> to_earlier;
         /// The same for their rhythms, at the best of one, two, four and eight bars.
         float groove = -1;
+        /// Of its first and last attacks.
+        Tick first = 0;
+        Tick last = 0;
     };
 
     explicit BarLikeness(const Piece& piece) {
         std::vector<Content> contents;
         for (const Attack& attack : piece.shared<Reduction>().attacks) {
             if (contents.empty() || contents.back().number != attack.bar)
-                contents.push_back({attack.bar});
+                contents.push_back({attack.bar, attack.tick});
+            contents.back().last = attack.tick;
             const unsigned sixteenth = std::min((attack.place + 1U) / 3, 19U);
             contents.back().notes[sixteenth / 5] |= std::uint64_t{attack.struck}
                                                     << (sixteenth % 5 * 12);
@@ -33,6 +37,8 @@ struct BarLikeness {
         for (std::size_t i = 0; i < contents.size(); ++i) {
             Content& own = contents[i];
             own.size = own.shared_with(own);
+            bars[i].first = own.first;
+            bars[i].last = own.last;
             bars[i].to_earlier.fill(-1);
             for (std::size_t other = i; other-- > 0;) {
                 const Content& earlier = contents[other];
@@ -53,6 +59,8 @@ struct BarLikeness {
 private:
     struct Content {
         std::uint32_t number;
+        Tick first;
+        Tick last = 0;
         /// A bit for each pitch class on each sixteenth.
         std::array<std::uint64_t, 4> notes{};
         std::uint64_t rhythm = 0;
@@ -68,9 +76,10 @@ private:
 };
 
 struct BarRepetition {
-    static constexpr About about = metrical(
-        measure("judge_bar_repetition", "form",
-                "Likeness of each bar to the most like of the 16 before it.", "", 0.02, lower));
+    static constexpr About about =
+        metrical(measure("judge_bar_repetition", "form",
+                         "Likeness of each bar to the most like of the 16 before it.", "", 0.02,
+                         lower, {complaints::repetitive, complaints::no_repeats}));
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean likeness;
@@ -82,9 +91,10 @@ struct BarRepetition {
 };
 
 struct PhraseRepetition {
-    static constexpr About about = metrical(measure(
-        "judge_phrase_repetition", "form",
-        "Likeness of each four bars to the most like four within the 16 before.", "", 0.02, lower));
+    static constexpr About about =
+        metrical(measure("judge_phrase_repetition", "form",
+                         "Likeness of each four bars to the most like four within the 16 before.",
+                         "", 0.02, lower, {complaints::repetitive, complaints::no_repeats}));
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& bars = piece.shared<BarLikeness>().bars;
@@ -99,13 +109,39 @@ struct PhraseRepetition {
         }
         return likeness.value();
     }
+
+    /// A bar that is like no other, between bars that repeat. A first or second ending has such
+    /// bars only before it.
+    static void find(const Piece& piece, Findings& findings) {
+        const auto& bars = piece.shared<BarLikeness>().bars;
+        const auto likeness = [&](std::size_t bar, std::size_t lag) {
+            return bar < bars.size() ? bars[bar].to_earlier[lag - 1] : -1;
+        };
+        for (std::size_t i = 0; i < bars.size(); ++i) {
+            float own = 0;
+            float around = 0;
+            for (std::size_t lag = 2; lag <= BarLikeness::reach; ++lag) {
+                for (const std::size_t later : {i, i + lag}) {
+                    if (likeness(later, lag) < 0) continue;
+                    own = std::max(own, likeness(later, lag));
+                    const auto side = [&](std::size_t next, std::size_t beyond) {
+                        return std::max(likeness(next, lag), likeness(beyond, lag) - 0.1F);
+                    };
+                    around = std::max(
+                        around, std::min(side(later - 1, later - 2), side(later + 1, later + 2)));
+                }
+            }
+            findings.add({bars[i].first, bars[i].last + 1}, complaints::broken_repeat,
+                         around > 0.75F ? 3 * (around - own) : 0);
+        }
+    }
 };
 
 struct PhraseRegularity {
     static constexpr About about = metrical(measure(
         "judge_phrase_regularity", "form",
         "How much more like bars are at 2, 4, 8 or 16 bars' distance than at odd distances.", "",
-        0.02, lower));
+        0.02, lower, {complaints::repetitive, complaints::no_repeats}));
 
     std::optional<double> operator()(const Piece& piece) const {
         std::array<Mean, BarLikeness::reach> by_lag;
@@ -127,7 +163,7 @@ struct GrooveRepetition {
     static constexpr About about = metrical(
         measure("judge_groove_repetition", "rhythm",
                 "Likeness of each bar's rhythm to that of one, two, four or eight bars before.", "",
-                0.02, lower));
+                0.02, lower, {complaints::plain_rhythm, complaints::odd_rhythm}));
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean likeness;
@@ -167,7 +203,7 @@ struct MotifRecurrence {
     static constexpr About about = measure(
         "judge_motif_recurrence", "form",
         "Share of the top voice's runs of four intervals that came shortly before, at any pitch.",
-        "", 0.02, lower);
+        "", 0.02, lower, {complaints::repetitive, complaints::no_repeats});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& line = piece.shared<Reduction>().skyline;
@@ -179,9 +215,10 @@ struct MotifRecurrence {
 };
 
 struct ThemeReturn {
-    static constexpr About about = measure(
-        "judge_theme_return", "form",
-        "Share of the top voice's runs of eight pitches that came before.", "", 0.02, lower);
+    static constexpr About about =
+        measure("judge_theme_return", "form",
+                "Share of the top voice's runs of eight pitches that came before.", "", 0.02, lower,
+                {complaints::repetitive, complaints::no_repeats});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& line = piece.shared<Reduction>().skyline;
@@ -195,7 +232,7 @@ struct Novelty {
         measure("judge_novelty", "form",
                 "The logarithm of the share of runs of eight attacks that did not come shortly "
                 "before. A loop has almost none.",
-                "doublings", 0.3, lower);
+                "doublings", 0.3, lower, {complaints::no_repeats, complaints::repetitive});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& attacks = piece.shared<Reduction>().attacks;
@@ -209,7 +246,7 @@ struct Looping {
     static constexpr About about = measure(
         "judge_looping", "form",
         "Share of the runs of 32 attacks that repeat one which began at most 32 attacks before.",
-        "", 0.03, higher);
+        "", 0.03, higher, {complaints::repetitive, complaints::no_repeats});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& attacks = piece.shared<Reduction>().attacks;
@@ -223,7 +260,7 @@ struct Stutter {
         measure("judge_stutter", "form",
                 "The logarithm of the share of attacks that complete an exact repeat, timing "
                 "included, of the two to eight just before.",
-                "doublings", 0.3, higher);
+                "doublings", 0.3, higher, {complaints::repetitive, complaints::no_repeats});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& attacks = piece.shared<Reduction>().attacks;
@@ -253,7 +290,7 @@ struct Wandering {
     static constexpr About about =
         measure("judge_wandering", "form",
                 "Mean change of the top voice's register from one bar to the next.", "doublings",
-                0.1, higher);
+                0.1, higher, {complaints::odd_melody, complaints::plain_melody});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();
@@ -276,9 +313,10 @@ struct Wandering {
 };
 
 struct Ending {
-    static constexpr About about = viewpoint(
-        "judge_ending", "form",
-        "Surprise at the last note's degree, length and beat, and at the bass under it.", 0.7);
+    static constexpr About about =
+        viewpoint("judge_ending", "form",
+                  "Surprise at the last note's degree, length and beat, and at the bass under it.",
+                  {complaints::odd_ending, complaints::plain_ending}, 0.7);
     static constexpr Alphabet alphabet{4, 4 * 12};
 
     void operator()(const Piece& piece, Events& events) const {
@@ -286,10 +324,11 @@ struct Ending {
         if (heard.skyline.size() < 2 || is_cut_short(piece)) return;
         const LineNote& last = heard.skyline.back();
         const LocalKey key = heard.attacks.back().key;
-        events.add(0, key.degree_of(last.pitch));
-        events.add(1, 12 + key.degree_of(heard.attacks.back().bass));
-        events.add(2, 24 + length_class(last.length) / 2);
-        events.add(3, 36 + heard.strength_of(last));
+        const Place end = heard.attacks.back().where();
+        events.add(0, key.degree_of(last.pitch), end);
+        events.add(1, 12 + key.degree_of(heard.attacks.back().bass), end);
+        events.add(2, 24 + length_class(last.length) / 2, end);
+        events.add(3, 36 + heard.strength_of(last), end);
     }
 };
 

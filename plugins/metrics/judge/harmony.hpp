@@ -5,10 +5,11 @@
 namespace rostrum::judge {
 
 struct Sonorities {
-    static constexpr About about = viewpoint("judge_sonorities", "harmony",
-                                             "Surprise at the pitch classes that sound over the "
-                                             "bass at each attack, given their number.",
-                                             0.1);
+    static constexpr About about =
+        viewpoint("judge_sonorities", "harmony",
+                  "Surprise at the pitch classes that sound over the "
+                  "bass at each attack, given their number.",
+                  {complaints::odd_harmony, complaints::plain_harmony}, 0.1);
     static constexpr Alphabet alphabet{4, 2048};
 
     void operator()(const Piece& piece, Events& events) const {
@@ -17,7 +18,7 @@ struct Sonorities {
             return;
         for (const Attack& attack : attacks)
             events.add(std::min(count_of(attack.sounding) - 1, 3),
-                       relative_to(attack.sounding, attack.bass) >> 1U);
+                       relative_to(attack.sounding, attack.bass) >> 1U, attack.where());
     }
 };
 
@@ -39,7 +40,7 @@ struct Dissonance {
     static constexpr About about = measure(
         "judge_dissonance", "harmony",
         "Share of the sounding pairs of pitch classes that are a semitone apart, over time.", "",
-        0.005, higher);
+        0.005, higher, {complaints::clashing, complaints::plain_harmony});
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean clashes;
@@ -53,6 +54,7 @@ struct Dissonance {
         }
         return clashes.value(4 * quarter);
     }
+    static void find(const Piece& piece, Findings& findings) { find_clashes(piece, findings); }
 };
 
 /// The pitch classes that sound within each beat that has an attack.
@@ -63,6 +65,7 @@ struct Beats {
         PitchClassSet opening;
         bool is_downbeat;
         LocalKey key;
+        Tick tick;
     };
 
     explicit Beats(const Piece& piece) {
@@ -71,7 +74,7 @@ struct Beats {
         std::int64_t end = 0;
         for (const Attack& attack : heard.attacks) {
             if (attack.step >= end) {
-                all.push_back({0, attack.sounding, attack.place < length, attack.key});
+                all.push_back({0, attack.sounding, attack.place < length, attack.key, attack.tick});
                 end = attack.step + length - attack.place % length;
             }
             all.back().sounding |= attack.sounding;
@@ -82,22 +85,25 @@ struct Beats {
 };
 
 struct KeyedSonorities {
-    static constexpr About about = viewpoint(
-        "judge_keyed_sonorities", "harmony",
-        "Surprise at the scale degrees that sound within each beat, given their number.", 0.1);
+    static constexpr About about =
+        viewpoint("judge_keyed_sonorities", "harmony",
+                  "Surprise at the scale degrees that sound within each beat, given their number.",
+                  {complaints::odd_harmony, complaints::plain_harmony}, 0.1);
     static constexpr Alphabet alphabet{6, 4096};
 
     void operator()(const Piece& piece, Events& events) const {
         for (const auto& beat : piece.shared<Beats>().all)
             events.add(std::min(count_of(beat.sounding) - 1, 5),
-                       relative_to(beat.sounding, beat.key.tonic + (beat.key.is_minor ? 3 : 0)));
+                       relative_to(beat.sounding, beat.key.tonic + (beat.key.is_minor ? 3 : 0)),
+                       Place(beat.tick, beat.tick));
     }
 };
 
 struct ChordProgressions {
     static constexpr About about =
         viewpoint("judge_chord_progressions", "harmony",
-                  "Surprise at the triad of each beat, after the one before and given the beat.");
+                  "Surprise at the triad of each beat, after the one before and given the beat.",
+                  {complaints::odd_harmony, complaints::plain_harmony});
     static constexpr Alphabet alphabet{2 * 2 * 24, 24};
 
     /// For each set of scale degrees, the triad that has most of it: 2 * root, plus 1 if minor.
@@ -130,7 +136,7 @@ struct ChordProgressions {
             };
             events.add((key.is_minor ? 48 : 0) + (beats[i].is_downbeat ? 24 : 0) +
                            triad(beats[i - 1]),
-                       triad(beats[i]));
+                       triad(beats[i]), Place(beats[i].tick, beats[i].tick));
         }
     }
 };
@@ -138,7 +144,8 @@ struct ChordProgressions {
 struct BassMotion {
     static constexpr About about =
         viewpoint("judge_bass_motion", "harmony",
-                  "Surprise at each scale degree of the lowest voice, after the two before.");
+                  "Surprise at each scale degree of the lowest voice, after the two before.",
+                  {complaints::odd_harmony, complaints::plain_harmony});
     static constexpr Alphabet alphabet{2 * 12 * 12, 12};
 
     void operator()(const Piece& piece, Events& events) const {
@@ -151,21 +158,25 @@ struct BassMotion {
             if (earlier >= 0)
                 events.add((key.is_minor ? 144 : 0) + key.degree_of(earlier) * 12 +
                                key.degree_of(last),
-                           key.degree_of(attack.bass));
+                           key.degree_of(attack.bass), attack.where());
             earlier = std::exchange(last, attack.bass);
         }
     }
 };
 
 struct KeyClarity {
-    static constexpr About about = measure(
-        "judge_key_clarity", "harmony",
-        "Correlation of each two bars with the profile of the key around them.", "", 0.02, lower);
+    static constexpr About about =
+        measure("judge_key_clarity", "harmony",
+                "Correlation of each two bars with the profile of the key around them.", "", 0.02,
+                lower, {complaints::plain_harmony, complaints::out_of_key});
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean fit;
         for (const Attack& attack : piece.shared<Reduction>().attacks) fit.add(attack.key.fit);
         return fit.value();
+    }
+    static void find(const Piece& piece, Findings& findings) {
+        find_notes_out_of_key(piece, findings);
     }
 };
 
@@ -173,7 +184,7 @@ struct KeyDrift {
     static constexpr About about = measure(
         "judge_key_drift", "harmony",
         "Mean distance on the circle of fifths between the keys of passages eight bars apart.",
-        "fifths", 0.1, higher);
+        "fifths", 0.1, higher, {complaints::out_of_key, complaints::plain_harmony});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& keys = piece.shared<Reduction>().keys;

@@ -5,10 +5,11 @@
 namespace rostrum::judge {
 
 struct RhythmicSuccession {
-    static constexpr About about = viewpoint("judge_rhythmic_succession", "rhythm",
-                                             "Surprise at the ratio of each time between attacks "
-                                             "to the last, after the two ratios before.",
-                                             0.1);
+    static constexpr About about =
+        viewpoint("judge_rhythmic_succession", "rhythm",
+                  "Surprise at the ratio of each time between attacks "
+                  "to the last, after the two ratios before.",
+                  {complaints::odd_rhythm, complaints::plain_rhythm}, 0.1);
     /// Two classes to a doubling, from an eighth to eight times.
     static constexpr int ratios = 13;
     static constexpr Alphabet alphabet{ratios * ratios, ratios};
@@ -20,20 +21,22 @@ struct RhythmicSuccession {
         for (std::size_t i = 1; i + 1 < attacks.size(); ++i) {
             const std::uint32_t ratio = std::min<std::uint32_t>(
                 length_class(8.8F * attacks[i].gap / attacks[i - 1].gap), ratios - 1);
-            if (i >= 3) events.add(earlier * ratios + last, ratio);
+            if (i >= 3) events.add(earlier * ratios + last, ratio, attacks[i].where());
             earlier = std::exchange(last, ratio);
         }
     }
 };
 
 struct BarPlaces {
-    static constexpr About about = metrical(viewpoint(
-        "judge_bar_places", "rhythm", "Surprise at the place of each attack in its bar.", 0.1));
+    static constexpr About about = metrical(
+        viewpoint("judge_bar_places", "rhythm", "Surprise at the place of each attack in its bar.",
+                  {complaints::odd_rhythm, complaints::plain_rhythm}, 0.1));
     static constexpr Alphabet alphabet{HeardMetre::kinds, HeardMetre::longest_bar};
 
     void operator()(const Piece& piece, Events& events) const {
         const auto& heard = piece.shared<Reduction>();
-        for (const Attack& attack : heard.attacks) events.add(heard.metre.kind, attack.place);
+        for (const Attack& attack : heard.attacks)
+            events.add(heard.metre.kind, attack.place, attack.where());
     }
 };
 
@@ -44,14 +47,15 @@ struct PlacedLengths {
     static void add(const Reduction& heard, std::span<const LineNote> line, Events& events) {
         for (std::size_t i = 0; i + 1 < line.size(); ++i)
             events.add(heard.metre.kind * HeardMetre::longest_bar + heard.attack_of(line[i]).place,
-                       length_class(line[i].gap));
+                       length_class(line[i].gap), [&] { return heard.where(line[i]); });
     }
 };
 
 struct MelodicRhythm : PlacedLengths {
-    static constexpr About about = metrical(
-        viewpoint("judge_melodic_rhythm", "rhythm",
-                  "Surprise at each length in the top voice, given its place in the bar.", 0.1));
+    static constexpr About about =
+        metrical(viewpoint("judge_melodic_rhythm", "rhythm",
+                           "Surprise at each length in the top voice, given its place in the bar.",
+                           {complaints::odd_rhythm, complaints::plain_rhythm}, 0.1));
 
     void operator()(const Piece& piece, Events& events) const {
         add(piece.shared<Reduction>(), piece.shared<Reduction>().skyline, events);
@@ -63,7 +67,7 @@ struct LeadRhythm : PlacedLengths {
         metrical(viewpoint("judge_lead_rhythm", "ensemble",
                            "Surprise at each length in the tune's track, given its place in the "
                            "bar of the whole ensemble.",
-                           0.1));
+                           {complaints::odd_rhythm, complaints::plain_rhythm}, 0.1));
 
     void operator()(const Piece& piece, Events& events) const {
         add(piece.shared<Reduction>(), piece.shared<Reduction>().lead, events);
@@ -74,7 +78,7 @@ struct Steadiness {
     static constexpr About about =
         measure("judge_steadiness", "rhythm",
                 "Share of the times between attacks that are as long as one of the two before.", "",
-                0.03, lower);
+                0.03, lower, {complaints::plain_rhythm, complaints::odd_rhythm});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& attacks = piece.shared<Reduction>().attacks;
@@ -89,10 +93,11 @@ struct Steadiness {
 };
 
 struct Halting {
-    static constexpr About about = measure("judge_halting", "rhythm",
-                                           "The logarithm of the share of the time that passes in "
-                                           "gaps of over six times the mean between attacks.",
-                                           "doublings", 0.3, higher);
+    static constexpr About about =
+        measure("judge_halting", "rhythm",
+                "The logarithm of the share of the time that passes in "
+                "gaps of over six times the mean between attacks.",
+                "doublings", 0.3, higher, {complaints::halting, complaints::breathless});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& attacks = piece.shared<Reduction>().attacks;
@@ -108,9 +113,9 @@ struct Halting {
 };
 
 struct BeatClarity {
-    static constexpr About about =
-        metrical(measure("judge_beat_clarity", "rhythm",
-                         "How far long notes and chords favour one steady beat.", "", 0.03, lower));
+    static constexpr About about = metrical(measure(
+        "judge_beat_clarity", "rhythm", "How far long notes and chords favour one steady beat.", "",
+        0.03, lower, {complaints::heavy_pulse, complaints::no_pulse}));
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();
@@ -120,9 +125,10 @@ struct BeatClarity {
 };
 
 struct BarClarity {
-    static constexpr About about = metrical(measure(
-        "judge_bar_clarity", "rhythm",
-        "How far long notes and chords favour the same beats in every bar.", "", 0.03, lower));
+    static constexpr About about =
+        metrical(measure("judge_bar_clarity", "rhythm",
+                         "How far long notes and chords favour the same beats in every bar.", "",
+                         0.03, lower, {complaints::heavy_pulse, complaints::no_pulse}));
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();
@@ -132,9 +138,10 @@ struct BarClarity {
 };
 
 struct DrumPattern {
-    static constexpr About about = metrical(
-        viewpoint("judge_drum_pattern", "rhythm",
-                  "Surprise at the place of each drum hit in its bar, given its drum.", 0.1));
+    static constexpr About about =
+        metrical(viewpoint("judge_drum_pattern", "rhythm",
+                           "Surprise at the place of each drum hit in its bar, given its drum.",
+                           {complaints::odd_drums, complaints::plain_drums}, 0.1));
     static constexpr Alphabet alphabet{HeardMetre::kinds * 4, HeardMetre::longest_bar};
 
     void operator()(const Piece& piece, Events& events) const {
@@ -147,15 +154,16 @@ struct DrumPattern {
                                                : is_snare  ? 2
                                                : is_hi_hat ? 3
                                                            : 0),
-                       hit.place);
+                       hit.place, hit.where());
         }
     }
 };
 
 struct DrumGroove {
-    static constexpr About about = metrical(measure(
-        "judge_drum_groove", "rhythm",
-        "Share of drum hits that repeat a hit of one, two or four bars before.", "", 0.03, lower));
+    static constexpr About about =
+        metrical(measure("judge_drum_groove", "rhythm",
+                         "Share of drum hits that repeat a hit of one, two or four bars before.",
+                         "", 0.03, lower, {complaints::plain_drums, complaints::odd_drums}));
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();

@@ -6,8 +6,9 @@ namespace rostrum::judge {
 
 struct Register {
     // Another key moves a piece by half an octave at most, and is no fault.
-    static constexpr About about = measure(
-        "judge_register", "sound", "Mean pitch of the outer voices.", "semitones", 6, either);
+    static constexpr About about =
+        measure("judge_register", "sound", "Mean pitch of the outer voices.", "semitones", 6,
+                either, {complaints::too_high, complaints::too_low});
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean pitch;
@@ -20,7 +21,7 @@ struct Register {
 struct Compass {
     static constexpr About about = measure(
         "judge_compass", "sound", "The logarithm of the deviation of the outer voices' pitches.",
-        "doublings", 0.15, either);
+        "doublings", 0.15, either, {complaints::wide, complaints::narrow});
 
     std::optional<double> operator()(const Piece& piece) const {
         std::int64_t sum = 0;
@@ -36,25 +37,29 @@ struct Compass {
         };
         return std::log2(1 + mean(squares) - mean(sum) * mean(sum)) / 2;
     }
+    static void find(const Piece& piece, Findings& findings) {
+        find_notes_out_of_register(piece, findings);
+    }
 };
 
 struct Thickness {
     static constexpr About about =
         measure("judge_thickness", "sound",
                 "The logarithm of the mean number of pitch classes that sound at an attack.",
-                "doublings", 0.15, either);
+                "doublings", 0.15, either, {complaints::thick, complaints::thin});
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean size;
         for (const Attack& attack : piece.shared<Reduction>().attacks) size.add(attack.thickness);
         return size.value() ? std::optional(std::log2(*size.value())) : std::nullopt;
     }
+    static void find(const Piece& piece, Findings& findings) { find_thick_chords(piece, findings); }
 };
 
 struct Silence {
     static constexpr About about =
         measure("judge_silence", "sound", "Share of the time in which no pitched note sounds.", "",
-                0.06, higher);
+                0.06, higher, {complaints::gaps, complaints::breathless});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();
@@ -62,6 +67,7 @@ struct Silence {
         return heard.silence /
                static_cast<double>(heard.attacks.back().step - heard.attacks.front().step);
     }
+    static void find(const Piece& piece, Findings& findings) { find_rests(piece, findings); }
 };
 
 /// The logarithm of the attacks in a `unit` of steps.
@@ -74,18 +80,19 @@ inline std::optional<double> log_attack_rate(const Reduction& heard, double unit
 struct Density {
     static constexpr About about =
         measure("judge_density", "sound", "The logarithm of the attacks in a quarter.", "doublings",
-                0.2, either);
+                0.2, either, {complaints::busy, complaints::sparse});
 
     std::optional<double> operator()(const Piece& piece) const {
         return log_attack_rate(piece.shared<Reduction>(), quarter);
     }
+    static void find(const Piece& piece, Findings& findings) { find_flurries(piece, findings); }
 };
 
 struct Pace {
     // An exporter's default tempo can be this far from a slow style's own.
     static constexpr About about =
         measure("judge_pace", "sound", "The logarithm of the attacks in a second.", "doublings",
-                0.6, either);
+                0.6, either, {complaints::busy, complaints::sparse});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();
@@ -99,7 +106,7 @@ struct Instruments {
         viewpoint("judge_instruments", "sound",
                   "Surprise at each track's family of instruments. Undefined if all tracks have "
                   "one program, as exporters write them.",
-                  0.5);
+                  {complaints::odd_instruments, complaints::plain_instruments}, 0.5);
     static constexpr Alphabet alphabet{1, 16};
 
     void operator()(const Piece& piece, Events& events) const {
@@ -113,10 +120,11 @@ struct Instruments {
 };
 
 struct Effects {
-    static constexpr About about = measure("judge_effects", "sound",
-                                           "Share of the pitched tracks that are played by General "
-                                           "MIDI's effects and percussive sounds.",
-                                           "", 0.02, higher);
+    static constexpr About about =
+        measure("judge_effects", "sound",
+                "Share of the pitched tracks that are played by General "
+                "MIDI's effects and percussive sounds.",
+                "", 0.02, higher, {complaints::odd_instruments, complaints::plain_instruments});
 
     std::optional<double> operator()(const Piece& piece) const {
         Mean share;
@@ -130,18 +138,20 @@ struct Effects {
 
 struct DrumKit {
     static constexpr About about =
-        viewpoint("judge_drum_kit", "sound", "Surprise at each drum that is hit.", 0.2);
+        viewpoint("judge_drum_kit", "sound", "Surprise at each drum that is hit.",
+                  {complaints::odd_instruments, complaints::plain_instruments}, 0.2);
     static constexpr Alphabet alphabet{1, 128};
 
     void operator()(const Piece& piece, Events& events) const {
-        for (const DrumHit& hit : piece.shared<Reduction>().drums) events.add(0, hit.key % 128U);
+        for (const DrumHit& hit : piece.shared<Reduction>().drums)
+            events.add(0, hit.key % 128U, hit.where());
     }
 };
 
 struct DrumShare {
-    static constexpr About about =
-        measure("judge_drum_share", "sound",
-                "Share of the attacks and drum hits that are drum hits.", "", 0.05, either);
+    static constexpr About about = measure(
+        "judge_drum_share", "sound", "Share of the attacks and drum hits that are drum hits.", "",
+        0.05, either, {complaints::much_drums, complaints::few_drums});
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto& heard = piece.shared<Reduction>();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../common/complaints.hpp"
+#include "finders.hpp"
 #include "reduction/reduction.hpp"
 
 #include <rostrum/fitted_metric.hpp>
@@ -11,9 +13,15 @@
 /// Their names start with `judge_`, which leaves plain words free for users' own metrics.
 namespace rostrum::judge {
 
+/// What is said of a value far above real music's, and far below.
+struct Words {
+    const char* too_high;
+    const char* too_low;
+};
+
 /// A count model of one side of the music, after Conklin and Witten's viewpoints. Music that
 /// surprises the reference's model is at fault more than music that bores it.
-constexpr About viewpoint(const char* name, const char* aspect, const char* summary,
+constexpr About viewpoint(const char* name, const char* aspect, const char* summary, Words words,
                           double tolerance = 0.05) {
     return {.name = name,
             .summary = summary,
@@ -21,20 +29,24 @@ constexpr About viewpoint(const char* name, const char* aspect, const char* summ
             .groups = "judge",
             .aspects = aspect,
             .tolerance = tolerance,
-            .worse = 1};
+            .worse = 1,
+            .too_high = words.too_high,
+            .too_low = words.too_low};
 }
 
 enum Worse : std::int8_t { lower = -1, either = 0, higher = 1 };
 
 constexpr About measure(const char* name, const char* aspect, const char* summary, const char* unit,
-                        double tolerance, Worse worse) {
+                        double tolerance, Worse worse, Words words) {
     return {.name = name,
             .summary = summary,
             .unit = unit,
             .groups = "judge",
             .aspects = aspect,
             .tolerance = tolerance,
-            .worse = worse};
+            .worse = worse,
+            .too_high = words.too_high,
+            .too_low = words.too_low};
 }
 
 /// Marks a metric that is left out where the reference is free playing, which has no bars.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 #include "tonal_centroids.hpp"
 
@@ -20,7 +21,9 @@ struct TonalDistance {
                                  .groups = "musegan",
                                  .position = 4,
                                  .aspects = "harmony",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::misfit,
+                                 .too_low = complaints::lockstep};
 
     std::optional<double> operator()(const Piece& piece, const Track& first,
                                      const Track& second) const {

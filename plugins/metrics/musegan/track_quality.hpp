@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/coverage.hpp"
 
 #include <rostrum/metric.hpp>
@@ -15,7 +16,9 @@ struct EmptyBars {
         .groups = "musegan",
         .position = 1,
         .aspects = "sound",
-        .counts_bars = true};
+        .counts_bars = true,
+        .too_high = complaints::gaps,
+        .too_low = complaints::breathless};
 
     std::optional<double> operator()(const Piece& piece, const Track& track) const {
         return empty_bar_share(piece, track.notes());
@@ -32,7 +35,9 @@ struct PitchClassesPerBar {
                                  .groups = "musegan",
                                  .position = 2,
                                  .aspects = "harmony",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::out_of_key,
+                                 .too_low = complaints::narrow};
 
     std::optional<double> operator()(const Piece& piece, const Track& track) const {
         const Bars bars(piece);
@@ -52,7 +57,9 @@ struct QualifiedNotes {
             "MuseGAN's QN: notes of at least a thirty-second, averaged over tracks." CITE_MUSEGAN,
         .groups = "musegan",
         .position = 3,
-        .aspects = "rhythm"};
+        .aspects = "rhythm",
+        .too_high = complaints::hanging,
+        .too_low = complaints::clipped};
 
     int min_steps = 3;
     static constexpr std::tuple params{

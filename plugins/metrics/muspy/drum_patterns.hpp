@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
@@ -42,7 +43,9 @@ struct DrumPatternRate : DrumGrid {
                                  .groups = "muspy,musegan",
                                  .position = 11,
                                  .aspects = "rhythm",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::mechanical,
+                                 .too_low = complaints::loose};
 
     std::string grid = "duple";
     static constexpr std::tuple params{
@@ -63,7 +66,9 @@ struct DrumPatternConsistency : DrumGrid {
                                  .groups = "muspy",
                                  .position = 12,
                                  .aspects = "rhythm",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::mechanical,
+                                 .too_low = complaints::loose};
 
     static constexpr std::tuple params{tolerance_param};
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/coverage.hpp"
 
 #include <rostrum/metric.hpp>
@@ -16,7 +17,9 @@ struct EmptyBeatRate {
                                  .groups = "muspy",
                                  .position = 8,
                                  .aspects = "rhythm",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::gaps,
+                                 .too_low = complaints::breathless};
 
     std::optional<double> operator()(const Piece& piece) const {
         if (piece.all_notes().empty()) return std::nullopt;
@@ -37,7 +40,9 @@ struct EmptyBarRate {
                                  .groups = "muspy",
                                  .position = 9,
                                  .aspects = "sound",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::gaps,
+                                 .too_low = complaints::breathless};
 
     std::optional<double> operator()(const Piece& piece) const {
         return empty_bar_share(piece, piece.pooled().notes());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
@@ -14,7 +15,9 @@ struct PitchClassesUsed {
                                  .unit = "classes",
                                  .groups = "muspy",
                                  .position = 1,
-                                 .aspects = "melody"};
+                                 .aspects = "melody",
+                                 .too_high = complaints::out_of_key,
+                                 .too_low = complaints::narrow};
 
     double operator()(const Piece& piece) const {
         return static_cast<double>(
@@ -30,7 +33,9 @@ struct PitchEntropy {
                                  .unit = "bits",
                                  .groups = "muspy",
                                  .position = 2,
-                                 .aspects = "melody"};
+                                 .aspects = "melody",
+                                 .too_high = complaints::wide,
+                                 .too_low = complaints::narrow};
 
     std::optional<double> operator()(const Piece& piece) const {
         return entropy_of(tally_pitches(piece.notes(), once));
@@ -45,7 +50,9 @@ struct PitchClassEntropy {
                                  .unit = "bits",
                                  .groups = "muspy",
                                  .position = 3,
-                                 .aspects = "melody"};
+                                 .aspects = "melody",
+                                 .too_high = complaints::out_of_key,
+                                 .too_low = complaints::narrow};
 
     std::optional<double> operator()(const Piece& piece) const {
         return entropy_of(tally_pitch_classes(piece.notes(), once));

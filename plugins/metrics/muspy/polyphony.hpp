@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
@@ -27,7 +28,9 @@ struct Polyphony {
                                  .unit = "pitches",
                                  .groups = "muspy",
                                  .position = 6,
-                                 .aspects = "sound"};
+                                 .aspects = "sound",
+                                 .too_high = complaints::thick,
+                                 .too_low = complaints::thin};
 
     std::optional<double> operator()(const Piece& piece) const {
         std::array<SoundingTime, 128> each{};
@@ -50,7 +53,9 @@ struct PolyphonyRate {
                                             "Undefined for a piece of no length." CITE_MUSPY,
                                  .groups = "muspy",
                                  .position = 7,
-                                 .aspects = "sound"};
+                                 .aspects = "sound",
+                                 .too_high = complaints::thick,
+                                 .too_low = complaints::thin};
 
     int min_pitches = 2;
     static constexpr std::tuple params{

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
@@ -24,7 +25,9 @@ struct InScaleRate {
                                             "Undefined without notes." CITE_MUSPY,
                                  .groups = "muspy",
                                  .position = 4,
-                                 .aspects = "melody"};
+                                 .aspects = "melody",
+                                 .too_high = complaints::plain_harmony,
+                                 .too_low = complaints::out_of_key};
 
     std::optional<int> root;
     std::string mode = "major";
@@ -53,7 +56,9 @@ struct ScaleConsistency {
                                             "without notes. Mogren, C-RNN-GAN, 2016.",
                                  .groups = "muspy",
                                  .position = 5,
-                                 .aspects = "melody"};
+                                 .aspects = "melody",
+                                 .too_high = complaints::plain_harmony,
+                                 .too_low = complaints::out_of_key};
 
     std::optional<double> operator()(const Piece& piece) const {
         const PitchClassTally counts = tally_pitch_classes(piece.notes(), once);

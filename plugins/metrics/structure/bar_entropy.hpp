@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/step_grid.hpp"
 #include "../common/tallies.hpp"
 
@@ -35,7 +36,9 @@ struct OneBarEntropy {
                                  .groups = "structure",
                                  .position = 1,
                                  .aspects = "harmony",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::out_of_key,
+                                 .too_low = complaints::narrow};
 
     std::optional<double> operator()(const Piece& piece) const {
         return windowed_entropy(piece, 1);
@@ -53,7 +56,9 @@ struct FourBarEntropy {
                                  .groups = "structure",
                                  .position = 2,
                                  .aspects = "harmony",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::out_of_key,
+                                 .too_low = complaints::narrow};
 
     std::optional<double> operator()(const Piece& piece) const {
         return windowed_entropy(piece, 4);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
@@ -17,7 +18,9 @@ struct ChordProgressionIrregularity {
                                  .groups = "structure",
                                  .position = 4,
                                  .aspects = "harmony",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::odd_harmony,
+                                 .too_low = complaints::plain_harmony};
 
     std::optional<double> operator()(const Piece& piece) const {
         const auto key = find_key(piece.notes());

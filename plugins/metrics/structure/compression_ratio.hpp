@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 #include "melodic_steps.hpp"
 
@@ -46,7 +47,9 @@ struct CompressionRatio {
         .groups = "structure",
         .position = 8,
         .aspects = "form",
-        .counts_bars = true};
+        .counts_bars = true,
+        .too_high = complaints::repetitive,
+        .too_low = complaints::no_repeats};
 
     std::optional<double> operator()(const Piece& piece) const {
         const StepGrid grid(piece);

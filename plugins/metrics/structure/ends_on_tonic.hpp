@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../common/complaints.hpp"
+
 #include <rostrum/metric.hpp>
 #include <rostrum/music/key.hpp>
 #include <rostrum/music/top_line.hpp>
@@ -14,7 +16,9 @@ struct EndsOnTonic {
                                             "close on the tonic. Undefined without notes.",
                                  .groups = "structure",
                                  .position = 10,
-                                 .aspects = "harmony"};
+                                 .aspects = "harmony",
+                                 .too_high = complaints::plain_ending,
+                                 .too_low = complaints::odd_ending};
 
     std::string key = "notes";
     static constexpr std::tuple params{

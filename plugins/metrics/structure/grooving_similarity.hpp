@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/groove.hpp"
 #include "../common/tallies.hpp"
 
@@ -19,7 +20,9 @@ struct GroovingSimilarity : GrooveGrid {
         .groups = "structure",
         .position = 3,
         .aspects = "rhythm",
-        .counts_bars = true};
+        .counts_bars = true,
+        .too_high = complaints::plain_rhythm,
+        .too_low = complaints::odd_rhythm};
 
     std::optional<double> operator()(const Piece& piece) const {
         auto grooves = grooves_of(piece);

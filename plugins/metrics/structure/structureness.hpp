@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/step_grid.hpp"
 #include "../common/tallies.hpp"
 
@@ -79,7 +80,9 @@ struct StructurenessShort {
                                  .groups = "structure",
                                  .position = 5,
                                  .aspects = "form",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::repetitive,
+                                 .too_low = complaints::no_repeats};
 
     std::optional<double> operator()(const Piece& piece) const { return structureness(piece, 2); }
 };
@@ -91,7 +94,9 @@ struct StructurenessMiddle {
                                  .groups = "structure",
                                  .position = 6,
                                  .aspects = "form",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::repetitive,
+                                 .too_low = complaints::no_repeats};
 
     std::optional<double> operator()(const Piece& piece) const { return structureness(piece, 4); }
 };
@@ -103,7 +108,9 @@ struct StructurenessLong {
                                  .groups = "structure",
                                  .position = 7,
                                  .aspects = "form",
-                                 .counts_bars = true};
+                                 .counts_bars = true,
+                                 .too_high = complaints::repetitive,
+                                 .too_low = complaints::no_repeats};
 
     std::optional<double> operator()(const Piece& piece) const { return structureness(piece, 8); }
 };

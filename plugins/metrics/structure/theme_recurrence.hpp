@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 #include "melodic_steps.hpp"
 
@@ -17,7 +18,9 @@ struct ThemeRecurrence {
         .groups = "structure",
         .position = 9,
         .aspects = "form",
-        .counts_bars = true};
+        .counts_bars = true,
+        .too_high = complaints::repetitive,
+        .too_low = complaints::no_repeats};
 
     int theme_steps = 12;
     static constexpr std::tuple params{param(&ThemeRecurrence::theme_steps, "theme_steps",

@@ -1,4 +1,5 @@
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "options.hpp"
 
 #include <rostrum/metric.hpp>
@@ -16,7 +17,9 @@ struct InterOnsetInterval : OnsetGrouping {
                                  .unit = "s",
                                  .groups = "yang_lerch",
                                  .position = 7,
-                                 .aspects = "rhythm"};
+                                 .aspects = "rhythm",
+                                 .too_high = complaints::sparse,
+                                 .too_low = complaints::busy};
 
     static constexpr std::tuple params{group_onsets_param};
 

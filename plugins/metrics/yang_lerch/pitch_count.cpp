@@ -1,4 +1,5 @@
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
@@ -13,7 +14,9 @@ struct PitchCount {
                                  .unit = "pitches",
                                  .groups = "yang_lerch",
                                  .position = 1,
-                                 .aspects = "melody"};
+                                 .aspects = "melody",
+                                 .too_high = complaints::wide,
+                                 .too_low = complaints::narrow};
 
     double operator()(const Piece& piece) const { return distinct_pitches(piece.notes()); }
 };

@@ -1,4 +1,5 @@
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "options.hpp"
 
 #include <rostrum/metric.hpp>
@@ -15,7 +16,9 @@ struct PitchInterval : OnsetGrouping {
         .unit = "semitones",
         .groups = "yang_lerch",
         .position = 5,
-        .aspects = "melody"};
+        .aspects = "melody",
+        .too_high = complaints::odd_melody,
+        .too_low = complaints::plain_melody};
 
     static constexpr std::tuple params{group_onsets_param};
 

@@ -1,4 +1,5 @@
 #include "../common/citations.hpp"
+#include "../common/complaints.hpp"
 #include "../common/tallies.hpp"
 
 #include <rostrum/metric.hpp>
@@ -12,7 +13,9 @@ struct PitchRange {
                                  .unit = "semitones",
                                  .groups = "yang_lerch",
                                  .position = 4,
-                                 .aspects = "melody"};
+                                 .aspects = "melody",
+                                 .too_high = complaints::wide,
+                                 .too_low = complaints::narrow};
 
     std::optional<double> operator()(const Piece& piece) const {
         if (piece.notes().empty()) return std::nullopt;

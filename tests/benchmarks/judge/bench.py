@@ -20,6 +20,7 @@ from pathlib import Path
 from statistics import fmean, median, stdev
 from typing import Any
 
+import spoilt_bars
 from scipy.stats import spearmanr
 
 PROGRAM = Path(sys.argv[1]).resolve() / "bin" / "rostrum"
@@ -221,6 +222,28 @@ def print_cuts(size: int) -> None:
     )
 
 
+def print_findings(size: int) -> None:
+    kinds = [*spoilt_bars.TUNED_ON, *spoilt_bars.HELD_BACK]
+    columns = []
+    for corpus in CORPORA:
+        # The findings were tuned on the third of these.
+        reference, held_out, _ = corpus.draw(size, 3, seed=0)
+        spoilt = spoilt_bars.spoil_all(sorted(held_out.iterdir()), kinds, Path("sets/spoilt"))
+        hits = spoilt_bars.hits_by_kind(spoilt_bars.judge(PROGRAM, reference, Path("sets/spoilt")), spoilt)
+        counts = [len(piece["findings"]) for piece in spoilt_bars.judge(PROGRAM, reference, held_out)]
+        groups = [[kind] for kind in kinds] + [spoilt_bars.TUNED_ON, spoilt_bars.HELD_BACK, kinds]
+        shares = [fmean(hit for kind in group for hit in hits[kind.__name__]) for group in groups]
+        unharmed = [fmean(counts), f"{fmean(count == 0 for count in counts):.0%}"]
+        columns.append([len(counts), *(f"{part:.0%}" for part in shares), *unharmed])
+    names = ["Pieces", *(f"`{kind.__name__}`" for kind in kinds), "The first five", "The last five", "All"]
+    print_table(
+        "How often one of the first three findings names the one spoilt bar, within a span of four. The last five "
+        "kinds were held back from tuning:",
+        ["", *(corpus.name for corpus in CORPORA)],
+        zip([*names, "Findings in an unharmed piece", "Unharmed pieces with none"], *columns, strict=True),
+    )
+
+
 def print_listeners() -> None:
     with (DATA / "rated/ratings.csv").open() as file:
         ratings = {row["file"]: float(row["stylistic_success"]) for row in csv.DictReader(file)}
@@ -314,6 +337,7 @@ with tempfile.TemporaryDirectory() as scratch:
     print_faults(print_damage(150))
     print_damage(20)
     print_cuts(100)
+    print_findings(100)
     print_listeners()
     print_published_models()
     print_calibration()

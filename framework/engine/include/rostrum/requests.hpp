@@ -163,6 +163,8 @@ struct JudgeRequest {
     /// If not 0, so many of the best pieces of all the sets are copied to `options.out`.
     std::size_t keep_best = 0;
     RunOptions options;
+    /// Without findings, scoring takes about half the time.
+    bool with_findings = true;
 
     ROSTRUM_EXPORT static std::vector<Parameter> parameters();
 };
@@ -176,6 +178,8 @@ struct JudgedPiece {
     results::ByName<double> aspects;
     /// Whether its reader found a fault. Such a piece is kept only for want of others.
     bool is_malformed = false;
+    /// Where it goes wrong, worst first.
+    std::vector<results::Finding> findings;
 };
 
 struct Judgement {

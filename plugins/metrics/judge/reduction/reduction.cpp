@@ -11,7 +11,8 @@ std::vector<DrumHit> drum_hits(const Piece& piece, const Clock& clock, Accents& 
     std::vector<DrumHit> hits;
     for (const Track& track : piece.drums()) {
         for (const Note& note : track.notes()) {
-            hits.push_back({clock.snap(clock.steps(note.start)), note.pitch, 0});
+            hits.push_back(
+                {clock.snap(clock.steps(note.start)), note.pitch, 0, note.track, note.start});
             const bool is_kick = note.pitch == 35 || note.pitch == 36;
             accents.add(hits.back().step, is_kick ? 2 * quarter : quarter / 2);
         }

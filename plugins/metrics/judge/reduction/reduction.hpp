@@ -3,6 +3,8 @@
 #include "reduction/local_keys.hpp"
 #include "reduction/metre.hpp"
 
+#include <rostrum/findings.hpp>
+
 #include <optional>
 
 namespace rostrum::judge {
@@ -32,6 +34,8 @@ constexpr int count_of(std::uint64_t bits) {
 /// All the pitched notes that start on one step, in any track.
 struct Attack {
     std::int64_t step = 0;
+    /// Where its first note starts.
+    Tick tick = 0;
     /// Steps until the next attack; for the last, its own length.
     float gap = 0;
     /// Counted from the first bar that has a note.
@@ -48,11 +52,14 @@ struct Attack {
     /// What sounds besides the lead.
     PitchClassSet accompaniment = 0;
     LocalKey key;
+
+    Place where() const { return {tick, tick}; }
 };
 
 struct LineNote {
     /// An index into the attacks.
     std::uint32_t attack = 0;
+    std::uint32_t track = 0;
     std::uint8_t pitch = 0;
     /// Steps for which it sounds, and until the line's next note.
     float length = 0;
@@ -63,6 +70,10 @@ struct DrumHit {
     std::int64_t step;
     std::uint8_t key;
     std::uint8_t place;
+    std::uint32_t track;
+    Tick tick;
+
+    Place where() const { return {tick, tick, static_cast<int>(track)}; }
 };
 
 /// A piece as a listener follows it: its pulse, metre and keys, what sounds at each attack, and its
@@ -72,6 +83,9 @@ struct Reduction {
     explicit Reduction(const Piece& piece);
 
     const Attack& attack_of(const LineNote& note) const { return attacks[note.attack]; }
+    Place where(const LineNote& note) const {
+        return {attack_of(note).tick, attack_of(note).tick, static_cast<int>(note.track)};
+    }
     int strength_of(const LineNote& note) const { return metre.strength(attack_of(note).place); }
 
     /// Empty for a piece with no notes.

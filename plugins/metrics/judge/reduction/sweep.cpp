@@ -56,7 +56,7 @@ public:
         : line_(line), legato_fall_(legato_fall) {}
 
     /// Returns whether the note joined the line.
-    bool offer(std::uint32_t attack, float step, int pitch, float length) {
+    bool offer(std::uint32_t attack, std::uint32_t track, float step, int pitch, float length) {
         if (pitch_ - pitch > legato_fall_ &&
             covers_until_ - step > std::min(length, float{quarter}) / 3)
             return false;
@@ -66,7 +66,7 @@ public:
             return true;
         }
         if (!line_.empty()) line_.back().gap = step - start_;
-        line_.push_back({attack, static_cast<std::uint8_t>(pitch), length, length});
+        line_.push_back({attack, track, static_cast<std::uint8_t>(pitch), length, length});
         pitch_ = pitch;
         start_ = step;
         return true;
@@ -159,8 +159,9 @@ private:
         // Legato playing lets a note overlap the next by about this many steps.
         constexpr float overlap = 1.5F;
         const auto index = static_cast<std::uint32_t>(into_.attacks.size());
-        Attack attack{.step = step, .bass = 127};
+        Attack attack{.step = step, .tick = notes.front().start, .bass = 127};
         float top_length = 0;
+        std::uint32_t top_track = 0;
         float bass_length = 0;
         float longest = 0;
         int lead_pitch = -1;
@@ -179,6 +180,7 @@ private:
             sounding_.hold(pitch % 12, now, now + length);
             longest = std::max(longest, length);
             top_length = pitch >= attack.top ? length : top_length;
+            top_track = pitch >= attack.top ? note.track : top_track;
             bass_length = pitch <= attack.bass ? length : bass_length;
             attack.top = std::max(attack.top, note.pitch);
             attack.bass = std::min(attack.bass, note.pitch);
@@ -186,9 +188,9 @@ private:
             if (pitch != lead_pitch) accompany(pitch, length);
             if (pitch == lead_pitch && note.track == lead_track_) lead_length = length;
         }
-        if (lead_pitch >= 0 && !lead_.offer(index, now, lead_pitch, lead_length))
+        if (lead_pitch >= 0 && !lead_.offer(index, lead_track_, now, lead_pitch, lead_length))
             accompany(lead_pitch, lead_length);
-        skyline_.offer(index, now, attack.top, top_length);
+        skyline_.offer(index, top_track, now, attack.top, top_length);
         if (bass_until_ > now + overlap && into_.attacks.back().bass < attack.bass) {
             attack.bass = into_.attacks.back().bass;
         } else {

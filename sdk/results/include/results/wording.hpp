@@ -18,10 +18,20 @@ std::string faults(const Set& set);
 /// How far the candidate's faults have lowered its score from `before`.
 std::string lowered_score(double before, const Comparison& comparison, double reference_share);
 
-/// Where the judge finds a candidate at fault. A fitted metric's value is a surprise.
-std::string judged_departure(std::string_view aspect, std::string_view metric,
-                             std::string_view unit, bool is_fitted, const MetricGap& gap);
+/// For a metric that has no words of its own. A fitted metric's value is a surprise.
+std::string unworded_complaint(std::string_view metric, bool is_fitted, bool is_above);
+/// `share` of a set's pieces have more of a fault than nine in ten real pieces.
+std::string pieces_beyond(double share);
+std::string means(std::string_view metric, double own, double real);
 std::string little_variety();
+std::string little_variety_evidence();
+std::string failed_outputs();
+std::string valid_shares(double own, double real);
+/// Such as "9" or "9-10".
+std::string bars(const Location& location);
+/// Such as "bars 9-10 of MELODY".
+std::string place(const Location& location);
+
 std::string reference_was_cut(bool to_openings, double quarters);
 std::string candidate_was_cut(std::size_t pieces);
 std::string few_pieces(std::size_t pieces);
