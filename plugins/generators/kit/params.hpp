@@ -40,13 +40,16 @@ struct NeuralParams {
     [[nodiscard]] std::string sampling_device() const { return device == "cuda" ? "auto" : device; }
 };
 
-inline constexpr std::tuple neural_params{
+/// For a generator that follows a paper.
+inline constexpr std::tuple size_params{
     param(&NeuralParams::size, "size", "Dimensions tuned for a CPU, or the published ones")
         .choices("small,paper"),
     param(&NeuralParams::design, "design",
           "Rostrum's own design or the published one; if unset, the published one only at the "
           "paper's size")
-        .choices("own,published"),
+        .choices("own,published")};
+
+inline constexpr std::tuple training_params{
     param(&NeuralParams::layers, "layers", "The network's depth; if unset, it follows the size")
         .range(1, most_layers),
     param(&NeuralParams::width, "width", "The network's width; if unset, it follows the size")
@@ -70,6 +73,8 @@ inline constexpr std::tuple neural_params{
           "Where to compute; auto takes a GPU if LibTorch finds one")
         .choices("auto,cpu,cuda")
         .per_run()};
+
+inline constexpr auto neural_params = std::tuple_cat(size_params, training_params);
 
 inline constexpr std::tuple draw_params{
     param(&Sampling::temperature, "temperature",

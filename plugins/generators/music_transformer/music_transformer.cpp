@@ -25,7 +25,7 @@ struct MusicTransformer : SequenceGenerator {
     std::optional<int> block;
     std::optional<bool> musical_cues;
     static constexpr auto params = std::tuple_cat(
-        SequenceGenerator::params,
+        size_params, SequenceGenerator::params,
         std::tuple{given_param,
                    param(&MusicTransformer::attention, "attention",
                          "Positions as learned distances, or as sinusoids alone")

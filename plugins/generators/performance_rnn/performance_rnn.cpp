@@ -9,9 +9,9 @@ namespace {
 struct Architecture : LstmArchitecture {
     std::string cues = "none";
 
-    static constexpr auto params =
-        std::tuple_cat(LstmArchitecture::params,
-                       std::tuple{param(&Architecture::cues, "cues", "").choices("none,oldest")});
+    static constexpr auto params = std::tuple_cat(
+        LstmArchitecture::params,
+        std::tuple{param(&Architecture::cues, "cues", "").choices("none,oldest,sounding")});
 };
 
 struct PerformanceRnn : SequenceGenerator {
@@ -35,7 +35,7 @@ struct PerformanceRnn : SequenceGenerator {
     [[nodiscard]] Architecture architecture() const {
         return {{.layers = layers.value_or(paper() ? 3 : 2),
                  .width = width.value_or(paper() ? 512 : 256)},
-                published() ? "none" : "oldest"};
+                published() ? "none" : "sounding"};
     }
     void check() const { architecture().check(); }
 
@@ -44,8 +44,8 @@ struct PerformanceRnn : SequenceGenerator {
     }
 
     [[nodiscard]] Cues cues(const Value& state, const Tokeniser& /*tokeniser*/) const override {
-        return [reminds = load_architecture<Architecture>(state).cues != "none"](const Setting&) {
-            return std::make_unique<Reminder>(reminds);
+        return [kind = load_architecture<Architecture>(state).cues](const Setting&) {
+            return std::make_unique<Reminder>(kind);
         };
     }
 
@@ -58,8 +58,8 @@ struct PerformanceRnn : SequenceGenerator {
         Recipe made =
             paper() ? published_recipe(50'000, 512, 64, {.rate = 1e-3, .clip = 3})
                     : Recipe{.steps = 3000,
-                             .length = 192,
-                             .batch = 36,
+                             .length = 384,
+                             .batch = 18,
                              .batch_tokens = SIZE_MAX,
                              .adam = {.rate = 8e-3, .beta2 = 0.99, .weight_decay = 0.03, .clip = 1},
                              .averaging = 0.99};

@@ -75,7 +75,7 @@ TEST(PerformanceRnn, ContinuesAPrimerForTheTimeAskedWithNoHangingNote) {
 
 TEST(PerformanceRnn, IsRemindedOfTheNoteThatHasSoundedLongest) {
     const Tokens events{64, 60, 300, 128 + 50, 128 + 64, 128 + 60, 300};
-    const Inputs inputs = Cursor(std::make_unique<Reminder>(true)).read(events).inputs;
+    const Inputs inputs = Cursor(std::make_unique<Reminder>("oldest")).read(events).inputs;
     Tokens reminders;
     for (std::size_t i = 1; i < inputs.symbols.size(); i += 2)
         reminders.push_back(inputs.symbols[i]);

@@ -14,7 +14,7 @@ public:
     virtual ~SequenceGenerator() = default;
 
     static constexpr auto params = std::tuple_cat(
-        neural_params,
+        training_params,
         std::tuple{encoding_param, steps_per_quarter_param(&TokenParams::steps_per_quarter)});
     using Sampling = SequenceSampling;
     static constexpr auto operations = sample_or_continue;

@@ -264,13 +264,17 @@ Value figures_of(const Checkpoint& checkpoint, const torch::nn::Module& network)
 } // namespace
 
 std::vector<std::size_t> Step::batch(std::size_t count, std::size_t population) const {
+    // An epoch's order is kept, or each step would take time in proportion to the corpus.
+    thread_local std::vector<std::size_t> order;
+    thread_local std::uint64_t order_seed = 0;
     std::vector<std::size_t> chosen;
-    std::vector<std::size_t> order(population);
     for (std::size_t visit = static_cast<std::size_t>(index) * count; chosen.size() < count;
          ++visit) {
-        if (chosen.empty() || visit % population == 0) {
+        const std::uint64_t epoch_seed = mix_seed(~phase_seed, visit / population);
+        if (std::exchange(order_seed, epoch_seed) != epoch_seed || order.size() != population) {
+            order.resize(population);
             std::iota(order.begin(), order.end(), 0);
-            Random(mix_seed(~phase_seed, visit / population)).shuffle(order);
+            Random(epoch_seed).shuffle(order);
         }
         chosen.push_back(order[visit % population]);
     }
