@@ -18,7 +18,10 @@ inline Value stored_tokeniser(const Value& encoding, const Value& steps_per_quar
     return Value::object({{"encoding", encoding},
                           {"steps_per_quarter", steps_per_quarter},
                           {"voices", voices},
-                          {"given", given}});
+                          {"given", given},
+                          {"chords", false},
+                          {"repeats", false},
+                          {"harmony", false}});
 }
 
 } // namespace rostrum::generators

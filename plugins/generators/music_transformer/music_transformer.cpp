@@ -14,9 +14,9 @@ struct MusicTransformer : SequenceGenerator {
     static constexpr About about{
         .name = "music_transformer",
         .version = 2,
-        .summary =
-            "The Music Transformer: relative attention over melodies, voices or performances.",
-        .details = "Huang et al. (2019). It writes from scratch and continues primers. Trained "
+        .summary = "The Music Transformer: relative attention over tunes, voices or performances.",
+        .details = "Huang et al. (2019). It writes whole tunes to a planned form, and continues "
+                   "primers. Trained "
                    "with `given`, it instead "
                    "accompanies a melody or writes a melody over chords, and the output keeps what "
                    "was given."};
@@ -47,6 +47,7 @@ struct MusicTransformer : SequenceGenerator {
 
     void check() const { architecture_for({}).check(); }
 
+    bool has_cues() const override { return musical_cues.value_or(!published()); }
     bool is_relative() const { return attention == "relative"; }
 
     Size size_for(const Tokenisation& tokens) const {
@@ -54,7 +55,7 @@ struct MusicTransformer : SequenceGenerator {
     }
 
     Architecture architecture_for(const Tokenisation& tokens) const {
-        Architecture made{size_for(tokens).dimensions, musical_cues.value_or(!published())};
+        Architecture made{size_for(tokens).dimensions, has_cues()};
         made.layers = layers.value_or(made.layers);
         made.block = block.value_or(made.block);
         if (width && std::cmp_not_equal(*width, made.width)) {

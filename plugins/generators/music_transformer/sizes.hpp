@@ -29,6 +29,8 @@ inline Size small_size(const Tokenisation& tokens) {
         size.recipe.adam.weight_decay = 0.5;
         size.dropout = {.cues = 0.15F, .residual = 0.1F, .attention = 0.1F};
     }
+    // A tune's repeats are not among its tokens, so each step shows more that is new.
+    if (tokens.encoding == "tune") size.recipe.steps = 1200;
     return size;
 }
 

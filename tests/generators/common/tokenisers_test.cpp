@@ -46,6 +46,17 @@ TEST(Voices, TakeTurnsAndTieRepeatedPitches) {
     EXPECT_EQ(duet.decode(tokens).front(), (std::vector<StepNote>{{0, 2, 72}}));
 }
 
+TEST(Voices, MayStrikeAPitchAgain) {
+    constexpr Token again = VoicesEncoding::again;
+    const VoicesEncoding solo{.voices = 1, .repeats = true};
+    const Voices lines{{{0, 2, 72}, {2, 4, 72}, {5, 6, 72}}};
+    Tokens tokens = solo.encode(lines, 6);
+    EXPECT_EQ(tokens, (Tokens{72, 72, again, 72, VoicesEncoding::rest, 72}));
+    EXPECT_EQ(solo.decode(tokens), lines);
+    transpose_voices(tokens, 2);
+    EXPECT_EQ(tokens[2], again);
+}
+
 TEST(Voices, TransposingKeepsRestsAndMidisRange) {
     Tokens tokens{60, VoicesEncoding::rest, 126, 0};
     transpose_voices(tokens, 2);
@@ -82,8 +93,11 @@ TEST(Cues, FitTheEmbeddingAndNeverGiveAwayTheirOwnToken) {
     Random random(3);
     for (const char* encoding : {"melody", "voices", "performance"}) {
         for (const bool given : {false, true}) {
-            const auto tokeniser =
-                make_tokeniser({.encoding = encoding, .voices = 4, .given = given});
+            const auto tokeniser = make_tokeniser({.encoding = encoding,
+                                                   .voices = 4,
+                                                   .given = given,
+                                                   .repeats = true,
+                                                   .harmony = true});
             const Cues cues = cues_of(*tokeniser);
             const InputShape shape = input_shape(*tokeniser, cues, given);
             Setting setting{.style = {.numerator = 7, .denominator = 8}};

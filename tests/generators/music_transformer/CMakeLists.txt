@@ -1,5 +1,5 @@
 if(ROSTRUM_WITH_TORCH)
-    rostrum_add_test(transformer_test network_test.cpp plugin_test.cpp)
+    rostrum_add_test(transformer_test network_test.cpp plugin_test.cpp tunes_test.cpp)
     set_target_properties(transformer_test PROPERTIES UNITY_BUILD ON)
     target_link_libraries(transformer_test PRIVATE generator_rig transformer_neural)
     rostrum_use_torch(transformer_test)

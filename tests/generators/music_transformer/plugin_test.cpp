@@ -68,14 +68,16 @@ struct TransformerRig : GeneratorRig {
 };
 
 TEST(MusicTransformer, ChoosesTheNarrowestEncoding) {
-    const auto chosen = [](Scores corpus) {
-        return TransformerRig(Value::object({{"steps", 1}}))
-            .train(std::move(corpus))["encoding"]
-            .text();
+    const auto chosen = [](Scores corpus, Value params = {}) {
+        params["steps"] = 1;
+        return TransformerRig(params).train(std::move(corpus))["encoding"].text();
     };
-    EXPECT_EQ(chosen(scale_tunes(3, 1)), "melody");
+    EXPECT_EQ(chosen(scale_tunes(3, 1)), "tune");
+    EXPECT_EQ(chosen(songs(3, 1, false)), "tune");
+    EXPECT_EQ(chosen(scale_tunes(3, 1), Value::object({{"design", "published"}})), "melody");
+    EXPECT_EQ(chosen(scale_tunes(3, 1), Value::object({{"steps_per_quarter", 12}})), "melody");
     EXPECT_EQ(chosen(songs(3, 1, true)), "voices");
-    EXPECT_EQ(chosen(songs(3, 1, false)), "performance");
+    EXPECT_EQ(chosen(songs(3, 1, false), Value::object({{"cues", false}})), "performance");
 }
 
 TEST(MusicTransformer, LearnsVoicesCountsEveryTokenAndContinues) {
@@ -106,7 +108,7 @@ TEST(MusicTransformer, LearnsVoicesCountsEveryTokenAndContinues) {
 }
 
 TEST(MusicTransformer, APieceDependsOnItsSeedAlone) {
-    for (const char* encoding : {"melody", "performance"}) {
+    for (const char* encoding : {"tune", "melody", "performance"}) {
         TransformerRig rig(Value::object({{"steps", 2}, {"encoding", encoding}}));
         rig.train(scale_tunes(4, 1));
         const Value length = Value::object({{"bars", 12}, {"seconds", 4}});

@@ -45,6 +45,7 @@ inline std::vector<ModelKind> model_kinds() {
             {"basic_rnn", "basic_rnn", brief()},
             {"performance_rnn", "performance_rnn", brief(), second},
             {"music_vae", "music_vae", brief({{"bars", 2}}), {}, "reconstruct"},
+            {"tune", transformer, brief()},
             {"melody", transformer, brief({{"encoding", "melody"}})},
             {"voices", transformer, brief({{"encoding", "voices"}})},
             {"performance", transformer, brief({{"encoding", "performance"}}), second},

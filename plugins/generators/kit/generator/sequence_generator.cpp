@@ -21,7 +21,7 @@ SequenceModel SequenceGenerator::build(const Value& state, const Runtime& runtim
 Trained SequenceGenerator::train(const TrainJob& job) const {
     const Runtime runtime(device, job.host(), job.seed());
     Value state = job.has_base() ? state_of(job.base()) : Value();
-    if (!job.has_base()) state["tokeniser"] = store_architecture(tokenisation_for(job));
+    if (!job.has_base()) state["tokeniser"] = store_architecture(tokenisation_for(job, has_cues()));
     const std::unique_ptr<Tokeniser> reader = tokeniser(state);
     const Dataset dataset(job, *reader);
     merge(state, dataset.trained.state);

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] virtual Cues cues(const Value& /*state*/, const Tokeniser& tokeniser) const {
         return cues_of(tokeniser);
     }
+    /// Whether a new model's `cues` will be the tokeniser's, and not the latest token alone.
+    [[nodiscard]] virtual bool has_cues() const { return !published(); }
     /// The user's `batch` and `learning_rate` then replace the recipe's.
     [[nodiscard]] virtual Recipe recipe(const Value& /*state*/) const { return {}; }
     /// Override it to use a tokeniser of your own.

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "kit/cues/given_part.hpp"
+#include "kit/tokens/block_chords.hpp"
 #include "kit/tokens/style.hpp"
 
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace rostrum::generators {
@@ -13,7 +15,9 @@ struct Setting {
     Style style{};
     int first_step = 0;
     std::shared_ptr<const GivenPart> given{};
-    int given_from = 0; ///< The given part's step that is step 0 of the sequence
+    int given_from = 0;   ///< The given part's step that is step 0 of the sequence
+    bool is_whole = true; ///< The piece has no other sequence
+    std::optional<Backing> backing{};
 };
 
 struct Sequence {

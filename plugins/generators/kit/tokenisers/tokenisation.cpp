@@ -3,11 +3,48 @@
 #include "kit/tokenisers/parts.hpp"
 #include "kit/weights/architecture.hpp"
 
+#include <rostrum/music/top_line.hpp>
+
 #include <algorithm>
 #include <array>
 
 namespace rostrum::generators {
 namespace {
+
+/// Whether a voice strikes the pitch that it has just sounded, with no step of silence between.
+bool repeats_a_pitch(const Piece& piece, int steps_per_quarter) {
+    return std::ranges::any_of(piece.tracks(), [&](const Track& track) {
+        const std::vector<Note> line = top_line(track);
+        return std::ranges::adjacent_find(line, [&](const Note& note, const Note& next) {
+                   return note.pitch == next.pitch &&
+                          piece.quarters(next.start - note.end) * steps_per_quarter < 1;
+               }) != line.end();
+    });
+}
+
+/// How many pieces of a corpus are a single line, or one over block chords.
+struct TuneCount {
+    std::size_t pieces = 0;
+    std::size_t tunes = 0;
+    std::size_t with_chords = 0;
+};
+
+TuneCount count_tunes(const Corpus& corpus) {
+    TuneCount all;
+    corpus.map(
+        [](const Piece& piece) {
+            if (piece.tracks().empty()) return TuneCount{};
+            const std::size_t chords = block_chord_track(piece) != nullptr ? 1 : 0;
+            const bool is_tune =
+                piece.tracks().size() == 1 + chords && is_single_line(*melody_track(piece));
+            return TuneCount{1, is_tune ? 1U : 0U, chords};
+        },
+        [&](TuneCount one) {
+            all = {all.pieces + one.pieces, all.tunes + one.tunes,
+                   all.with_chords + one.with_chords};
+        });
+    return all;
+}
 
 /// The narrowest encoding that holds most of the corpus, and the commonest number of voices in it.
 std::pair<std::string, int> find_texture(const Corpus& corpus, bool melody_is_given) {
@@ -40,7 +77,20 @@ void Tokenisation::check() const {
     if (encoding == "voices" && voices == 0) throw UsageError("voices must be 1 or more");
 }
 
-Tokenisation TokenParams::tokenisation_for(const TrainJob& job) const {
+Tokenisation TokenParams::tokenisation_for(const TrainJob& job, bool has_cues) const {
+    const bool sets_grid = steps_per_quarter != TokenParams().steps_per_quarter;
+    if (encoding == "tune" && (sets_grid || given != "none")) {
+        throw UsageError(sets_grid
+                             ? "a tune keeps its own rhythms, so `steps_per_quarter` has no effect"
+                             : "a tune is written whole, so `given` needs another encoding");
+    }
+    if (encoding == "tune" || (encoding == "auto" && has_cues && !sets_grid && given == "none")) {
+        const TuneCount count = count_tunes(job.corpus());
+        if (encoding == "tune" || 2 * count.tunes > count.pieces) {
+            if (encoding == "auto") job.host().info("using the tune encoding");
+            return {.encoding = "tune", .chords = 10 * count.with_chords > count.pieces};
+        }
+    }
     if (encoding != "auto" && given != "none" && (encoding == "melody") != (given == "chords")) {
         throw UsageError(given == "chords"
                              ? "given=chords writes a melody, so it needs the melody encoding"
@@ -58,7 +108,13 @@ Tokenisation TokenParams::tokenisation_for(const TrainJob& job) const {
             job.host().info("using the " + narrowest + " encoding");
         }
     }
-    if (chosen.encoding == "performance" && steps_per_quarter != TokenParams().steps_per_quarter)
+    if (chosen.encoding == "voices") {
+        chosen.harmony = true;
+        job.corpus().map(
+            [&](const Piece& piece) { return repeats_a_pitch(piece, steps_per_quarter) ? 1 : 0; },
+            [&](int repeats) { chosen.repeats = chosen.repeats || repeats > 0; });
+    }
+    if (chosen.encoding == "performance" && sets_grid)
         throw UsageError("a performance has no grid, so `steps_per_quarter` has no effect");
     return chosen;
 }
@@ -68,6 +124,7 @@ Tokenisation load_tokenisation(const Value& state) {
 }
 
 std::unique_ptr<Tokeniser> make_tokeniser(const Tokenisation& tokenisation) {
+    if (tokenisation.encoding == "tune") return tune_tokeniser(tokenisation);
     if (tokenisation.encoding == "melody") return melody_tokeniser(tokenisation);
     if (tokenisation.encoding == "voices") return voices_tokeniser(tokenisation);
     return performance_tokeniser(tokenisation);

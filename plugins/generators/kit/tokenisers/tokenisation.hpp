@@ -12,12 +12,18 @@ struct Tokenisation {
     int voices = 0;
     /// Primers supply a part: the chords of a melody, and otherwise the melody.
     bool given = false;
+    bool chords = false;  ///< A tune may have block chords
+    bool repeats = false; ///< A voice may strike its pitch again
+    bool harmony = false; ///< The cues of voices tell the key, the chords and the phrase
 
     static constexpr std::tuple params{
-        param(&Tokenisation::encoding, "encoding", "").choices("melody,voices,performance"),
+        param(&Tokenisation::encoding, "encoding", "").choices("tune,melody,voices,performance"),
         param(&Tokenisation::steps_per_quarter, "steps_per_quarter", "").range(1, 24),
         param(&Tokenisation::voices, "voices", "").range(0, VoicesEncoding::most_voices),
-        param(&Tokenisation::given, "given", "")};
+        param(&Tokenisation::given, "given", ""),
+        param(&Tokenisation::chords, "chords", ""),
+        param(&Tokenisation::repeats, "repeats", ""),
+        param(&Tokenisation::harmony, "harmony", "")};
 
     void check() const;
 };
@@ -29,13 +35,14 @@ struct TokenParams {
     int steps_per_quarter = 4;
 
     /// Settles `auto` by reading the corpus. Throws if the choices do not go together.
-    [[nodiscard]] Tokenisation tokenisation_for(const TrainJob& job) const;
+    /// For a network that reads no cues, `auto` keeps to the encodings of the papers.
+    [[nodiscard]] Tokenisation tokenisation_for(const TrainJob& job, bool has_cues) const;
 };
 
 inline constexpr auto encoding_param =
     param(&TokenParams::encoding, "encoding",
           "The tokens; auto takes the narrowest that holds most of the corpus")
-        .choices("auto,melody,voices,performance");
+        .choices("auto,tune,melody,voices,performance");
 inline constexpr auto given_param =
     param(&TokenParams::given, "given",
           "The part that primers will supply: the melody, to accompany; or the chords, to write a "
@@ -45,6 +52,7 @@ inline constexpr auto given_param =
 Tokenisation load_tokenisation(const Value& state);
 std::unique_ptr<Tokeniser> make_tokeniser(const Tokenisation& tokenisation);
 
+std::unique_ptr<Tokeniser> tune_tokeniser(const Tokenisation& tokenisation);
 std::unique_ptr<Tokeniser> melody_tokeniser(const Tokenisation& tokenisation);
 std::unique_ptr<Tokeniser> voices_tokeniser(const Tokenisation& tokenisation);
 std::unique_ptr<Tokeniser> performance_tokeniser(const Tokenisation& tokenisation);

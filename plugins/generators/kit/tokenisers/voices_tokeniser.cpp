@@ -32,12 +32,14 @@ Value store_openings(std::span<const PackedSequence> pieces, std::size_t voices)
 /// The pitched tracks are the voices, in the file's order. A given melody is not one of them.
 class Polyphony final : public Tokeniser {
 public:
-    Polyphony(const VoicesEncoding& encoding, bool given) : encoding_(encoding), given_(given) {}
+    explicit Polyphony(const Tokenisation& chosen)
+        : encoding_{chosen.voices, chosen.steps_per_quarter, chosen.repeats}, given_(chosen.given),
+          harmony_(chosen.harmony) {}
 
-    int vocabulary() const override { return VoicesEncoding::vocabulary; }
+    int vocabulary() const override { return encoding_.vocabulary(); }
 
     std::unique_ptr<Tracker> track(const Setting& setting) const override {
-        return track_voices(encoding_, setting.style, setting.first_step);
+        return track_voices(encoding_, setting.style, setting.first_step, harmony_);
     }
 
     std::string needs() const override {
@@ -157,13 +159,15 @@ private:
 
     Score write(GridScore grid, std::span<const Token> tokens) const {
         constexpr std::array choir{"Soprano", "Alto", "Tenor", "Bass"};
-        // A primer keeps its own notes, which the tokens would give back tied.
+        // A primer keeps its own notes, which the tokens may give back tied.
         const bool primed = !given_ && grid.steps > 0;
         const int kept_steps = primed ? grid.steps : 0;
-        Voices lines = encoding_.decode(tokens.subspan(static_cast<std::size_t>(kept_steps) *
-                                                       static_cast<std::size_t>(encoding_.voices)));
-        grid.origin += kept_steps * quantized_step;
-        grid.score.primer_end = primed ? grid.origin : 0;
+        Voices lines = encoding_.decode(tokens);
+        for (std::vector<StepNote>& notes : lines) {
+            std::erase_if(notes, [&](const StepNote& note) { return note.end <= kept_steps; });
+            if (!notes.empty()) notes.front().start = std::max(notes.front().start, kept_steps);
+        }
+        grid.score.primer_end = primed ? grid.origin + (kept_steps * quantized_step) : 0;
         for (std::uint32_t voice = 0; voice < lines.size(); ++voice) {
             const std::size_t track = voice + (given_ ? 1 : 0);
             if (primed) {
@@ -179,13 +183,13 @@ private:
 
     VoicesEncoding encoding_;
     bool given_;
+    bool harmony_;
 };
 
 } // namespace
 
 std::unique_ptr<Tokeniser> voices_tokeniser(const Tokenisation& tokenisation) {
-    return std::make_unique<Polyphony>(
-        VoicesEncoding{tokenisation.voices, tokenisation.steps_per_quarter}, tokenisation.given);
+    return std::make_unique<Polyphony>(tokenisation);
 }
 
 } // namespace rostrum::generators

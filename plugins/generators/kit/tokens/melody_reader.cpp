@@ -112,7 +112,8 @@ Melody Line::encode(const MelodyEncoding& encoding, int steps) const {
     return {encoding.encode(moved, steps), style};
 }
 
-std::vector<Line> melody_lines(const Piece& quantised, const MelodyEncoding& encoding) {
+std::vector<Line> melody_lines(const Piece& quantised, const MelodyEncoding& encoding,
+                               int ending_rest_bars) {
     const Track* track = melody_track(quantised);
     if (track == nullptr) {
         return {};
@@ -127,7 +128,7 @@ std::vector<Line> melody_lines(const Piece& quantised, const MelodyEncoding& enc
         note.end =
             std::min(note.end, note.start + (MelodyEncoding::longest_note_bars * section.bar));
         if (last + 1 < notes.size() && section_at(sections, notes[last + 1].start) == index &&
-            notes[last + 1].start - note.end < MelodyEncoding::ending_rest_bars * section.bar) {
+            notes[last + 1].start - note.end < ending_rest_bars * section.bar) {
             continue;
         }
         Line line = make_line(quantised, *track, std::span(notes).subspan(first, last + 1 - first),

@@ -31,7 +31,8 @@ struct Line {
 
 /// The top line of a quantised piece's melody track, split at long rests and changes of metre.
 /// Lines under two bars or four notes are dropped.
-std::vector<Line> melody_lines(const Piece& quantised, const MelodyEncoding& encoding);
+std::vector<Line> melody_lines(const Piece& quantised, const MelodyEncoding& encoding,
+                               int ending_rest_bars = MelodyEncoding::ending_rest_bars);
 
 /// Reads the whole top line as one line, in the metre that it ends in, if there is a pitched note.
 /// Throws, naming the piece, if it is over `longest_primer_steps` long.

@@ -18,15 +18,18 @@ public:
     }
 
     void forbid(std::span<float> logits) const override {
+        constexpr float never = -std::numeric_limits<float>::infinity();
         if (position_ / voices_ == last_step_ && !sounded_[position_ % voices_]) {
-            logits[VoicesEncoding::rest] = -std::numeric_limits<float>::infinity();
+            logits[VoicesEncoding::rest] = never;
+        }
+        if (std::ssize(logits) > VoicesEncoding::again && !sounding_[position_ % voices_]) {
+            logits[VoicesEncoding::again] = never;
         }
     }
 
     bool accept(Token token) override {
-        if (token != VoicesEncoding::rest) {
-            sounded_.set(position_ % voices_);
-        }
+        sounding_[position_ % voices_] = token != VoicesEncoding::rest;
+        sounded_ |= sounding_;
         ++position_;
         return true;
     }
@@ -36,6 +39,7 @@ private:
     std::size_t last_step_;
     std::size_t position_ = 0;
     std::bitset<VoicesEncoding::most_voices> sounded_;
+    std::bitset<VoicesEncoding::most_voices> sounding_;
 };
 
 } // namespace
@@ -47,8 +51,11 @@ Tokens VoicesEncoding::encode(const Voices& lines, int steps) const {
         for (std::size_t i = 0; i < notes.size(); ++i) {
             const int end =
                 std::min({notes[i].end, steps, i + 1 < notes.size() ? notes[i + 1].start : steps});
+            const bool is_repeat = repeats && i > 0 && notes[i - 1].pitch == notes[i].pitch &&
+                                   notes[i - 1].end >= notes[i].start;
             for (int step = notes[i].start; step < end; ++step) {
-                tokens[(static_cast<std::size_t>(step) * lines.size()) + voice] = notes[i].pitch;
+                tokens[(static_cast<std::size_t>(step) * lines.size()) + voice] =
+                    is_repeat && step == notes[i].start ? again : notes[i].pitch;
             }
         }
     }
@@ -60,9 +67,12 @@ Voices VoicesEncoding::decode(std::span<const Token> tokens) const {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         std::vector<StepNote>& notes = lines[i % lines.size()];
         const auto step = static_cast<int>(i / lines.size());
-        if (!notes.empty() && notes.back().end == step && notes.back().pitch == tokens[i]) {
+        const bool sounds = !notes.empty() && notes.back().end == step;
+        if (sounds && notes.back().pitch == tokens[i]) {
             ++notes.back().end;
-        } else if (tokens[i] != rest) {
+        } else if (sounds && tokens[i] == again) {
+            notes.push_back({step, step + 1, notes.back().pitch});
+        } else if (tokens[i] < rest) {
             notes.push_back({step, step + 1, tokens[i]});
         }
     }
@@ -84,7 +94,7 @@ std::vector<Tokens> VoicesEncoding::load_openings(const StateField& stored) cons
 
 void transpose_voices(std::span<Token> tokens, int semitones) {
     for (Token& token : tokens) {
-        if (token != VoicesEncoding::rest) {
+        if (token < VoicesEncoding::rest) {
             const int pitch = token + semitones;
             token = pitch + (pitch < 0 ? 12 : 0) - (pitch >= VoicesEncoding::rest ? 12 : 0);
         }
