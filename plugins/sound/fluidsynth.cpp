@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <mutex>
+#include <queue>
 
 #include "library.hpp"
 
@@ -14,12 +16,16 @@ namespace {
 
 struct Settings;
 struct SoundFont;
+struct Voice;
 
 /// FluidSynth starts and stops notes between blocks of so many frames.
 constexpr std::size_t block = 64;
 constexpr std::size_t second = frames_per_second / block * block;
 constexpr int drum_bank = 128;
 constexpr int drum_channel = 9;
+/// SoundFont generators: the timecents in which a released voice falls by 96 dB, and its centibels.
+constexpr int release_time = 38;
+constexpr int attenuation = 48;
 
 struct Fluid : Library {
     Fluid()
@@ -51,6 +57,10 @@ struct Fluid : Library {
     ROSTRUM_IMPORT(fluid_sfont_get_preset, Preset*(SoundFont*, int, int));
     ROSTRUM_IMPORT(fluid_synth_start, int(Synth*, unsigned, Preset*, int, int, int, int));
     ROSTRUM_IMPORT(fluid_synth_stop, int(Synth*, unsigned));
+    ROSTRUM_IMPORT(fluid_synth_get_voicelist, void(Synth*, Voice**, int, int));
+    ROSTRUM_IMPORT(fluid_voice_gen_get, float(Voice*, int));
+    ROSTRUM_IMPORT(fluid_voice_gen_incr, void(Voice*, int, float));
+    ROSTRUM_IMPORT(fluid_voice_update_param, void(Voice*, int));
     ROSTRUM_IMPORT(fluid_synth_write_float, int(Synth*, int, void*, int, int, void*, int, int));
 
     Settings* settings = nullptr;
@@ -72,26 +82,53 @@ OwnedSynth new_synth() {
     return synth;
 }
 
+/// The second half of a release is lost under the reverberation, yet costs as much as the first. So
+/// there a note is muted, which takes a block and makes no click, and then dropped.
 struct Event {
+    enum Kind : std::uint8_t { start, release, mute, drop };
+
     std::size_t frame = 0;
-    bool is_end = false;
+    Kind kind = start;
     unsigned note = 0;
 
     auto operator<=>(const Event&) const = default;
 };
 
-std::vector<Event> events_of(const Piece& piece) {
-    const auto frame_at = [&](Tick tick) {
-        return block * static_cast<std::size_t>(
-                           std::lround(piece.seconds(tick) * frames_per_second / block));
-    };
-    std::vector<Event> events;
+using Events = std::priority_queue<Event, std::vector<Event>, std::greater<>>;
+
+std::size_t frames_in(double seconds) {
+    return block * static_cast<std::size_t>(std::lround(seconds * frames_per_second / block));
+}
+
+Events events_of(const Piece& piece) {
+    Events events;
     for (unsigned index = 0; const Note& note : piece.all_notes()) {
-        events.push_back({frame_at(note.start), false, index});
-        events.push_back({frame_at(note.end), true, index++});
+        events.push({frames_in(piece.seconds(note.start)), Event::start, index});
+        events.push({frames_in(piece.seconds(note.end)), Event::release, index++});
     }
-    std::ranges::sort(events);
     return events;
+}
+
+std::vector<Voice*> voices_of(Synth* synth, unsigned note) {
+    std::array<Voice*, 32> voices{};
+    fluid().fluid_synth_get_voicelist(synth, voices.data(), voices.size(), static_cast<int>(note));
+    return {voices.begin(), std::ranges::find(voices, nullptr)};
+}
+
+std::size_t half_a_release(Synth* synth, unsigned note) {
+    double seconds = 0;
+    for (Voice* voice : voices_of(synth, note))
+        seconds =
+            std::fmax(seconds, std::exp2(fluid().fluid_voice_gen_get(voice, release_time) / 1200));
+    // FluidSynth holds every note for 10 ms, and takes at least 16 ms to release it.
+    return frames_in(0.02 + (seconds / 2));
+}
+
+void adjust(Synth* synth, unsigned note, int generator, float amount) {
+    for (Voice* voice : voices_of(synth, note)) {
+        fluid().fluid_voice_gen_incr(voice, generator, amount);
+        fluid().fluid_voice_update_param(voice, generator);
+    }
 }
 
 bool is_silent(Samples samples) {
@@ -130,13 +167,14 @@ Samples Player::play(Score score, const Host& host) {
     std::vector<Preset*> presets;
     presets.reserve(score.tracks.size());
     for (const Score::Part& track : score.tracks) presets.push_back(preset_for(track));
-    const std::vector<Event> events = events_of(piece);
+    Events events = events_of(piece);
 
     // A synthesiser that had played before would start its reverberation in another phase.
     const OwnedSynth synth = new_synth();
     constexpr std::size_t longest_decay = 8 * second;
     samples_.clear();
-    samples_.reserve(2 * ((events.empty() ? 0 : events.back().frame) + longest_decay + second));
+    const std::size_t latest = frames_in(piece.seconds(piece.end())) + longest_decay;
+    samples_.reserve(2 * (latest + second));
     const auto now = [&] { return samples_.size() / 2; };
     const auto advance = [&](std::size_t frames) {
         host.throw_if_cancelled();
@@ -147,23 +185,35 @@ Samples Player::play(Score score, const Host& host) {
         return part;
     };
     // FluidSynth's queue takes only so many new notes between two blocks.
-    constexpr int most_waiting = 64;
-    for (int waiting = 0; const Event& event : events) {
+    constexpr std::size_t most_waiting = 64;
+    // The last notes die away in full.
+    for (std::size_t waiting = 0, unended = score.notes.size(); unended > 0;) {
+        const Event event = events.top();
+        events.pop();
         const std::size_t due =
             waiting < most_waiting ? event.frame : std::max(event.frame, now() + block);
         for (; now() < due; waiting = 0) advance(std::min(due - now(), second));
-        if (event.is_end) {
-            fluid().fluid_synth_stop(synth.get(), event.note);
-            continue;
-        }
-        // Each note is a voice group of its own, so neither a unison nor a 17th track cuts it off.
         const Note& note = score.notes[event.note];
-        fluid().fluid_synth_start(synth.get(), event.note, presets[note.track], 0,
-                                  score.tracks[note.track].is_drums ? drum_channel : 0, note.pitch,
-                                  note.velocity);
-        ++waiting;
+        switch (event.kind) {
+        case Event::start:
+            // Each note is a voice group of its own, so no unison or 17th track cuts it off.
+            fluid().fluid_synth_start(synth.get(), event.note, presets[note.track], 0,
+                                      score.tracks[note.track].is_drums ? drum_channel : 0,
+                                      note.pitch, note.velocity);
+            ++waiting;
+            break;
+        case Event::release:
+            fluid().fluid_synth_stop(synth.get(), event.note);
+            events.push({now() + half_a_release(synth.get(), event.note), Event::mute, event.note});
+            --unended;
+            break;
+        case Event::mute:
+            adjust(synth.get(), event.note, attenuation, 1440);
+            events.push({now() + block, Event::drop, event.note});
+            break;
+        case Event::drop: adjust(synth.get(), event.note, release_time, -20000); break;
+        }
     }
-    const std::size_t latest = now() + longest_decay;
     while (!is_silent(advance(64 * block)) && now() < latest) {
     }
     return samples_;
