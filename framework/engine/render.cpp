@@ -23,11 +23,16 @@ std::vector<RenderedPiece> Engine::render(const RenderRequest& request) {
     const registry::Manifest& plugin = graph::renderer(session.installation());
     const registry::Configured configured{&plugin,
                                           registry::check_params(plugin.params, request.params)};
-    const std::vector<std::string> names = engine::names_of(request.sets);
+    std::vector<std::string> names;
     std::vector<std::vector<Score>> sets;
-    sets.reserve(names.size());
-    for (std::size_t i = 0; i < names.size(); ++i)
-        sets.push_back(graph::pieces_to_render(engine::open_set(request.sets[i]), names[i]));
+    // The shell makes a set of each file of `*.mid`, and a bad one is skipped as it is in a folder.
+    for (std::size_t i = 0; const std::string& name : engine::names_of(request.sets)) {
+        auto own = graph::pieces_to_render(engine::open_set(request.sets[i++]).may_be_unreadable());
+        if (own.empty()) continue;
+        names.push_back(name);
+        sets.push_back(std::move(own));
+    }
+    if (sets.empty()) throw Error("no piece can be rendered");
 
     const bool has_folders = needs_folders(sets);
     std::vector<RenderedPiece> rendered;

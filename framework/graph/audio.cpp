@@ -14,25 +14,19 @@ const registry::Manifest& renderer(const Installation& installation) {
                                     registry::Kind::report);
 }
 
-std::vector<Score> pieces_to_render(const corpus::Corpus& pieces, const std::string& set) {
+std::vector<Score> pieces_to_render(const corpus::Corpus& pieces) {
     // A piece's sound is held whole, at 21 MB a minute.
     constexpr double longest_minutes = 60;
-    const auto skip = [&](const std::string& name, const std::string& reason) {
-        log::warn(fmt::format("{}: skipped {}: {}", set, name, reason));
-    };
     std::vector<Score> scores;
-    const corpus::Tally tally = pieces.for_each([&](const Piece& piece) {
+    pieces.for_each([&](const Piece& piece) {
         const double minutes = piece.seconds(piece.end()) / 60;
         if (minutes <= longest_minutes) {
             scores.emplace_back(piece);
             return;
         }
-        skip(std::string(piece.name()),
-             fmt::format("it lasts {:.0f} minutes, and at most {} can be rendered",
-                         std::ceil(minutes), longest_minutes));
+        log::warn(fmt::format("skipped {}: it lasts {:.0f} minutes, and at most {} can be rendered",
+                              piece.name(), std::ceil(minutes), longest_minutes));
     });
-    for (const auto& [name, reason] : tally.skipped) skip(name, reason);
-    if (scores.empty()) throw Error(fmt::format("{} has no piece that can be rendered", set));
     return scores;
 }
 

@@ -12,8 +12,8 @@ inline constexpr const char* audio_owner = "audio";
 const registry::Manifest& renderer(const Installation& installation);
 
 /// The readable pieces of a set, less those that are too long to render, which are named in the
-/// log as parts of `set`.
-std::vector<Score> pieces_to_render(const corpus::Corpus& pieces, const std::string& set);
+/// log.
+std::vector<Score> pieces_to_render(const corpus::Corpus& pieces);
 
 /// Makes a file of each score, named as the score is but for the ending. `take` is called by one
 /// thread at a time.

@@ -93,6 +93,20 @@ TEST_F(Render, AnOrganHoldsItsNoteAndAPianoDoesNot) {
     EXPECT_GT(organ.level(2.5, 3), 0.7 * organ.level(0.1, 0.6));
 }
 
+/// A piece's last notes die away in full, so the same note alone shows what an earlier one loses.
+TEST_F(Render, ANoteIsDroppedOnlyOnceItCannotBeHeard) {
+    for (const int program : {0, 19, 30, 38, 48, 80}) {
+        for (const double length : {0.01, 0.4}) {
+            PieceBuilder builder = piece().track("", program).note(57, length);
+            const Signal whole = hear(builder.build());
+            Signal lost = hear(builder.at(3).note(57, 0.01).build());
+            lost.samples.resize(std::min<std::size_t>(whole.samples.size(), 2 * 44100));
+            std::ranges::transform(lost.samples, whole.samples, lost.samples.begin(), std::minus{});
+            EXPECT_LT(lost.peak(), whole.peak() / 100) << program << " for " << length;
+        }
+    }
+}
+
 TEST_F(Render, DrumsAreDrums) {
     const Signal sound = hear(piece().drums().note(36, 0.1).at(1).note(42, 0.1).build());
     EXPECT_LT(sound.brightness(0.03, 0.1), 600);
@@ -185,6 +199,19 @@ TEST_F(Render, SetsGetFoldersAndNoFileIsLost) {
     folder.write("in-turn/2.wav", "the user's own");
     EXPECT_EQ(render({"a", "--out", "in-turn"}).status, 1);
     EXPECT_EQ(read_file(folder / "in-turn/2.wav"), "the user's own");
+}
+
+TEST_F(Render, ABadFileAmongOthersIsNamedOnceAndSkipped) {
+    save("piece.mid", piece().note(60).build());
+    save("endless.mid", piece().note(60, 4000).build());
+    folder.write("torn.mid", "MThd");
+    const Outcome outcome = render({"endless.mid", "torn.mid", "piece.mid", "--out", "sound"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(fs::exists(folder / "sound/piece.wav"));
+    for (const std::string name : {"endless.mid", "torn.mid"}) {
+        EXPECT_NE(outcome.err.find(name), std::string::npos) << outcome.err;
+        EXPECT_EQ(outcome.err.find(name), outcome.err.rfind(name)) << outcome.err;
+    }
 }
 
 TEST_F(Render, SaysWhatItLacks) {

@@ -28,7 +28,8 @@ NodeType audio_node(const registry::Manifest& plugin) {
     registry::ParamSpecs params = plugin.params;
     params.push_back(declare::target_path());
     const auto write = [&plugin](const Job& job, store::Output& output) {
-        std::vector<Score> scores = pieces_to_render(job.pieces("corpus"), job.vertex.id);
+        std::vector<Score> scores = pieces_to_render(job.pieces("corpus"));
+        if (scores.empty()) throw Error("no piece can be rendered");
         for (FileStems stems; Score& score : scores) score.name = stems.claim(score.name);
         render(configured(plugin, job), scores, std::bind_front(&store::Output::write, &output));
     };
