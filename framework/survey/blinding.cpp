@@ -15,15 +15,16 @@ Score sound_test() {
     return score;
 }
 
-Score for_recording(Score score, Sound sound) {
+Score as_played(Score score, Sound sound) {
     apply_sustain(score);
     const Piece piece = score.view();
     Score played;
     slice(piece, std::ranges::min(piece.all_notes(), {}, &Note::start).start, piece.end() + 1,
           played);
     played.name = score.name;
-    // A SoundFont's timbre changes with the velocity, and many generators write only one.
-    constexpr double mean_velocity = 80;
+    // Many generators write only one velocity, which a SoundFont's timbre or the page's source
+    // would give away. This mean leaves room for accents of twice as much.
+    constexpr double mean_velocity = 64;
     double total = 0;
     for (const Note& note : played.notes) total += note.velocity;
     const double scale = mean_velocity * static_cast<double>(played.notes.size()) / total;
@@ -63,16 +64,15 @@ Value blind_description(const Key& key) {
 std::vector<Score> blind_songs(const Survey& survey, Sound sound) {
     std::vector<Score> songs = survey.songs;
     songs.push_back(sound_test());
-    if (sound == Sound::plain) return songs;
     double minutes = 0;
     for (Score& song : songs) {
-        song = for_recording(std::move(song), sound);
+        song = as_played(std::move(song), sound);
         const Piece piece = song.view();
         minutes += piece.seconds(piece.end()) / 60;
     }
     // The page holds the recordings, at 1.3 MB a minute.
     constexpr double most_minutes = 120;
-    if (minutes > most_minutes) {
+    if (sound != Sound::plain && minutes > most_minutes) {
         throw UsageError(fmt::format("the songs last {:.0f} minutes, and a page can hold {} of "
                                      "recorded sound; use --seconds, or fewer --songs",
                                      std::ceil(minutes), most_minutes));

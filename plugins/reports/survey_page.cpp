@@ -1,5 +1,7 @@
 #include <rostrum/report.hpp>
 
+#include <cmath>
+
 #include "content/performance.hpp"
 #include "document/templates.hpp"
 
@@ -26,9 +28,11 @@ struct SurveyPage {
         job.pieces("songs", ids, [&](const Piece& piece) {
             const Performance performance(piece, {});
             const Value& recording = survey["recordings"][piece.name()];
+            // More digits would show the tempo and ticks that a system writes.
+            const double seconds = std::round(10 * performance.seconds) / 10;
             page["songs"].push_back(
                 Value::object({{"id", piece.name()},
-                               {"seconds", performance.seconds},
+                               {"seconds", seconds},
                                {"sound_markup",
                                 recording.is_null() ? Value(performance.encoded()) : recording}}));
         });

@@ -26,6 +26,7 @@ struct Terms {
     std::string means;
     std::string scale;
     Range range;
+    std::string difference = "A − B is the gap between their means";
 };
 
 SurveyTask task_of(const SurveyAnalysis& analysis) {
@@ -34,7 +35,10 @@ SurveyTask task_of(const SurveyAnalysis& analysis) {
 
 Terms terms_of(const SurveyAnalysis& analysis) {
     if (task_of(analysis) == SurveyTask::choice)
-        return {"Share of choices won", "A half is level with the other systems", {0, 1}};
+        return {"Share of choices won",
+                "From none to all",
+                {0, 1},
+                "A − B is A’s lead in the choices between these two"};
     if (task_of(analysis) == SurveyTask::human)
         return {"Share taken for human", "From never to always", {0, 1}};
     return {"Mean ratings", "From 1 to 5", {1, 5}};
@@ -134,7 +138,8 @@ void add_systems(Document& document, const SurveyAnalysis& analysis) {
     document.add(
         question_table({.id = "differences",
                         .title = "Each system against each other",
-                        .caption = "Listeners and songs are crossed random effects. Holm’s "
+                        .caption = terms_of(analysis).difference +
+                                   ". Listeners and songs are crossed random effects. Holm’s "
                                    "correction runs over the pairs of each question.",
                         .columns = {"A", "B", "A − B", "Adjusted p"},
                         .text_columns = 3},

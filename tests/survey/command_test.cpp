@@ -162,8 +162,18 @@ TEST_F(SurveyCommand, ThePagePlaysThePedal) {
     score.pedal = {{.tick = 960, .value = 127}, {.tick = 2400, .value = 0}};
     write_piece(folder, "wren/held.mid", score);
     ASSERT_EQ(build().status, 0);
-    EXPECT_NE(read_file(folder / "study/survey.html").find(">0,1500,60,100,2000,500,64,100<"),
+    EXPECT_NE(read_file(folder / "study/survey.html").find(">0,1500,60,64,2000,500,64,64<"),
               std::string::npos);
+}
+
+TEST_F(SurveyCommand, ThePagesSourceHoldsNoMoreThanIsHeard) {
+    write_piece(folder, "wren/alike.mid", PieceBuilder().note(90, 1, 30).note(91, 1, 60).build());
+    write_piece(folder, "owl/alike.mid",
+                PieceBuilder().tempo(119.99).note(90, 1, 60).note(91, 1, 120).build());
+    ASSERT_EQ(build().status, 0);
+    const std::string page = read_file(folder / "study/survey.html");
+    const std::string song = R"(data-seconds="1.0">0,500,90,43,500,500,91,85<)";
+    EXPECT_LT(page.find(song), page.rfind(song));
 }
 
 TEST_F(SurveyCommand, MetricsAreOfWhatIsHeard) {
