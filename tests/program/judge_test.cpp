@@ -108,9 +108,10 @@ TEST_F(Judging, ASystemsProblemsAreSaidOnceWorstFirstWithPassages) {
     EXPECT_EQ(all.comparisons[1].problems.size(), 0);
     const auto& problems = all.comparisons[0].problems;
     EXPECT_TRUE(std::ranges::is_sorted(problems, {}, &results::Problem::score));
-    const std::string key = "Notes stray from the key.";
-    ASSERT_EQ(std::ranges::count(problems, key, &results::Problem::text), 1);
-    const auto& problem = *std::ranges::find(problems, key, &results::Problem::text);
+    ASSERT_EQ(std::ranges::count(problems, "harmony", &results::Problem::aspect), 1);
+    const auto& problem = *std::ranges::find(problems, "harmony", &results::Problem::aspect);
+    EXPECT_THAT(problem.metrics, testing::IsSupersetOf({"judge_key_clarity", "judge_dissonance",
+                                                        "judge_sonorities"}));
     const auto example = problem.example.value_or(results::Passage());
     const auto real = problem.real.value_or(results::Passage());
     EXPECT_THAT(example.piece, testing::StartsWith("6"));
@@ -122,7 +123,7 @@ TEST_F(Judging, ASystemsProblemsAreSaidOnceWorstFirstWithPassages) {
     EXPECT_FALSE(shown->findings.empty());
     EXPECT_EQ(all.sets[1].aspects.of("harmony").size(), 25);
     EXPECT_THAT(ok({"compare", "folk", "mixed"}).out,
-                testing::AllOf(HasSubstr(key), HasSubstr("Hear " + example.piece)));
+                testing::AllOf(HasSubstr(problem.text), HasSubstr("Hear " + example.piece)));
 }
 
 TEST_F(Judging, TheBestPiecesAreCopiedUnchangedAndNeverOverTheInput) {

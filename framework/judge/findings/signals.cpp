@@ -77,6 +77,8 @@ Marks surprising_bars(const registry::FittedMetric& metric, std::span<const floa
                       const Piece& version, const WrittenPiece& piece) {
     // The reference weighs as much as so many of the piece's own events in a context.
     constexpr float reference_weight = 12;
+    // Nobody hears less, however regular the reference is.
+    constexpr float least_bits = 0.5F;
     struct Event {
         std::int64_t bar;
         int track;
@@ -125,9 +127,9 @@ Marks surprising_bars(const registry::FittedMetric& metric, std::span<const floa
     for (const std::span<Event> bar : by_bar) {
         float excess = 0;
         for (const Event& event : bar) excess += event.bits - usual;
-        if (excess <= 0) continue;
-        bars.push_back({bar.front().bar, excess / std::sqrt(static_cast<float>(bar.size() + 1)),
-                        std::ranges::max(bar, {}, &Event::bits).track});
+        const float size = excess / std::sqrt(static_cast<float>(bar.size() + 1));
+        if (size < least_bits) continue;
+        bars.push_back({bar.front().bar, size, std::ranges::max(bar, {}, &Event::bits).track});
     }
     return bars;
 }
