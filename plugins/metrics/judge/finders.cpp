@@ -94,9 +94,11 @@ void find_extremes(const Piece& piece, std::span<const Item> items, const Margin
             const float beyond = inwards < 0 ? all.total - lower[edge] : lower[edge + 1];
             if (beyond - near.total > outer_share * others) continue;
             int value = inwards < 0 ? 127 : 0;
-            for (float passed = all.weights[value] - near.weights[value];
-                 passed <= outer_share * others; passed += all.weights[value] - near.weights[value])
+            float passed = all.weights[value] - near.weights[value];
+            while (passed <= outer_share * others) {
                 value += inwards;
+                passed += all.weights[value] - near.weights[value];
+            }
             findings.add(item.place(), text,
                          item.weight * std::min((value - edge) * inwards / margin.unit, 3.0));
         }
