@@ -123,16 +123,9 @@ Posterior VaeImpl::encode(std::span<const Tokens> windows, const Shared& layouts
                                         {window[step], place_in_bar(step)});
     }
     Pass pass(std::move(batch), layouts);
-    const torch::Tensor output = pass.lstm(*encoder_);
-    torch::Tensor summary;
-    if (shape_.shortcuts) {
-        const std::vector<std::int64_t> bars(windows.size() * static_cast<std::size_t>(shape_.bars),
-                                             shape_.steps_per_bar);
-        summary =
-            pass.dense(encoder_->summary(output, bars), bar_summary_).view({-1, shape_.latent});
-    } else {
-        summary = encoder_->summary(output, pass.batch().lengths);
-    }
+    torch::Tensor summary =
+        pass.summarise(*encoder_, shape_.steps_per_bar * (shape_.shortcuts ? 1 : shape_.bars));
+    if (shape_.shortcuts) summary = pass.dense(summary, bar_summary_).view({-1, shape_.latent});
     return {pass.dense(summary, to_mean_).to(torch::kFloat),
             torch::softplus(pass.dense(summary, to_deviation_).to(torch::kFloat)) + 1e-6};
 }
@@ -143,14 +136,14 @@ std::pair<torch::Tensor, torch::Tensor> VaeImpl::conduct(const torch::Tensor& la
               layouts);
     torch::Tensor context = latents;
     if (conductor_) {
-        const torch::Tensor state = pass.dense(latents, to_conductor_state_).tanh();
+        const torch::Tensor state = pass.tanh(pass.dense(latents, to_conductor_state_));
         torch::Tensor bars;
         if (shape_.shortcuts)
             bars = pass.dense(latents, to_bar_inputs_).view({latents.size(0) * shape_.bars, -1});
         context = pass.lstm(*conductor_, bars, {}, state);
         if (shape_.shortcuts) context = torch::cat({context, bars.to(context.dtype())}, 1);
     }
-    return {context, pass.dense(context, to_decoder_state_).tanh()};
+    return {context, pass.tanh(pass.dense(context, to_decoder_state_))};
 }
 
 VaeImpl::Decoded VaeImpl::decode(const torch::Tensor& latents, std::span<const Tokens> windows,

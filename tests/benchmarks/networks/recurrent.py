@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from shared import LENGTH, Network, Tensors, draw, frozen
+from shared import LENGTH, Network, Tensors, draw, for_training, frozen
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
@@ -109,7 +109,7 @@ class TokenLstm(Network):
         self.head = linear(stored, f"{prefix}head")
         self.symbols = len(stored[f"{prefix}lstm.table0"])
         # The compiler leaves nn.LSTM to oneDNN, so what follows it is all that it can speed up.
-        self.head_nll = torch.compile(head_nll) if compiled else head_nll
+        self.head_nll = for_training(head_nll, compiled)
 
     def matrices(self) -> list[Tensor]:
         return hidden_matrices(self.lstm)

@@ -30,6 +30,11 @@ class Network(nn.Module):
         raise NotImplementedError
 
 
+def for_training(function: Callable[..., Any], compiled: bool) -> Callable[..., Any]:
+    """The compiler's own random numbers are slow on a CPU, so dropout keeps ATen's."""
+    return torch.compile(function, options={"fallback_random": True}) if compiled else function
+
+
 def frozen(step: Callable[..., Any], compiled: bool) -> Callable[..., Any]:
     """Freezing lets the compiler lay the weights out once."""
     return torch.compile(step, dynamic=False, options={"freezing": True}) if compiled else step

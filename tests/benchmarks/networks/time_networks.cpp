@@ -18,11 +18,9 @@
 // The plugins' own structs, so that what is timed follows their defaults.
 #undef ROSTRUM_PLUGINS
 #define ROSTRUM_PLUGINS(...)
-// NOLINTBEGIN(bugprone-suspicious-include)
 #include "basic_rnn/basic_rnn.cpp"
 #include "music_transformer/music_transformer.cpp"
 #include "performance_rnn/performance_rnn.cpp"
-// NOLINTEND(bugprone-suspicious-include)
 
 namespace rostrum::generators {
 namespace {
@@ -196,6 +194,7 @@ struct Bench {
             };
             const auto as_examples = [](const std::vector<Tokens>& windows) {
                 Examples batch;
+                batch.reserve(windows.size());
                 for (const Tokens& window : windows) batch.push_back({.targets = window});
                 return batch;
             };

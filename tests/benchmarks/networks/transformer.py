@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from shared import LENGTH, Network, Tensors, draw, frozen
+from shared import LENGTH, Network, Tensors, draw, for_training, frozen
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -21,7 +21,7 @@ class Transformer(Network):
         self.heads, distances, self.size = stored["layer0_distances"].shape
         assert distances == 2 * self.block
         self.one_position = stored["valid/0/0000"][100]
-        self.total_nll = torch.compile(self.nll_of_blocks) if compiled else self.nll_of_blocks
+        self.total_nll = for_training(self.nll_of_blocks, compiled)
 
     def matrices(self) -> list[Tensor]:
         return [weight for name, weight in self.weights.items() if name.startswith("layer") and weight.dim() == 2]

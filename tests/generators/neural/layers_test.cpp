@@ -103,9 +103,18 @@ TEST(Lstm, EqualsTorchsOwnModule) {
     }
     const torch::Tensor features = torch::randn({12, 6});
     const torch::Tensor output = lstm(LstmInput{.lengths = {7, 5}, .features = features});
-    const auto [expected, state] = reference(features.slice(0, 7).unsqueeze(1));
+    const torch::Tensor expected = std::get<0>(reference(features.slice(0, 7).unsqueeze(1)));
     EXPECT_LT(relative_error(output.slice(0, 7), expected.squeeze(1)), 1e-5);
-    EXPECT_LT(relative_error(lstm->summary(output, {7, 5})[1], std::get<0>(state).flatten()), 1e-5);
+}
+
+TEST(Lstm, SummarisesEachStretchByItsLastStepInEachDirection) {
+    const Runtime runtime("cpu", 1, 1);
+    Lstm reader(LstmShape{.symbols = 6, .hidden = 16, .bidirectional = true});
+    Pass pass({.lengths = {4, 2}, .inputs = {.symbols = {0, 1, 2, 3, 4, 5}, .echoes = {}}});
+    const torch::Tensor rows = pass.lstm(*reader).view({3, 2, 2, 16});
+    EXPECT_TRUE(pass.summarise(*reader, 2)
+                    .equal(torch::cat(
+                        {rows.select(1, 1).select(1, 0), rows.select(1, 0).select(1, 1)}, 1)));
 }
 
 } // namespace

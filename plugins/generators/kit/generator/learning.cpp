@@ -35,6 +35,7 @@ public:
         batches(batches_.size(), [&](std::size_t number) {
             const auto& batch = batches_[number];
             std::vector<std::int64_t> lengths;
+            lengths.reserve(batch.size());
             for (const PackedSequence* each : batch)
                 lengths.push_back(
                     static_cast<std::int64_t>(std::min(each->tokens.size(), length_)));

@@ -13,6 +13,11 @@ template <class Number> auto uninitialised(std::size_t count) {
     return numbers;
 }
 
+template <class Number> void fetch(const Number* first, std::size_t count) {
+    for (std::size_t i = 0; i < count; i += 64 / sizeof(Number))
+        __builtin_prefetch(first + i, 0, 2);
+}
+
 } // namespace
 
 LstmPass::LstmPass(std::vector<Sequence> sequences, bool reverse, const Inputs& inputs)
@@ -46,6 +51,25 @@ LstmCell LstmPass::cell(std::size_t sequence, std::size_t step) const {
             .gates = &gates_[slot * 4 * hidden]};
 }
 
+void LstmPass::prefetch(std::size_t sequence, std::size_t step, const float* d_output,
+                        const float* d_features) const {
+    if (step >= sequences_[sequence].length) return;
+    const std::size_t hidden = inputs_.hidden;
+    const std::size_t row = batch_row(sequence, step);
+    fetch(inputs_.features + (row * inputs_.feature_width), inputs_.feature_width);
+    const LstmCell next = cell(sequence, step);
+    if (next.gates != nullptr) fetch(next.gates, 4 * hidden);
+    if (d_output == nullptr) {
+        fetch(output_ + (row * hidden), hidden);
+        fetch(next.cell, hidden);
+        return;
+    }
+    fetch(d_output + (row * hidden), hidden);
+    fetch(d_features + (row * inputs_.feature_width), inputs_.feature_width);
+    fetch(next.cell_before, hidden);
+    if (step > 0) fetch(output_ + (batch_row(sequence, step - 1) * hidden), hidden);
+}
+
 void LstmPass::gather_operands(std::size_t step, float* operands) const {
     const std::size_t hidden = inputs_.hidden;
     const std::size_t features = inputs_.feature_width;
@@ -75,14 +99,20 @@ void LstmPass::forward(const PackedMatrix& weights, bool for_back, float* output
     const auto sums = uninitialised<float>(sequences_.size() * stride);
     for (std::size_t step = 0; step < steps(); ++step) {
         gather_operands(step, operands.get());
-        for (std::size_t i = 0; i < running(step); ++i) {
-            sum_rows(symbols(batch_row(i, step)), inputs_.table,
-                     inputs_.bias + (sequences_[i].index * gates), &sums[i * stride]);
+        Product biased{sums.get(), stride, inputs_.bias, 0};
+        if (inputs_.symbols_per_row > 0 || inputs_.bias_stride > 0) {
+            biased = Product::added_to(sums.get(), stride);
+            for (std::size_t i = 0; i < running(step); ++i) {
+                sum_rows(symbols(batch_row(i, step)), inputs_.table,
+                         inputs_.bias + (sequences_[i].index * inputs_.bias_stride),
+                         &sums[i * stride]);
+            }
         }
-        multiply({operands.get(), running(step), width, width + row_padding}, weights,
-                 Product::added_to(sums.get(), stride));
-        for (std::size_t i = 0; i < running(step); ++i)
+        multiply({operands.get(), running(step), width, width + row_padding}, weights, biased);
+        for (std::size_t i = 0; i < running(step); ++i) {
+            prefetch(i, step + 1, nullptr, nullptr);
             lstm_cell(cell(i, step), &sums[i * stride], output + (batch_row(i, step) * hidden));
+        }
     }
 }
 
@@ -97,7 +127,7 @@ void LstmPass::backward(const PackedMatrix& transposed, const float* d_output,
     hwy::AlignedVector<float> d_cells(sequences_.size() * hidden);
 
     // Several steps' rows wait here, and go into the weights' gradient while they are in cache.
-    const std::size_t capacity = std::max<std::size_t>(256, sequences_.size());
+    const std::size_t capacity = std::max<std::size_t>(192, sequences_.size());
     const auto d_sums = uninitialised<float>(capacity * stride);
     const auto operands = uninitialised<float>(capacity * (width + row_padding));
     std::size_t waiting = 0;
@@ -108,9 +138,10 @@ void LstmPass::backward(const PackedMatrix& transposed, const float* d_output,
             const std::size_t row = batch_row(i, step);
             float* d_hidden = &d_operands[(i * width) + features];
             float* d_gates = &d_sums[(waiting + i) * stride];
+            if (step > 0) prefetch(i, step - 1, d_output, gradients.features);
             add_to(d_output + (row * hidden), hidden, d_hidden);
             lstm_cell_gradient(cell(i, step), d_hidden, &d_cells[i * hidden], d_gates);
-            add_to(d_gates, gates, gradients.bias + (sequences_[i].index * gates));
+            add_to(d_gates, gates, gradients.bias + (sequences_[i].index * inputs_.bias_stride));
             add_to_rows(symbols(row), d_gates, gradients.table);
         }
         multiply({&d_sums[waiting * stride], running(step), gates, stride}, transposed,

@@ -33,6 +33,7 @@ public:
         const float* features = nullptr; ///< [row, feature_width]
         const float* bias = nullptr;     ///< [sequence, 4 hidden]
         const float* state = nullptr;    ///< [sequence, 2 hidden]
+        std::size_t bias_stride = 0;     ///< 0 if all sequences share one bias
     };
 
     /// Shaped as the inputs. The features and state are overwritten, the others added to.
@@ -62,6 +63,10 @@ private:
     [[nodiscard]] Lookup symbols(std::size_t row) const;
     /// Writes the features and the previous output of each running sequence.
     void gather_operands(std::size_t step, float* operands) const;
+    /// Starts to fetch what a sequence will need at a step. A batch outgrows the caches, and its
+    /// rows lie too far apart for the processor to foresee.
+    void prefetch(std::size_t sequence, std::size_t step, const float* d_output,
+                  const float* d_features) const;
     [[nodiscard]] LstmCell cell(std::size_t sequence, std::size_t step) const;
 
     std::vector<Sequence> sequences_;

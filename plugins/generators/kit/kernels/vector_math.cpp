@@ -186,6 +186,11 @@ HWY_INLINE Vector tanh_slope(Vector value) {
     return hn::NegMulAdd(value, value, all(1));
 }
 
+HWY_FLATTEN void hyperbolic_tangents(const float* from, std::size_t count, float* to) {
+    each_vector(count, [&](std::size_t i, auto mover)
+                           HWY_ATTR { mover.store(tanh(mover.load(from + i)), to + i); });
+}
+
 void lstm_cell(const LstmCell step, const float* sums, float* output) {
     const std::size_t hidden = step.hidden;
     for (std::size_t i = 0; i < hidden; i += lanes) {
@@ -255,6 +260,7 @@ HWY_EXPORT(softmax_weights);
 HWY_EXPORT(cross_entropy);
 HWY_EXPORT(drop_out);
 HWY_EXPORT(pass_where_positive);
+HWY_EXPORT(hyperbolic_tangents);
 HWY_EXPORT(normalise);
 HWY_EXPORT(normalise_back);
 HWY_EXPORT(lstm_cell);
@@ -292,6 +298,10 @@ void drop_out(const float* from, std::size_t count, Dropping dropping, const flo
 
 void pass_where_positive(const float* gates, const float* from, std::size_t count, float* to) {
     HWY_DYNAMIC_DISPATCH(pass_where_positive)(gates, from, count, to);
+}
+
+void hyperbolic_tangents(const float* from, std::size_t count, float* to) {
+    HWY_DYNAMIC_DISPATCH(hyperbolic_tangents)(from, count, to);
 }
 
 void normalise(const NormRows& norm, const float* bias, float* output) {

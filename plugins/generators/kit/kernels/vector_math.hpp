@@ -56,6 +56,8 @@ void drop_out(const float* from, std::size_t count, Dropping dropping, const flo
 /// gradient.
 void pass_where_positive(const float* gates, const float* from, std::size_t count, float* to);
 
+void hyperbolic_tangents(const float* from, std::size_t count, float* to);
+
 inline constexpr float norm_epsilon = 1e-5F;
 
 /// Rows under layer normalisation.

@@ -2,7 +2,6 @@
 
 #include "kit/layers/layers.hpp"
 #include "kit/layers/pass.hpp"
-#include "kit/training/runtime.hpp"
 
 #include <cmath>
 #include <string>
@@ -62,20 +61,6 @@ std::vector<torch::Tensor> LstmImpl::matrices() const {
         all.push_back(weights.recurrent);
     }
     return all;
-}
-
-torch::Tensor LstmImpl::summary(const torch::Tensor& output,
-                                const std::vector<std::int64_t>& lengths) const {
-    const torch::Tensor counts = upload(torch::tensor(lengths), output.device());
-    const torch::Tensor ends = counts.cumsum(0);
-    if (!shape_.bidirectional) {
-        return output.index_select(0, ends - 1);
-    }
-    // As rows of one direction each, the forward output of step r is row 2r and the backward one
-    // row 2r + 1.
-    const torch::Tensor rows =
-        torch::stack({2 * (ends - 1), (2 * (ends - counts)) + 1}, 1).flatten();
-    return output.reshape({-1, shape_.hidden}).index_select(0, rows).view({counts.size(0), -1});
 }
 
 } // namespace rostrum::generators

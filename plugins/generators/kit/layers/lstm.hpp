@@ -47,11 +47,6 @@ public:
     /// The top layer's output, [rows, directions * hidden], from a pass of its own.
     torch::Tensor forward(const LstmInput& input);
 
-    /// From `forward`'s output, each sequence's final output in each direction: [sequences,
-    /// directions * hidden].
-    [[nodiscard]] torch::Tensor summary(const torch::Tensor& output,
-                                        const std::vector<std::int64_t>& lengths) const;
-
     [[nodiscard]] const LstmShape& shape() const { return shape_; }
     /// The weights that suit Muon.
     [[nodiscard]] std::vector<torch::Tensor> matrices() const;

@@ -81,6 +81,7 @@ public:
     /// Layer normalisation.
     torch::Tensor norm(const torch::Tensor& x, const Norm& layer);
     torch::Tensor relu(const torch::Tensor& x);
+    torch::Tensor tanh(const torch::Tensor& x);
     torch::Tensor drop(const torch::Tensor& x, double rate);
     /// A residual connection: `x + drop(branch, dropout)`.
     torch::Tensor add(const torch::Tensor& x, const torch::Tensor& branch, double dropout = 0);
@@ -90,6 +91,9 @@ public:
     /// first state have a row for each sequence (see `LstmInput`).
     torch::Tensor lstm(const LstmImpl& layers, const torch::Tensor& features = {},
                        const torch::Tensor& context = {}, const torch::Tensor& state = {});
+    /// Cuts the rows into stretches of one length, and gives the top layer's last output in each,
+    /// in each direction side by side. The LSTM reads the cues alone.
+    torch::Tensor summarise(const LstmImpl& layers, std::int64_t stretch);
     /// Returns the first `vocabulary` outputs, with the one after them added to that of the
     /// position's echo.
     torch::Tensor add_echo(const torch::Tensor& outputs, std::int64_t vocabulary);
@@ -127,6 +131,11 @@ private:
 
     torch::Tensor attend_by_kernel(const torch::Tensor& qkv, const Attention& layer, float dropout);
     torch::Tensor attend_by_aten(const torch::Tensor& qkv, const Attention& layer, double dropout);
+    /// The top layer's output in each direction, before dropout. The second may be undefined.
+    std::pair<torch::Tensor, torch::Tensor> lstm_directions(const LstmImpl& layers,
+                                                            const torch::Tensor& features,
+                                                            const torch::Tensor& context,
+                                                            const torch::Tensor& state);
     torch::Tensor lstm_by_kernel(const LstmWeights& weights, const LstmFeed& feed, bool reverse);
     torch::Tensor lstm_by_aten(const LstmWeights& weights, const LstmFeed& feed, bool reverse);
     torch::Tensor lstm_step(const LstmWeights& weights, const LstmFeed& feed);

@@ -38,6 +38,10 @@ struct LstmRun {
     std::vector<LstmPass> passes;
 };
 
+torch::Tensor side_by_side(const torch::Tensor& onward, const torch::Tensor& back) {
+    return back.defined() ? torch::cat({onward, back}, 1) : onward;
+}
+
 torch::Tensor summed(const torch::Tensor& parts) {
     return parts.size(0) == 1 ? parts[0] : parts.sum(0);
 }
@@ -52,6 +56,24 @@ struct IgnoreWarnings : c10::WarningHandler {
 
 torch::Tensor Pass::lstm(const LstmImpl& layers, const torch::Tensor& features,
                          const torch::Tensor& context, const torch::Tensor& state) {
+    const auto [onward, back] = lstm_directions(layers, features, context, state);
+    return drop(side_by_side(onward, back), layers.shape().dropout);
+}
+
+torch::Tensor Pass::summarise(const LstmImpl& layers, std::int64_t stretch) {
+    TORCH_CHECK(!is_stepping() && stretch > 0 &&
+                    std::ranges::all_of(batch_.lengths,
+                                        [&](std::int64_t length) { return length % stretch == 0; }),
+                "summarise: it needs whole sequences that are multiples of ", stretch, " long");
+    const auto [onward, back] = lstm_directions(layers, {}, {}, {});
+    return side_by_side(onward.slice(0, stretch - 1, rows_, stretch),
+                        back.defined() ? back.slice(0, 0, rows_, stretch) : back);
+}
+
+std::pair<torch::Tensor, torch::Tensor> Pass::lstm_directions(const LstmImpl& layers,
+                                                              const torch::Tensor& features,
+                                                              const torch::Tensor& context,
+                                                              const torch::Tensor& state) {
     const LstmShape& shape = layers.shape();
     const std::int64_t sequences = is_stepping() ? rows_ : std::ssize(batch_.lengths);
     const std::int64_t state_width = 2 * shape.hidden;
@@ -67,24 +89,25 @@ torch::Tensor Pass::lstm(const LstmImpl& layers, const torch::Tensor& features,
     LstmFeed feed{.cues = shape.symbols > 0 ? cues_below(shape.symbols) : 0,
                   .features = shape.features > 0 ? features : torch::Tensor(),
                   .context = shape.context > 0 ? context : torch::Tensor()};
+    const Tensors states = starts && state.defined() ? state.split(state_width, 1) : Tensors();
+    const std::size_t directions = shape.bidirectional ? 2 : 1;
     torch::Tensor onward;
-    for (std::int64_t index = 0; const LstmWeights& weights : layers.weights()) {
+    torch::Tensor back;
+    for (std::size_t index = 0; index < layers.weights().size(); ++index) {
+        const LstmWeights& weights = layers.weights()[index];
+        const bool reverse = index % directions == 1;
+        if (index > 0 && !reverse)
+            feed = {.features = drop(side_by_side(onward, back), shape.dropout)};
         if (starts) {
-            feed.state = state.defined() ? state.narrow(1, index++ * state_width, state_width)
-                                         : weights.bias.new_zeros({sequences, state_width});
+            feed.state =
+                states.empty() ? weights.bias.new_zeros({sequences, state_width}) : states[index];
         }
-        const bool reverse = onward.defined();
-        torch::Tensor output = is_stepping()               ? lstm_step(weights, feed)
-                               : use_kernels(weights.bias) ? lstm_by_kernel(weights, feed, reverse)
-                                                           : lstm_by_aten(weights, feed, reverse);
-        if (shape.bidirectional && !reverse) {
-            onward = output;
-            continue;
-        }
-        if (reverse) output = torch::cat({std::exchange(onward, {}), output}, 1);
-        feed = {.features = drop(output, shape.dropout)};
+        (reverse ? back : onward) = is_stepping() ? lstm_step(weights, feed)
+                                    : use_kernels(weights.bias)
+                                        ? lstm_by_kernel(weights, feed, reverse)
+                                        : lstm_by_aten(weights, feed, reverse);
     }
-    return feed.features;
+    return {onward, back};
 }
 
 torch::Tensor Pass::lstm_by_kernel(const LstmWeights& weights, const LstmFeed& feed, bool reverse) {
@@ -93,7 +116,7 @@ torch::Tensor Pass::lstm_by_kernel(const LstmWeights& weights, const LstmFeed& f
     const torch::Tensor table = as_floats(weights.table);
     const torch::Tensor bias = feed.context.defined()
                                    ? dense(feed.context, Dense{weights.context, weights.bias})
-                                   : weights.bias.repeat({feed.state.size(0), 1});
+                                   : as_floats(weights.bias);
     const torch::Tensor state = as_floats(feed.state);
     const auto run = std::make_shared<LstmRun>();
     if (feed.cues > 0) run->symbols = batch_.inputs.symbols;
@@ -104,12 +127,14 @@ torch::Tensor Pass::lstm_by_kernel(const LstmWeights& weights, const LstmFeed& f
                                   .table = numbers_of(table),
                                   .features = numbers_of(features),
                                   .bias = numbers_of(bias),
-                                  .state = numbers_of(state)};
+                                  .state = numbers_of(state),
+                                  .bias_stride = feed.context.defined() ? extent(bias, 1) : 0};
     const std::vector<std::int64_t>& lengths = batch_.lengths;
     std::vector<std::size_t> first_rows(lengths.size());
     std::exclusive_scan(lengths.begin(), lengths.end(), first_rows.begin(), std::size_t{0});
     for (const std::vector<std::size_t>& hand : deal_to_threads(lengths, free_threads())) {
         std::vector<LstmPass::Sequence> sequences;
+        sequences.reserve(hand.size());
         for (const std::size_t i : hand)
             sequences.push_back({i, first_rows[i], static_cast<std::size_t>(lengths[i])});
         run->passes.emplace_back(std::move(sequences), reverse, inputs);
@@ -130,7 +155,9 @@ torch::Tensor Pass::lstm_by_kernel(const LstmWeights& weights, const LstmFeed& f
         const torch::Tensor d_tables = torch::zeros({passes, saved[0].size(0), gates});
         const torch::Tensor d_weights = torch::zeros({passes, gates, width + saved[2].size(1)});
         const torch::Tensor d_features = torch::empty({d_output.size(0), width});
-        const torch::Tensor d_bias = torch::zeros(saved[4].sizes());
+        // Each sequence has a bias of its own, or else each pass sums its part of the one.
+        const bool shared = saved[4].dim() == 1;
+        const torch::Tensor d_bias = torch::zeros({shared ? passes : saved[4].size(0), gates});
         const torch::Tensor d_state = torch::empty(saved[5].sizes());
         const auto back = gate_weights(layouts, saved[1], saved[2], true);
         in_parallel(run->passes.size(), [&](std::size_t pass) {
@@ -138,12 +165,14 @@ torch::Tensor Pass::lstm_by_kernel(const LstmWeights& weights, const LstmFeed& f
             run->passes[pass].backward(*back, numbers_of(d_output),
                                        {.table = numbers_of(d_tables[part]),
                                         .features = numbers_of(d_features),
-                                        .bias = numbers_of(d_bias),
+                                        .bias = numbers_of(d_bias[shared ? part : 0]),
                                         .state = numbers_of(d_state),
                                         .weights = numbers_of(d_weights[part])});
         });
         const Tensors sides = summed(d_weights).split_with_sizes({width, saved[2].size(1)}, 1);
-        return Tensors{summed(d_tables), sides[0], sides[1], d_features, d_bias, d_state};
+        return Tensors{
+            summed(d_tables), sides[0], sides[1], d_features, shared ? summed(d_bias) : d_bias,
+            d_state};
     };
     Tensors saved = read;
     saved.push_back(output);

@@ -108,6 +108,17 @@ torch::Tensor Pass::relu(const torch::Tensor& input) {
     });
 }
 
+torch::Tensor Pass::tanh(const torch::Tensor& input) {
+    if (!use_kernels(input) || input.dim() != 2) return torch::tanh(input);
+    const torch::Tensor x = as_floats(input);
+    torch::Tensor y = blank(x.size(0), x.size(1));
+    hyperbolic_tangents(numbers_of(x), static_cast<std::size_t>(x.numel()), numbers_of(y));
+    if (!is_recording()) return y;
+    return record(y, {x}, {y}, [](const torch::Tensor& dy, const Tensors& saved) {
+        return Tensors{at::tanh_backward(dy, saved[0])};
+    });
+}
+
 torch::Tensor Pass::drop(const torch::Tensor& x, double rate) {
     return seed_ && rate > 0 ? drop_onto({}, x, rate) : x;
 }
