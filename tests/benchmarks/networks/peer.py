@@ -18,13 +18,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
+import torch._inductor.config as inductor
 from recurrent import TokenLstm, Vae
 from shared import LENGTH, Network, Tensors
 from torch import Tensor
 from transformer import Transformer
 
 THREADS = int(sys.argv[2])
-HAS_BF16 = os.environ.get("ATEN_CPU_CAPABILITY") != "avx2" and torch.cpu._is_avx512_bf16_supported()
+LIMITED = os.environ.get("ATEN_CPU_CAPABILITY") == "avx2"
+HAS_BF16 = not LIMITED and torch.cpu._is_avx512_bf16_supported()
 clock = time.process_time if THREADS == 1 else time.perf_counter
 Figures = dict[str, float]
 
@@ -110,7 +112,8 @@ def train(network: Network, job: dict[str, Any], stored: Tensors, bf16: bool) ->
 def sampling_rate(network: Network, pieces: int, bf16: bool, compiled: bool) -> float:
     torch.compiler.reset()
     seconds = []
-    with torch.no_grad():
+    # Freezing lets the compiler lay the weights out once.
+    with torch.no_grad(), inductor.patch(freezing=True):
         # Converting the weights once is faster than autocast.
         sample = network.eval().to(torch.bfloat16 if bf16 else torch.float32).sampler(pieces, compiled)
         for _ in range((3 if pieces == 1 else 2) + compiled):
@@ -125,6 +128,12 @@ def main() -> None:
     for option, size in [(-1, 2**31 - 1), (-3, 2**25)]:
         ctypes.CDLL(None).mallopt(option, size)
     torch.set_num_threads(THREADS)
+    # The compiler's vector code calls SLEEF, which conda keeps in a library of its own. Its probe
+    # therefore fails, and it would write scalar code.
+    ctypes.CDLL(str(Path(sys.prefix) / "lib/libsleef.so"), ctypes.RTLD_GLOBAL)
+    inductor.cpp.vec_isa_ok = True
+    if LIMITED:
+        inductor.cpp.march = "x86-64-v3"
     job = json.loads(sys.argv[3])
     stored = read_safetensors(Path(sys.argv[1]) / f"{job['name']}.safetensors")
     kinds: dict[str, Callable[..., Network]] = {"music_vae": Vae, "music_transformer": Transformer}

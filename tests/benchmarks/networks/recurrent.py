@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from shared import LENGTH, Network, Tensors, draw, for_training, frozen
+from shared import LENGTH, Network, Tensors, draw, for_sampling, for_training
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
@@ -101,7 +101,7 @@ class Stepper(nn.Module):
         return draw(self.head(h1)), [h0, c0, h1, c1]
 
 
-class TokenLstm(Network):
+class TokenLstm(Network[Batch]):
     def __init__(self, stored: Tensors, job: dict[str, Any], compiled: bool, prefix: str = "") -> None:
         super().__init__()
         self.dropout = job["dropout"]
@@ -129,7 +129,7 @@ class TokenLstm(Network):
 
     def writer(self, compiled: bool) -> Callable[[list[Tensor], list[list[Tensor]]], None]:
         """Samples, starting each stretch from its first-layer bias and its state."""
-        step = frozen(Stepper(self.lstm, self.head, self.symbols), compiled)
+        step = for_sampling(Stepper(self.lstm, self.head, self.symbols), compiled)
 
         def write(biases: list[Tensor], states: list[list[Tensor]]) -> None:
             token = torch.zeros(len(states[0][0]), dtype=torch.long)
@@ -146,7 +146,7 @@ class TokenLstm(Network):
         return lambda: write([self.lstm.get_parameter("bias_ih_l0").clone()], [zeros])
 
 
-class Vae(Network):
+class Vae(Network[tuple[Tensor, Batch]]):
     FREE_NATS = 256 * math.log(2)
 
     def __init__(self, stored: Tensors, job: dict[str, Any], compiled: bool) -> None:

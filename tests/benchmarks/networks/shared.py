@@ -1,27 +1,28 @@
 """What the networks in PyTorch have in common."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 Tensors = dict[str, Tensor]
+Batch = TypeVar("Batch")
 LENGTH = 256
 
 
-class Network(nn.Module):
+class Network(nn.Module, Generic[Batch]):
     """It is handed its cues ready-made and its batches padded, so only Rostrum pays for those."""
 
     def matrices(self) -> list[Tensor]:
         """The weights that go by Muon."""
         raise NotImplementedError
 
-    def prepare(self, examples: list[Tensor]) -> Any:
+    def prepare(self, examples: list[Tensor]) -> Batch:
         """Each example has a row for each position: the cues, the echo, the target."""
         raise NotImplementedError
 
-    def losses(self, batch: Any, progress: float) -> tuple[Tensor, Tensor]:
+    def losses(self, batch: Batch, progress: float) -> tuple[Tensor, Tensor]:
         """The loss to minimise, and the summed NLL."""
         raise NotImplementedError
 
@@ -35,9 +36,8 @@ def for_training(function: Callable[..., Any], compiled: bool) -> Callable[..., 
     return torch.compile(function, options={"fallback_random": True}) if compiled else function
 
 
-def frozen(step: Callable[..., Any], compiled: bool) -> Callable[..., Any]:
-    """Freezing lets the compiler lay the weights out once."""
-    return torch.compile(step, dynamic=False, options={"freezing": True}) if compiled else step
+def for_sampling(step: Callable[..., Any], compiled: bool) -> Callable[..., Any]:
+    return torch.compile(step, dynamic=False) if compiled else step
 
 
 def draw(logits: Tensor) -> Tensor:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from shared import LENGTH, Network, Tensors, draw, for_training, frozen
+from shared import LENGTH, Network, Tensors, draw, for_sampling, for_training
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 Cache = list[tuple[Tensor, Tensor]]
 
 
-class Transformer(Network):
+class Transformer(Network[tuple[Tensor, Tensor, int]]):
     def __init__(self, stored: Tensors, job: dict[str, Any], compiled: bool) -> None:
         super().__init__()
         self.weights = nn.ParameterDict({name: each.clone() for name, each in stored.items() if "/" not in name})
@@ -129,7 +129,7 @@ class Transformer(Network):
             for _ in range(self.layers)
         ]
         slots = [torch.tensor([slot]) if compiled else slot for slot in range(2 * block)]
-        step = frozen(self.step, compiled)
+        step = for_sampling(self.step, compiled)
 
         def sample() -> None:
             for position in range(LENGTH):

@@ -1,5 +1,7 @@
 #include "kit/kernels/matrix.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -214,7 +216,19 @@ HWY_NOINLINE void multiply_tile(const Left& left, std::size_t first_row, const P
     const Word* panel = right.data;
     const Word* const end = panel + (left.pairs * panel_width);
     const std::size_t next_panel = right.pairs * panel_width;
+    // Both the sums to add to and the weights are often beyond the nearest caches.
+    constexpr std::size_t line = 16;
+    if (Height > 1 && product.base_stride > 0) {
+        HWY_UNROLL(12)
+        for (std::size_t row = first_row; row < first_row + Height; ++row) {
+            for (std::size_t i = 0; i < panel_width; i += line)
+                hwy::Prefetch(product.base + (row * product.base_stride) + i);
+        }
+    }
     do {
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < Vectors; i += line / lanes)
+            hwy::Prefetch(panel + (i / 2 * next_panel) + (i % 2 * lanes) + (16 * line));
         HWY_UNROLL(12)
         for (std::size_t row = 0; row < Height; ++row) {
             const auto factor = hn::Set(words, factors[row * Left::row_stride]);
