@@ -71,5 +71,5 @@ endif()
 # What examples/demo.json uses.
 if(ROSTRUM_WITH_TORCH)
     add_custom_target(demo)
-    add_dependencies(demo rostrum judge_metrics yang_lerch copying markov basic_rnn json_report html_report)
+    add_dependencies(demo rostrum judge_metrics yang_lerch copying markov music_transformer json_report html_report)
 endif()

@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace rostrum::generators {
