@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 
 # Tokenisers, the sampler and the vector kernels: all that needs no LibTorch.
 file(GLOB sources CONFIGURE_DEPENDS
+    kit/arrangement/*.cpp
     kit/cues/*.cpp kit/sampling/*.cpp kit/tokenisers/*.cpp kit/tokens/*.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS kit/kernels/*.cpp)
 add_library(rostrum_sequences STATIC ${sources} ${kernels})

@@ -14,12 +14,12 @@ struct MusicTransformer : SequenceGenerator {
     static constexpr About about{
         .name = "music_transformer",
         .version = 2,
-        .summary = "The Music Transformer: relative attention over tunes, voices or performances.",
-        .details = "Huang et al. (2019). It writes whole tunes to a planned form, and continues "
-                   "primers. Trained "
-                   "with `given`, it instead "
-                   "accompanies a melody or writes a melody over chords, and the output keeps what "
-                   "was given."};
+        .summary = "The Music Transformer: relative attention over tunes, voices, arrangements or "
+                   "performances.",
+        .details = "Huang et al. (2019). It writes whole tunes and songs to a planned form, and "
+                   "continues primers. A model of arrangements also adds tracks and fills in bars. "
+                   "Trained with `given`, it instead accompanies a melody or writes a melody over "
+                   "chords, and the output keeps what was given."};
 
     std::string attention = "relative";
     std::optional<int> block;
@@ -43,6 +43,10 @@ struct MusicTransformer : SequenceGenerator {
         Operation{"accompany",
                   "Adds the missing part to each primer. A model trained with `given` does this "
                   "with any primers.",
+                  "primers"},
+        Operation{"infill",
+                  "Writes the bars `fill` of each primer anew, and keeps the rest. It needs a "
+                  "model of arrangements.",
                   "primers"}};
 
     void check() const { architecture_for({}).check(); }
@@ -103,6 +107,9 @@ struct MusicTransformer : SequenceGenerator {
         made.length = std::max(
             made.length, std::min(2 * load_architecture<Architecture>(state).block, made.window));
         if (tokens.encoding == "performance") made.window = made.length;
+        // A few songs are soon learnt by heart.
+        if (tokens.encoding == "arrangement" && !paper())
+            made.steps = std::clamp<std::int64_t>(15 * state["layouts"].size(), 1000, made.steps);
         return made;
     }
 
@@ -113,7 +120,8 @@ struct MusicTransformer : SequenceGenerator {
     }
 
     void sample(const Sampling& sampling, const SampleJob& job) const {
-        if (given == "none" && job.operation() == "accompany") {
+        if (given == "none" && job.operation() == "accompany" &&
+            load_tokenisation(state_of(job.model())).encoding != "arrangement") {
             throw UsageError(
                 "this model cannot accompany: train one with given=melody or given=chords");
         }

@@ -31,6 +31,12 @@ inline Size small_size(const Tokenisation& tokens) {
     }
     // A tune's repeats are not among its tokens, so each step shows more that is new.
     if (tokens.encoding == "tune") size.recipe.steps = 1200;
+    if (tokens.encoding == "arrangement") {
+        // Its cues carry most of the past, so more and shorter excerpts teach more.
+        size.recipe.length = 256;
+        size.recipe.adam.weight_decay = 0.25;
+        size.dropout = {.cues = 0.08F, .residual = 0.04F};
+    }
     return size;
 }
 

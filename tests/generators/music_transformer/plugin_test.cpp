@@ -218,7 +218,7 @@ TEST(MusicTransformer, SaysWhatIsWrong) {
     expect_error(Value::object({{"given", "melody"}}), tunes,
                  "2 without a track besides the melody");
     expect_error(Value::object({{"given", "melody"}, {"encoding", "melody"}}), tunes,
-                 "voices or performance");
+                 "voices, arrangement or performance");
     expect_error(Value::object({{"block", 100}}), tunes, "multiple of 64");
     expect_error(Value::object({{"encoding", "voices"}}), {PieceBuilder().drums().note(36).build()},
                  "1 without pitched notes");

@@ -7,8 +7,8 @@ namespace rostrum::generators {
 SequenceModel SequenceGenerator::build(const Value& state, const Runtime& runtime) const {
     SequenceModel model{.tokeniser = tokeniser(state), .cues = {}, .network = {}, .recipe = {}};
     model.cues = cues(state, *model.tokeniser);
-    model.network =
-        network(state, input_shape(*model.tokeniser, model.cues, load_tokenisation(state).given));
+    model.network = network(state, input_shape(*model.tokeniser, model.cues,
+                                               load_tokenisation(state).has_given_part()));
     model.network->to(runtime.device());
     model.recipe = recipe(state);
     if (batch > 0) {
@@ -38,6 +38,11 @@ Trained SequenceGenerator::train(const TrainJob& job) const {
 void SequenceGenerator::sample(const SequenceSampling& sampling, const SampleJob& job) const {
     const Runtime runtime(sampling_device(), job.host(), job.seed());
     const Value state = state_of(job.model());
+    if (load_tokenisation(state).encoding != "arrangement" &&
+        (!sampling.add.empty() || !sampling.fill.empty() || job.operation() == "infill")) {
+        throw UsageError(
+            "only a model of arrangements adds tracks by `add` and fills bars by `fill`");
+    }
     const SequenceModel model = build(state, runtime);
     load_weights(*model.network, job.model().folder());
     const SamplingTask task = model.tokeniser->prepare(job, state, sampling);

@@ -11,6 +11,8 @@ struct Brief {
     int bars = 0; ///< 0 for as many as a training piece has
     std::optional<double> seconds;
     std::string form{};
+    std::vector<std::string> add{};  ///< Tracks to add to each primer
+    std::vector<std::string> fill{}; ///< Bars of each primer to write anew
 
     void expect_no_form() const {
         if (!form.empty())
@@ -48,11 +50,18 @@ inline constexpr auto form_param =
     param(&Brief::form, "form",
           "The sections of a piece, such as AABA or AA'BB', of eight bars each unless `bars` is "
           "set; if empty, the form of a training piece");
+inline constexpr auto add_param =
+    param(&Brief::add, "add",
+          "Tracks to add to each primer of an arrangement: the corpus's names, families of "
+          "instruments, melody, chords or drums; if empty, `accompany` adds those that it lacks");
+inline constexpr auto fill_param =
+    param(&Brief::fill, "fill",
+          "Bars of each primer of an arrangement to write anew, from 1, such as 9-12 or 4,17-20");
 
 /// The sampling parameters of a model of any encoding.
 struct SequenceSampling : Sampling, Brief {
-    static constexpr auto params =
-        std::tuple_cat(sampling_params, std::tuple{bars_param, seconds_param, form_param});
+    static constexpr auto params = std::tuple_cat(
+        sampling_params, std::tuple{bars_param, seconds_param, form_param, add_param, fill_param});
 };
 
 struct MelodySampling : SequenceSampling {

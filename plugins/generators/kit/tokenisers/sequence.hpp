@@ -10,6 +10,10 @@
 
 namespace rostrum::generators {
 
+namespace arrangement {
+struct Commission;
+}
+
 /// What is known of a sequence before its first token.
 struct Setting {
     Style style{};
@@ -18,6 +22,7 @@ struct Setting {
     int given_from = 0;   ///< The given part's step that is step 0 of the sequence
     bool is_whole = true; ///< The piece has no other sequence
     std::optional<Backing> backing{};
+    std::shared_ptr<const arrangement::Commission> commission{};
 };
 
 struct Sequence {

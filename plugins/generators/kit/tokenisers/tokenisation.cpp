@@ -1,5 +1,6 @@
 #include "kit/tokenisers/tokenisation.hpp"
 
+#include "kit/arrangement/timeline.hpp"
 #include "kit/tokenisers/parts.hpp"
 #include "kit/weights/architecture.hpp"
 
@@ -36,7 +37,7 @@ TuneCount count_tunes(const Corpus& corpus) {
             if (piece.tracks().empty()) return TuneCount{};
             const std::size_t chords = block_chord_track(piece) != nullptr ? 1 : 0;
             const bool is_tune =
-                piece.tracks().size() == 1 + chords && is_single_line(*melody_track(piece));
+                piece.all_tracks().size() == 1 + chords && is_single_line(*melody_track(piece));
             return TuneCount{1, is_tune ? 1U : 0U, chords};
         },
         [&](TuneCount one) {
@@ -71,6 +72,19 @@ std::pair<std::string, int> find_texture(const Corpus& corpus, bool melody_is_gi
     return {2 * by_lines.at(voices) > pieces ? lines : "performance", static_cast<int>(voices)};
 }
 
+/// Whether most pieces have several tracks that keep to a pulse and, if asked, drums among them.
+bool is_arranged(const Corpus& corpus, bool needs_drums) {
+    std::ptrdiff_t majority = 0;
+    corpus.map(
+        [&](const Piece& piece) {
+            const bool is_band =
+                piece.all_tracks().size() > 1 && !(needs_drums && piece.drums().empty());
+            return is_band && arrangement::keeps_a_pulse(piece) ? 1 : -1;
+        },
+        [&](int vote) { majority += vote; });
+    return majority > 0;
+}
+
 } // namespace
 
 void Tokenisation::check() const {
@@ -91,11 +105,17 @@ Tokenisation TokenParams::tokenisation_for(const TrainJob& job, bool has_cues) c
             return {.encoding = "tune", .chords = 10 * count.with_chords > count.pieces};
         }
     }
+    if (encoding == "arrangement" && (sets_grid || !has_cues)) {
+        throw UsageError(
+            sets_grid
+                ? "an arrangement has its own grid, so `steps_per_quarter` has no effect"
+                : "an arrangement hears its other tracks through cues, so it needs cues=true");
+    }
     if (encoding != "auto" && given != "none" && (encoding == "melody") != (given == "chords")) {
         throw UsageError(given == "chords"
                              ? "given=chords writes a melody, so it needs the melody encoding"
-                             : "given=melody writes the other parts, so it needs the voices or "
-                               "performance encoding");
+                             : "given=melody writes the other parts, so it needs the voices, "
+                               "arrangement or performance encoding");
     }
     Tokenisation chosen{.encoding = given == "chords" ? "melody" : encoding,
                         .steps_per_quarter = steps_per_quarter,
@@ -104,8 +124,10 @@ Tokenisation TokenParams::tokenisation_for(const TrainJob& job, bool has_cues) c
         const auto [narrowest, voices] = find_texture(job.corpus(), given == "melody");
         chosen.voices = voices;
         if (chosen.encoding == "auto") {
-            chosen.encoding = narrowest;
-            job.host().info("using the " + narrowest + " encoding");
+            const bool arranges =
+                has_cues && !sets_grid && is_arranged(job.corpus(), narrowest != "performance");
+            chosen.encoding = arranges ? "arrangement" : narrowest;
+            job.host().info("using the " + chosen.encoding + " encoding");
         }
     }
     if (chosen.encoding == "voices") {
@@ -127,6 +149,7 @@ std::unique_ptr<Tokeniser> make_tokeniser(const Tokenisation& tokenisation) {
     if (tokenisation.encoding == "tune") return tune_tokeniser(tokenisation);
     if (tokenisation.encoding == "melody") return melody_tokeniser(tokenisation);
     if (tokenisation.encoding == "voices") return voices_tokeniser(tokenisation);
+    if (tokenisation.encoding == "arrangement") return arrangement_tokeniser(tokenisation);
     return performance_tokeniser(tokenisation);
 }
 

@@ -17,7 +17,8 @@ struct Tokenisation {
     bool harmony = false; ///< The cues of voices tell the key, the chords and the phrase
 
     static constexpr std::tuple params{
-        param(&Tokenisation::encoding, "encoding", "").choices("tune,melody,voices,performance"),
+        param(&Tokenisation::encoding, "encoding", "")
+            .choices("tune,melody,voices,arrangement,performance"),
         param(&Tokenisation::steps_per_quarter, "steps_per_quarter", "").range(1, 24),
         param(&Tokenisation::voices, "voices", "").range(0, VoicesEncoding::most_voices),
         param(&Tokenisation::given, "given", ""),
@@ -26,6 +27,8 @@ struct Tokenisation {
         param(&Tokenisation::harmony, "harmony", "")};
 
     void check() const;
+    /// An arrangement hears a given melody as it does any other track.
+    [[nodiscard]] bool has_given_part() const { return given && encoding != "arrangement"; }
 };
 
 /// What a user chooses of it. A generator lists those of the parameters that it offers.
@@ -42,7 +45,7 @@ struct TokenParams {
 inline constexpr auto encoding_param =
     param(&TokenParams::encoding, "encoding",
           "The tokens; auto takes the narrowest that holds most of the corpus")
-        .choices("auto,tune,melody,voices,performance");
+        .choices("auto,tune,melody,voices,arrangement,performance");
 inline constexpr auto given_param =
     param(&TokenParams::given, "given",
           "The part that primers will supply: the melody, to accompany; or the chords, to write a "
@@ -55,6 +58,7 @@ std::unique_ptr<Tokeniser> make_tokeniser(const Tokenisation& tokenisation);
 std::unique_ptr<Tokeniser> tune_tokeniser(const Tokenisation& tokenisation);
 std::unique_ptr<Tokeniser> melody_tokeniser(const Tokenisation& tokenisation);
 std::unique_ptr<Tokeniser> voices_tokeniser(const Tokenisation& tokenisation);
+std::unique_ptr<Tokeniser> arrangement_tokeniser(const Tokenisation& tokenisation);
 std::unique_ptr<Tokeniser> performance_tokeniser(const Tokenisation& tokenisation);
 
 } // namespace rostrum::generators

@@ -1,0 +1,7 @@
+rostrum_add_test(arrangement_test encoding_test.cpp)
+set_target_properties(arrangement_test PROPERTIES UNITY_BUILD ON)
+target_link_libraries(arrangement_test PRIVATE generator_rig rostrum_sequences)
+if(ROSTRUM_WITH_TORCH)
+    target_sources(arrangement_test PRIVATE plugin_test.cpp)
+    add_dependencies(arrangement_test music_transformer)
+endif()
