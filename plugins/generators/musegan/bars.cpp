@@ -103,16 +103,37 @@ std::vector<Passage> read_passages(const Piece& quantised, const Grid& grid,
     return passages;
 }
 
-void Phrases::add(Passage passage, int fewest_tracks) {
+void Phrases::add(const Passage& passage, int fewest_tracks) {
     const std::size_t before = size();
     for (std::size_t first = 0; first + phrase_bars <= passage.bars.size(); ++first) {
         unsigned playing = 0;
         for (const BarNotes& bar : std::span(passage.bars).subspan(first, phrase_bars)) {
             for (const BarNote& note : bar) playing |= 1U << note.track;
         }
-        if (std::popcount(playing) >= fewest_tracks) starts_.push_back(bars_.size() + first);
+        if (std::popcount(playing) >= fewest_tracks)
+            first_bars_.push_back(edges_.size() - 1 + first);
     }
-    if (size() > before) std::ranges::move(passage.bars, std::back_inserter(bars_));
+    if (size() == before) return;
+    for (const BarNotes& bar : passage.bars) {
+        notes_.insert(notes_.end(), bar.begin(), bar.end());
+        edges_.push_back(notes_.size());
+    }
+}
+
+void Phrases::add(const Phrases& more) {
+    for (const std::size_t bar : more.first_bars_) first_bars_.push_back(edges_.size() - 1 + bar);
+    for (const std::size_t edge : std::span(more.edges_).subspan(1))
+        edges_.push_back(notes_.size() + edge);
+    notes_.insert(notes_.end(), more.notes_.begin(), more.notes_.end());
+}
+
+Phrases::Bars Phrases::operator[](std::size_t index) const {
+    Bars bars;
+    for (std::size_t bar = first_bars_[index]; auto& notes : bars) {
+        notes = std::span(notes_).subspan(edges_[bar], edges_[bar + 1] - edges_[bar]);
+        ++bar;
+    }
+    return bars;
 }
 
 } // namespace rostrum::generators::musegan

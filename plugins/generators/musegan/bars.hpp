@@ -5,6 +5,7 @@
 
 #include <rostrum/score.hpp>
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -38,19 +39,22 @@ using PartOf = std::function<std::optional<int>(const Track&)>;
 /// that its own pitch follows at once loses its last step, so that the two stay apart.
 std::vector<Passage> read_passages(const Piece& quantised, const Grid& grid, const PartOf& part_of);
 
-/// Every four bars in a row, at a hop of one bar, in which enough tracks play.
+/// Every four bars in a row, at a hop of one bar, in which enough tracks play. All their notes lie
+/// in one array.
 class Phrases {
 public:
-    void add(Passage passage, int fewest_tracks);
+    using Bars = std::array<std::span<const BarNote>, phrase_bars>;
 
-    [[nodiscard]] std::size_t size() const { return starts_.size(); }
-    [[nodiscard]] std::span<const BarNotes> operator[](std::size_t index) const {
-        return std::span(bars_).subspan(starts_[index], phrase_bars);
-    }
+    void add(const Passage& passage, int fewest_tracks);
+    void add(const Phrases& more);
+
+    [[nodiscard]] std::size_t size() const { return first_bars_.size(); }
+    [[nodiscard]] Bars operator[](std::size_t index) const;
 
 private:
-    std::vector<BarNotes> bars_;
-    std::vector<std::size_t> starts_;
+    std::vector<BarNote> notes_;
+    std::vector<std::size_t> edges_{0}; ///< Where in the notes each bar starts, and the last ends
+    std::vector<std::size_t> first_bars_;
 };
 
 } // namespace rostrum::generators::musegan

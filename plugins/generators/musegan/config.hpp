@@ -1,6 +1,10 @@
 #pragma once
 
+#include "kit/params.hpp"
+#include "musegan/ensemble.hpp"
+
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace rostrum::generators::musegan {
@@ -9,6 +13,7 @@ inline constexpr int phrase_bars = 4;
 inline constexpr int longest_sample_bars = 1024;
 inline constexpr int lowest_pitch = 24;
 inline constexpr int octaves = 7;
+inline constexpr int pitch_count = 12 * octaves;
 
 /// A convolution along one axis, or its transpose. Positions are rows, ordered by bar, time and
 /// octave, so that a kernel always covers neighbouring rows and the layer is one matrix product.
@@ -28,16 +33,17 @@ struct Grid {
 
     [[nodiscard]] int steps_per_quarter() const { return steps_per_bar / 4; }
     [[nodiscard]] int patch_size() const { return 12 * patch_steps; }
-    /// A gate for each step of a patch, and two more numbers: see rhythm.hpp.
+    /// A gate for each step of a patch, and two more numbers: see music.hpp.
     [[nodiscard]] int rhythm_size() const { return patch_steps + 2; }
-    [[nodiscard]] int times_per_phrase() const { return phrase_bars * steps_per_bar / patch_steps; }
+    [[nodiscard]] int steps_per_phrase() const { return phrase_bars * steps_per_bar; }
+    [[nodiscard]] int times_per_phrase() const { return steps_per_phrase() / patch_steps; }
     [[nodiscard]] int patches_per_phrase() const { return times_per_phrase() * octaves; }
 };
 
 enum class Variant : std::uint8_t { jamming, composer, hybrid };
 
 /// What a critic sees of a phrase.
-enum class View : std::uint8_t { rolls, rhythm, chroma };
+enum class View : std::uint8_t { rolls, rhythm, chroma, compass };
 
 struct CriticConfig {
     View view = View::rolls;
@@ -45,7 +51,31 @@ struct CriticConfig {
     std::vector<Layer> layers; ///< The first reads patches
 };
 
+/// The architecture that a model stores. The layers follow from it.
+struct Shape {
+    std::string model = "hybrid";
+    int tracks = 5;
+    int given_track = -1;
+    bool published = false;
+    bool has_compass = true;
+    int width = 128; ///< The channels of the first layer of a track's generator
+
+    static constexpr std::tuple params{
+        param(&Shape::model, "model", "").choices("jamming,composer,hybrid"),
+        param(&Shape::tracks, "tracks", "").range(1, max_tracks),
+        param(&Shape::given_track, "given_track", "").range(-1, max_tracks - 1),
+        param(&Shape::published, "published", ""),
+        param(&Shape::has_compass, "has_compass", ""),
+        param(&Shape::width, "width", "").range(16, widest_network)};
+
+    void check() const;
+};
+
+/// The layers of a shape. The published design at width 512 has the dimensions of Dong, Hsiao, Yang
+/// and Yang (AAAI 2018).
 struct GanConfig {
+    explicit GanConfig(const Shape& shape);
+
     Variant variant = Variant::hybrid;
     int tracks = 5;
     int given_track = -1; ///< The one that is accompanied, if any
@@ -55,15 +85,13 @@ struct GanConfig {
     std::vector<Layer> generator;
     /// If there are any, they write when each track plays, and `generator` only what it plays.
     std::vector<Layer> rhythm_generator;
+    /// If there are any, they write the pitches that each track may use in a phrase.
+    std::vector<Layer> compass_generator;
     std::int64_t encoder_channels = 0;
     std::vector<CriticConfig> critics;
-    int batch = 0;
-    int critic_updates = 0;
-    double generator_rate = 0;
-    double critic_rate = 0;
-    std::int64_t steps = 0;
 
     [[nodiscard]] bool has_rhythm() const { return !rhythm_generator.empty(); }
+    [[nodiscard]] bool has_compass() const { return !compass_generator.empty(); }
     [[nodiscard]] int written_tracks() const { return given_track < 0 ? tracks : tracks - 1; }
     [[nodiscard]] bool has_shared_latents() const { return variant != Variant::jamming; }
     [[nodiscard]] bool has_private_latents() const { return variant != Variant::composer; }
@@ -79,8 +107,13 @@ struct GanConfig {
     static constexpr int bar_latents = 128;
 };
 
-GanConfig small_config(Variant variant, int tracks);
-/// Has the dimensions of Dong, Hsiao, Yang and Yang (AAAI 2018).
-GanConfig paper_config(Variant variant, int tracks);
+/// How the game is played. The defaults are those of the small size.
+struct Recipe {
+    int batch = 32;
+    int critic_updates = 2;
+    double generator_rate = 2e-3;
+    double critic_rate = 1e-3;
+    std::int64_t steps = 6000;
+};
 
 } // namespace rostrum::generators::musegan

@@ -128,6 +128,20 @@ void TrackStatistics::count(const Piece& piece) {
     }
 }
 
+void TrackStatistics::add(const TrackStatistics& other) {
+    const auto add_counts = [](auto& counts, const auto& more) {
+        for (const auto& [key, count] : more) counts[key] += count;
+    };
+    most_tracks_ = std::max(most_tracks_, other.most_tracks_);
+    add_counts(families_, other.families_);
+    add_counts(names_, other.names_);
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+        add_counts(parts_[part].notes_by_program, other.parts_[part].notes_by_program);
+        parts_[part].notes += other.parts_[part].notes;
+        parts_[part].velocity += other.parts_[part].velocity;
+    }
+}
+
 std::vector<Instrument> TrackStatistics::instruments() const {
     std::vector<Instrument> instruments;
     std::vector<std::string> missing;

@@ -51,6 +51,7 @@ public:
     explicit TrackStatistics(Ensemble ensemble);
 
     void count(const Piece& piece);
+    void add(const TrackStatistics& other);
     /// Throws, listing the tracks that the corpus has, if it lacks one of the ensemble's.
     [[nodiscard]] std::vector<Instrument> instruments() const;
 

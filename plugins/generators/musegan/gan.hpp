@@ -9,11 +9,6 @@
 
 namespace rostrum::generators::musegan {
 
-/// The type of rolls and activations. Weights are always fp32.
-inline torch::ScalarType working_type(const Runtime& runtime) {
-    return runtime.mixed_precision() ? torch::kBFloat16 : torch::kFloat;
-}
-
 /// The generator with its critics. Each view has one for all tracks or, when jamming, one for each
 /// track that is written.
 class Gan : public torch::nn::Module {
@@ -24,12 +19,12 @@ public:
     Generator& generator() { return generator_; }
     [[nodiscard]] std::vector<torch::Tensor> critic_parameters() const;
 
-    /// New phrases from random latents, as many as the rolls `real` and of their type. A given
-    /// track is taken from those.
-    Music imitate(const torch::Tensor& real, bool rounds_pitches = false);
-    /// The mean score of some phrases, in a weighted sum over the critics.
-    [[nodiscard]] torch::Tensor score(const Music& phrases) const;
-    /// Sums the losses of the critics. No gradient goes to the phrases.
+    /// New phrases from random latents, as many as `real` has. A given track is taken from those.
+    Music imitate(const Music& real, bool rounds_pitches);
+    /// The gradient of the generator's loss, which is minus the critics' weighted mean scores, for
+    /// each of its parameters.
+    [[nodiscard]] std::vector<torch::Tensor> generator_gradients(const Music& fake) const;
+    /// Sums the losses of the critics.
     [[nodiscard]] CriticLoss critic_loss(const Music& real, const Music& fake) const;
 
 private:
@@ -52,16 +47,17 @@ private:
 class GanTrainer {
 public:
     /// The network must be on its device, and outlive this.
-    explicit GanTrainer(Gan& gan);
+    GanTrainer(Gan& gan, const Recipe& recipe);
 
     /// Some updates of the critics, each on a batch from `draw`, then one of the generator. Returns
     /// the critics' estimate of the Wasserstein distance, or NaN if an update was not finite.
     /// `progress` is the share of the training that is done.
-    double train_step(const std::function<torch::Tensor()>& draw, double progress);
+    double train_step(const std::function<Music()>& draw, double progress);
     std::vector<Optimiser*> optimisers() { return {&generator_, &critics_}; }
 
 private:
     Gan* gan_;
+    int critic_updates_;
     Optimiser generator_;
     Optimiser critics_;
 };

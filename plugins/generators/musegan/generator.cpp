@@ -1,6 +1,7 @@
 #include "musegan/generator.hpp"
 
-#include "kit/training/runtime.hpp"
+#include "kit/layers/layers.hpp"
+#include "musegan/fused.hpp"
 #include "musegan/windows.hpp"
 
 #include <algorithm>
@@ -28,22 +29,29 @@ StageImpl::StageImpl(std::int64_t inputs, const Layer& layer, Way way)
     matrix_ = register_parameter("matrix", torch::randn({rows, columns}) / std::sqrt(rows));
 }
 
-void StageImpl::freeze(torch::ScalarType type) {
-    if (way_ == down || layer_.stride > 0) return;
-    const torch::NoGradGuard no_gradients;
-    const torch::Tensor scale = norm_->weight * (norm_->running_var + norm_->options.eps()).rsqrt();
-    frozen_matrix_ = (matrix_ * scale.repeat(layer_.kernel)).to(type);
-    frozen_bias_ = (norm_->bias - norm_->running_mean * scale).repeat(layer_.kernel).to(type);
+torch::Tensor StageImpl::forward(const torch::Tensor& rows) {
+    if (way_ == down)
+        return normalise_and_rectify(dense(gather_windows(rows, layer_), matrix_.t(), {}), norm_,
+                                     leak);
+    return normalise_and_rectify(scatter_windows(dense(rows, matrix_.t(), {}), layer_), norm_, 0);
 }
 
-torch::Tensor StageImpl::forward(const torch::Tensor& rows) {
-    check_interrupt();
-    if (frozen_matrix_.defined())
-        return scatter_windows(torch::addmm(frozen_bias_, rows, frozen_matrix_).relu_(), layer_);
-    const torch::Tensor matrix = matrix_.to(rows.scalar_type());
-    if (way_ == down)
-        return torch::leaky_relu(norm_(gather_windows(rows, layer_).mm(matrix)), leak);
-    return norm_(scatter_windows(rows.mm(matrix), layer_)).relu_();
+Folded StageImpl::folded() const {
+    torch::Tensor matrix = matrix_;
+    if (layer_.stride > 0) {
+        // Each of the rows that go in reaches its own stretch of the span that comes out.
+        std::vector<torch::Tensor> windows;
+        const std::int64_t room = layer_.span - layer_.kernel;
+        for (std::int64_t first = 0; first <= room; first += layer_.stride) {
+            windows.push_back(torch::constant_pad_nd(
+                matrix_, {first * layer_.channels, (room - first) * layer_.channels}));
+        }
+        matrix = torch::cat(windows);
+    }
+    const std::int64_t positions = matrix.size(1) / layer_.channels;
+    const torch::Tensor scale = norm_->weight * (norm_->running_var + norm_->options.eps()).rsqrt();
+    return {matrix * scale.repeat(positions),
+            (norm_->bias - norm_->running_mean * scale).repeat(positions), way_ == down ? leak : 0};
 }
 
 BarGeneratorImpl::BarGeneratorImpl(const GanConfig& config, const std::vector<Layer>& layers,
@@ -66,8 +74,15 @@ torch::Tensor BarGeneratorImpl::forward(torch::Tensor rows,
     };
     for (std::size_t stage = 0; stage < stages_.size(); ++stage)
         rows = stages_[stage](joined(stage));
-    return torch::addmm(bias_.to(rows.scalar_type()), joined(stages_.size()),
-                        matrix_.to(rows.scalar_type()));
+    return dense(joined(stages_.size()), matrix_.t(), bias_);
+}
+
+std::vector<Folded> BarGeneratorImpl::folded() const {
+    std::vector<Folded> layers;
+    layers.reserve(stages_.size() + 1);
+    for (const Stage& stage : stages_) layers.push_back(stage->folded());
+    layers.push_back({matrix_, bias_});
+    return layers;
 }
 
 GeneratorImpl::GeneratorImpl(const GanConfig& config) : config_(config) {
@@ -93,6 +108,10 @@ GeneratorImpl::GeneratorImpl(const GanConfig& config) : config_(config) {
             register_module("rhythm" + std::to_string(index),
                             BarGenerator(config, config.rhythm_generator,
                                          tracks * config.grid.rhythm_size(), 0.5)));
+        if (!config.has_compass()) continue;
+        compasses_.emplace_back(register_module(
+            "compass" + std::to_string(index),
+            BarGenerator(config, config.compass_generator, tracks * pitch_count, 0.5)));
     }
     if (config.given_track < 0) return;
     std::int64_t channels = config.grid.patch_size();
@@ -102,13 +121,6 @@ GeneratorImpl::GeneratorImpl(const GanConfig& config) : config_(config) {
         encoder_.emplace_back(register_module("encoder" + std::to_string(stage),
                                               Stage(channels, mirrored, StageImpl::down)));
         channels = mirrored.channels;
-    }
-}
-
-void GeneratorImpl::freeze(torch::ScalarType type) {
-    eval();
-    for (const auto& module : modules(/*include_self=*/false)) {
-        if (auto* stage = module->as<StageImpl>()) stage->freeze(type);
     }
 }
 
@@ -134,41 +146,48 @@ Logits GeneratorImpl::logits(const torch::Tensor& latents, const torch::Tensor& 
     const std::vector<torch::Tensor> maps = encode(given);
     std::vector<torch::Tensor> shared;
     if (config_.has_shared_latents()) shared.push_back(unroll(latents, 0));
-    std::vector<torch::Tensor> pitches;
-    std::vector<torch::Tensor> rhythms;
+    std::vector<torch::Tensor> rows;
     for (std::size_t index = 0; index < bars_.size(); ++index) {
         std::vector<torch::Tensor> parts = shared;
         if (config_.has_private_latents())
             parts.push_back(unroll(latents, static_cast<int>(shared.size() + index)));
-        const torch::Tensor rows = torch::cat(parts, 1);
-        pitches.push_back(
-            bars_[index](rows, maps).view({latents.size(0), grid.patches_per_phrase(), -1, 12}));
-        if (!config_.has_rhythm()) continue;
-        rhythms.push_back(
-            rhythms_[index](rows, maps)
-                .view({latents.size(0), grid.times_per_phrase(), -1, grid.rhythm_size()}));
+        rows.push_back(torch::cat(parts, 1));
     }
-    if (!config_.has_rhythm()) return {torch::cat(pitches, 2), {}};
-    const torch::Tensor rhythm = torch::cat(rhythms, 2);
-    return {hold_pitches(torch::cat(pitches, 2), rhythm), rhythm};
+    // [phrases, places, tracks, size]
+    const auto write = [&](std::vector<BarGenerator>& generators, int places, int size) {
+        std::vector<torch::Tensor> tracks;
+        tracks.reserve(generators.size());
+        for (std::size_t index = 0; index < generators.size(); ++index)
+            tracks.push_back(
+                generators[index](rows[index], maps).view({latents.size(0), places, -1, size}));
+        return torch::cat(tracks, 2);
+    };
+    Logits written{.pitches = write(bars_, grid.patches_per_phrase(), 12)};
+    if (config_.has_rhythm()) {
+        written.rhythm = write(rhythms_, grid.times_per_phrase(), grid.rhythm_size());
+        written.pitches = hold_pitches(written.pitches, hold_shares(written.rhythm));
+    }
+    if (config_.has_compass()) {
+        written.compass = write(compasses_, phrase_bars * octaves, 12)
+                              .unflatten(1, {phrase_bars, octaves})
+                              .mean(1);
+    }
+    return written;
 }
 
-Music GeneratorImpl::forward(const torch::Tensor& latents, const torch::Tensor& given,
+Music GeneratorImpl::forward(const torch::Tensor& latents, const Music& given,
                              bool rounds_pitches) {
-    const Logits written = logits(latents, given);
-    torch::Tensor pitches = written.pitches.sigmoid();
-    if (rounds_pitches) pitches = round_through(pitches);
-    Music music = config_.has_rhythm()
-                      ? articulate(pitches, rhythm_from_logits(written.rhythm), config_.grid)
-                      : Music{.rolls = pitches};
+    const Logits written = logits(latents, given.rolls);
+    Music music = config_.has_rhythm() ? perform(written.pitches.sigmoid(), written.rhythm,
+                                                 written.compass, rounds_pitches)
+                                       : Music{.rolls = written.pitches.sigmoid()};
     if (config_.given_track < 0) return music;
-    const Music kept = music_of(given, config_);
-    for (const auto view : {&Music::rolls, &Music::rhythm, &Music::chroma}) {
+    for (const auto view : Music::views) {
         torch::Tensor& tracks = music.*view;
         if (!tracks.defined()) continue;
         const auto sides =
             tracks.split_with_sizes({config_.given_track, tracks.size(2) - config_.given_track}, 2);
-        tracks = torch::cat({sides[0], kept.*view, sides[1]}, 2);
+        tracks = torch::cat({sides[0], given.*view, sides[1]}, 2);
     }
     return music;
 }

@@ -1,8 +1,15 @@
 #pragma once
 
-#include "musegan/rhythm.hpp"
+#include "musegan/music.hpp"
 
 namespace rostrum::generators::musegan {
+
+/// A layer that computes x W + b, and then multiplies what is negative by `slope`.
+struct Folded {
+    torch::Tensor matrix;
+    torch::Tensor bias;
+    double slope = 1;
+};
 
 /// A convolution with batch normalisation. Going up it is transposed, with ReLU; going down it has
 /// leaky ReLU.
@@ -11,22 +18,21 @@ public:
     enum Way : std::uint8_t { up, down };
     StageImpl(std::int64_t inputs, const Layer& layer, Way way);
 
-    /// Maps [positions, inputs] to [positions, channels], in the input's type.
+    /// Maps [positions, inputs] to [positions, channels].
     torch::Tensor forward(const torch::Tensor& rows);
-    /// Folds the normalisation into the weights, for sampling alone.
-    void freeze(torch::ScalarType type);
+    /// The same layer in evaluation mode, as one product on all the rows that its kernels join.
+    [[nodiscard]] Folded folded() const;
 
 private:
     Layer layer_;
     Way way_;
     torch::Tensor matrix_;
     torch::nn::BatchNorm1d norm_;
-    torch::Tensor frozen_matrix_;
-    torch::Tensor frozen_bias_;
 };
 TORCH_MODULE(Stage);
 
-/// Turns each bar's latents into the logits of its pitches or its rhythm, for one track or several.
+/// Turns each bar's latents into the logits of its pitches, rhythm or compass, for one track or
+/// several.
 class BarGeneratorImpl : public torch::nn::Module {
 public:
     /// Each row of the last layer gives `outputs` logits, which start near `first_logit`.
@@ -36,6 +42,8 @@ public:
     /// `maps` is empty, or has the encoder's map for the input of each stage and of the output
     /// layer.
     torch::Tensor forward(torch::Tensor rows, const std::vector<torch::Tensor>& maps);
+    /// The stages, and then the output layer.
+    [[nodiscard]] std::vector<Folded> folded() const;
 
 private:
     std::vector<Stage> stages_;
@@ -44,11 +52,11 @@ private:
 };
 TORCH_MODULE(BarGenerator);
 
-/// The logits of the written tracks, in the forms of rhythm.hpp. Without a rhythm generator,
-/// `rhythm` is undefined and a patch is one step.
+/// The logits of the written tracks, in the forms of music.hpp. What the design lacks is undefined.
 struct Logits {
     torch::Tensor pitches;
     torch::Tensor rhythm;
+    torch::Tensor compass;
 };
 
 /// The temporal generators, the bar generators and, where a track is given, its encoder.
@@ -60,10 +68,13 @@ public:
     /// one.
     Logits logits(const torch::Tensor& latents, const torch::Tensor& given);
     /// Returns the music of all tracks, with cells between 0 and 1.
-    Music forward(const torch::Tensor& latents, const torch::Tensor& given, bool rounds_pitches);
-    void freeze(torch::ScalarType type);
+    Music forward(const torch::Tensor& latents, const Music& given, bool rounds_pitches);
+
+    [[nodiscard]] const GanConfig& config() const { return config_; }
 
 private:
+    friend class PhraseWriter;
+
     /// [bars, 2 * width]: a stream's constant part beside its temporal one.
     torch::Tensor unroll(const torch::Tensor& latents, int stream);
     std::vector<torch::Tensor> encode(const torch::Tensor& given);
@@ -72,6 +83,7 @@ private:
     std::vector<torch::nn::Sequential> temporal_;
     std::vector<BarGenerator> bars_;
     std::vector<BarGenerator> rhythms_;
+    std::vector<BarGenerator> compasses_;
     std::vector<Stage> encoder_;
 };
 TORCH_MODULE(Generator);

@@ -9,6 +9,7 @@ namespace rostrum::generators::musegan {
 struct MuseGan : NeuralParams {
     static constexpr About about{
         .name = "musegan",
+        .version = 2,
         .summary = "Writes multi-track phrases of four bars, or accompanies a track, with a "
                    "Wasserstein GAN.",
         .details = "Dong, Hsiao, Yang and Yang, MuseGAN (2018). A step is some updates of the "
@@ -20,7 +21,6 @@ struct MuseGan : NeuralParams {
     std::string given;
     int min_tracks = 3;
     int transpose = 3;
-    int batch = 0;
 
     static constexpr auto params = std::tuple_cat(
         neural_params,
@@ -38,25 +38,28 @@ struct MuseGan : NeuralParams {
                 .range(1, max_tracks),
             param(&MuseGan::transpose, "transpose",
                   "Training phrases move by up to this many semitones")
-                .range(0, 6),
-            param(&MuseGan::batch, "batch", "Phrases in a batch; 0 for the size's own number")
-                .range(0, 1024)});
+                .range(0, 6)});
 
     struct Sampling {
         std::string mode = "inference";
-        int grid = 5;
-        int bars = phrase_bars;
+        std::optional<int> grid;
+        std::optional<int> bars;
 
         static constexpr std::tuple params{
             param(&Sampling::mode, "mode",
                   "Independent latents, or a grid spanned by three of them")
                 .choices("inference,interpolation"),
             param(&Sampling::grid, "grid",
-                  "The side of an interpolation grid; further pieces start a new one")
+                  "The side of an interpolation grid, 5 if unset; further pieces start a new one")
                 .range(2, 100),
             param(&Sampling::bars, "bars",
-                  "The length of a piece from scratch; every four bars get new temporal latents")
+                  "The length of a piece from scratch, 4 if unset; every four bars get new "
+                  "temporal latents")
                 .range(1, longest_sample_bars)};
+
+        void check() const;
+        [[nodiscard]] bool interpolates() const { return mode == "interpolation"; }
+        [[nodiscard]] std::size_t side() const { return grid.value_or(5); }
     };
 
     static constexpr std::array operations{
@@ -69,8 +72,14 @@ struct MuseGan : NeuralParams {
                   "reference for its samples.",
                   "primers"}};
 
+    static constexpr bool fine_tunes = true;
+
     void check() const;
-    [[nodiscard]] GanConfig config() const;
+    /// The architecture that these parameters ask for.
+    [[nodiscard]] Shape shape() const;
+    /// The architecture of a model that was trained with these parameters.
+    [[nodiscard]] Shape shape_of(const Model& trained) const;
+    [[nodiscard]] Recipe recipe() const;
     [[nodiscard]] Trained train(const TrainJob& job) const;
     void sample(const Sampling& sampling, const SampleJob& job) const;
 };

@@ -1,41 +1,35 @@
 #pragma once
 
 #include "kit/tokens/melody.hpp"
-#include "kit/torch.hpp"
 #include "musegan/bars.hpp"
 
-/// Between notes and the networks' rolls, which are [phrases, patches, tracks, patch size].
+#include <bit>
+#include <bitset>
+
+/// Between notes and piano rolls.
 namespace rostrum::generators::musegan {
 
-/// Silent rolls of bf16 on the CPU.
-torch::Tensor empty_rolls(std::int64_t phrases, const Grid& grid, int tracks);
+/// A bit for each pitch from the lowest.
+using Pitches = std::bitset<pitch_count>;
+/// What sounds at each step of one track.
+using Roll = std::vector<Pitches>;
+/// A roll of four bars for each track.
+using Phrase = std::vector<Roll>;
 
-/// Paints up to four bars into one phrase, with the pitched notes moved by `shift`. Notes out of
-/// range are left out.
-void paint(std::span<const BarNotes> bars, int shift, const Grid& grid,
-           const torch::Tensor& phrase);
+/// Calls `visit` with the number of each set bit, from the lowest.
+template <class Visit> void for_each_pitch(const Pitches& pitches, Visit visit) {
+    for (const int first : {0, 64}) {
+        for (std::uint64_t word = (pitches >> first & Pitches(~0ULL)).to_ullong(); word != 0;
+             word &= word - 1) {
+            visit(first + std::countr_zero(word));
+        }
+    }
+}
 
-/// Reads one track's notes, a phrase after another. Each sounding cell of the drums is a note, and
-/// each run of them otherwise.
-class NoteReader {
-public:
-    NoteReader(const Grid& grid, bool is_drums);
+/// The pitched notes move by `shift`. Notes out of range are left out.
+Phrase paint(const Phrases::Bars& bars, int shift, const Grid& grid, int tracks);
 
-    /// A phrase is [patches, patch size] of bf16 on the CPU, or [patches, 12] for pitches that last
-    /// a patch. `place` counts phrases from the piece's start. A cell sounds if it is positive, and
-    /// so is its step's gate, if there are gates. Returns whether any does.
-    bool read(const torch::Tensor& phrase, std::int64_t place,
-              const torch::Tensor& gate_logits = {});
-    [[nodiscard]] const std::vector<StepNote>& notes() const { return notes_; }
-
-private:
-    void sound(int row);
-
-    Grid grid_;
-    bool is_drums_;
-    int step_ = 0;
-    std::vector<StepNote> notes_;
-    std::vector<int> latest_; ///< For each pitch, the index of its last note, or -1
-};
+/// Each sounding cell of the drums is a note, and each run of them otherwise.
+std::vector<StepNote> read_notes(const Roll& roll, bool is_drums);
 
 } // namespace rostrum::generators::musegan

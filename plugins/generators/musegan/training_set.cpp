@@ -18,33 +18,40 @@ void TrainingSet::report(const Host& host, const std::string& what) const {
                              fewest_tracks));
 }
 
-TrainingSet read_training_set(const Corpus& corpus, const MuseGan& settings) {
+TrainingSet read_training_set(const Corpus& corpus, const MuseGan& settings, const Grid& grid) {
     const Ensemble ensemble(settings.tracks);
-    const Grid grid = settings.config().grid;
     const int fewest_tracks =
         std::min(settings.min_tracks, static_cast<int>(settings.tracks.size()));
-    TrainingSet set{TrackStatistics(ensemble), fewest_tracks};
-    corpus.for_each([&](const Piece& piece) {
-        set.statistics.count(piece);
-        if (skip_if_longer(piece, max_bars, set.usage)) return;
-        Score score = on_roll_grid(piece, grid, set.usage);
-        const Piece quantised = score.view();
+    const auto read = [&](const Piece& piece) {
+        TrainingSet one{TrackStatistics(ensemble), fewest_tracks};
+        one.statistics.count(piece);
+        if (skip_if_longer(piece, max_bars, one.usage)) return one;
+        Score score = on_roll_grid(piece, grid, one.usage);
         std::size_t bars = 0;
-        for (Passage& passage : read_passages(
-                 quantised, grid, [&](const Track& track) { return ensemble.part_of(track); })) {
+        for (const Passage& passage : read_passages(
+                 score.view(), grid, [&](const Track& track) { return ensemble.part_of(track); })) {
             bars = std::max(bars, passage.bars.size());
-            set.phrases.add(std::move(passage), fewest_tracks);
+            one.phrases.add(passage, fewest_tracks);
         }
-        if (set.phrases.size() == set.piece_of.size()) {
-            set.usage.skip(bars < phrase_bars
+        if (one.phrases.size() == 0) {
+            one.usage.skip(bars < phrase_bars
                                ? "without four bars of four beats"
                                : fmt::format("with fewer than {} of the tracks", fewest_tracks));
-            return;
+            return one;
         }
+        one.names.emplace_back(piece.name());
+        one.styles.push_back({.quarters_per_minute = mean_tempo(piece, 0, piece.end())});
+        one.usage.use();
+        return one;
+    };
+    TrainingSet set{TrackStatistics(ensemble), fewest_tracks};
+    corpus.map(read, [&](const TrainingSet& one) {
+        set.statistics.add(one.statistics);
+        set.usage += one.usage;
+        set.phrases.add(one.phrases);
         set.piece_of.resize(set.phrases.size(), set.styles.size());
-        set.names.emplace_back(piece.name());
-        set.styles.push_back({.quarters_per_minute = mean_tempo(piece, 0, piece.end())});
-        set.usage.use();
+        std::ranges::copy(one.names, std::back_inserter(set.names));
+        std::ranges::copy(one.styles, std::back_inserter(set.styles));
     });
     return set;
 }

@@ -21,7 +21,7 @@ struct TrainingSet {
     void report(const Host& host, const std::string& what) const;
 };
 
-TrainingSet read_training_set(const Corpus& corpus, const MuseGan& settings);
+TrainingSet read_training_set(const Corpus& corpus, const MuseGan& settings, const Grid& grid);
 
 /// Whether the piece has more than so many bars; `usage` is then told.
 bool skip_if_longer(const Piece& piece, std::int64_t bars, Usage& usage);

@@ -1,5 +1,5 @@
 if(ROSTRUM_WITH_TORCH)
-    rostrum_add_test(musegan_test networks_test.cpp plugin_test.cpp rhythm_test.cpp)
+    rostrum_add_test(musegan_test music_test.cpp networks_test.cpp plugin_test.cpp)
     set_target_properties(musegan_test PROPERTIES UNITY_BUILD ON)
     target_link_libraries(musegan_test PRIVATE musegan_core generator_rig)
     rostrum_use_torch(musegan_test)

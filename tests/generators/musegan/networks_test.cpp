@@ -1,4 +1,6 @@
-#include "musegan/phrase_sampler.hpp"
+#include "musegan/gan.hpp"
+#include "musegan/latents.hpp"
+#include "musegan/phrase_writer.hpp"
 #include "musegan/windows.hpp"
 
 #include <gtest/gtest.h>
@@ -9,6 +11,17 @@ namespace {
 torch::Tensor random_rolls(const GanConfig& config, std::int64_t phrases, torch::ScalarType type) {
     return torch::rand(
         {phrases, config.grid.patches_per_phrase(), config.tracks, config.grid.patch_size()}, type);
+}
+
+std::vector<Phrase> random_phrases(const Grid& grid, int tracks) {
+    Random random(1);
+    std::vector phrases(2, Phrase(tracks, Roll(grid.steps_per_phrase())));
+    for (Phrase& phrase : phrases) {
+        for (Roll& roll : phrase) {
+            for (Pitches& step : roll) step[random.below(pitch_count)] = random.below(3) > 0;
+        }
+    }
+    return phrases;
 }
 
 torch::Tensor random_latents(const GanConfig& config, std::int64_t phrases) {
@@ -23,7 +36,7 @@ protected:
         config.grid = {.steps_per_bar = 4, .patch_steps = 1};
         critic =
             Critic(std::vector<Layer>{{5, 1}, {6, octaves}, {4, 2, 1, 4}, {3, 6, 3, 12}, {4, 3}},
-                   config.grid.patch_size());
+                   config.grid.patch_size(), false);
         critic->to(torch::kDouble);
         real = random_rolls(config, 2, torch::kDouble).round();
         fake = random_rolls(config, 2, torch::kDouble);
@@ -32,7 +45,7 @@ protected:
     [[nodiscard]] torch::Tensor penalty() const { return critic->loss(real, fake, share).penalty; }
 
     static constexpr double nudge = 1e-7;
-    GanConfig config = small_config(Variant::hybrid, 1);
+    GanConfig config{Shape{.tracks = 1}};
     Critic critic{nullptr};
     torch::Tensor real;
     torch::Tensor fake;
@@ -56,23 +69,28 @@ TEST_F(Penalty, MatchesFiniteDifferencesOfTheScore) {
                 (critic(real) - critic(fake)).mean().item<double>(), 1e-12);
 }
 
-TEST_F(Penalty, HasTheGradientOfFiniteDifferences) {
-    penalty().backward();
+TEST_F(Penalty, AndTheScoreHaveTheGradientsOfFiniteDifferences) {
     const torch::NoGradGuard no_gradients;
-    for (auto& item : critic->named_parameters()) {
-        torch::Tensor& weights = item.value();
-        const torch::Tensor direction = torch::randn_like(weights);
-        weights += nudge * direction;
-        const auto above = penalty().item<double>();
-        weights -= 2 * nudge * direction;
-        const double slope = (above - penalty().item<double>()) / (2 * nudge);
-        weights += nudge * direction;
-        EXPECT_NEAR(weights.grad().defined() ? (weights.grad() * direction).sum().item<double>()
-                                             : 0,
-                    slope, 1e-6)
-            << item.key();
-        EXPECT_EQ(std::abs(slope) > 1e-4, item.key().starts_with("matrix")) << item.key();
+    const auto expect_slope = [](torch::Tensor numbers, const torch::Tensor& gradient,
+                                 const auto& value) {
+        const torch::Tensor direction = torch::randn_like(numbers);
+        numbers += nudge * direction;
+        const torch::Tensor above = value();
+        numbers -= 2 * nudge * direction;
+        const torch::Tensor slope = (above - value()) / (2 * nudge);
+        numbers += nudge * direction;
+        EXPECT_NEAR((gradient * direction).sum().item<double>(), slope.item<double>(), 1e-6);
+    };
+    const std::vector<torch::Tensor> gradients = critic->loss(real, fake, share).gradients;
+    ASSERT_EQ(gradients.size(), critic->parameters().size());
+    EXPECT_GT(gradients[0].norm().item<double>(), 1e-2);
+    for (std::size_t index = 0; index < gradients.size(); ++index) {
+        SCOPED_TRACE(index);
+        expect_slope(critic->parameters()[index], gradients[index], [&] {
+            return penalty_weight * penalty() - critic->loss(real, fake, share).distance;
+        });
     }
+    expect_slope(fake, critic->view_gradient(fake, 3), [&] { return 3 * critic(fake).mean(); });
 }
 
 TEST(Windows, AreConvolutionsAndTheirTransposes) {
@@ -90,25 +108,27 @@ TEST(Windows, AreConvolutionsAndTheirTransposes) {
 }
 
 TEST(Networks, PaperSizeHasThePublishedShapeAndTakesAStep) {
-    GanConfig config = paper_config(Variant::hybrid, 5);
-    config.critic_updates = 1;
+    MuseGan paper;
+    paper.size = "paper";
+    const GanConfig config(paper.shape());
     Gan gan(config);
-    const torch::Tensor real = random_rolls(config, 2, torch::kFloat).round();
-    EXPECT_EQ(gan.imitate(real).rolls.sizes(), real.sizes());
-    EXPECT_EQ(real[0].numel(), 4 * 96 * 84 * 5);
+    const Music real = music_of(random_phrases(config.grid, 5), config.grid);
+    EXPECT_EQ(gan.imitate(real, false).rolls.sizes(), real.rolls.sizes());
+    EXPECT_EQ(real.rolls[0].numel(), 4 * 96 * 84 * 5);
     const auto weights = gan.named_parameters();
     const torch::Tensor generator = weights["generator.bar4.stage0.matrix"].clone();
     const torch::Tensor critic = weights["critic0.matrix6"].clone();
     EXPECT_EQ(generator.sizes(), (std::vector<std::int64_t>{128, 1024}));
     EXPECT_EQ(critic.sizes(), (std::vector<std::int64_t>{512, 2 * 5 * 512}));
-    EXPECT_TRUE(std::isfinite(GanTrainer(gan).train_step([&] { return real.alias(); }, 0.5)));
+    EXPECT_TRUE(std::isfinite(
+        GanTrainer(gan, {.critic_updates = 1}).train_step([&] { return Music(real); }, 0.5)));
     EXPECT_FALSE(generator.equal(weights["generator.bar4.stage0.matrix"]));
     EXPECT_FALSE(critic.equal(weights["critic0.matrix6"]));
 }
 
 TEST(Networks, SharedLatentsReachEveryTrackAndPrivateOnesTheirOwn) {
-    const auto reach = [](Variant variant) {
-        const GanConfig config = small_config(variant, 2);
+    const auto reach = [](const char* model) {
+        const GanConfig config({.model = model, .tracks = 2});
         Generator generator(config);
         generator->eval();
         const torch::Tensor latents = random_latents(config, 1);
@@ -124,53 +144,80 @@ TEST(Networks, SharedLatentsReachEveryTrackAndPrivateOnesTheirOwn) {
         }
         return tracks;
     };
-    EXPECT_EQ(reach(Variant::jamming), "x- x- -x -x ");
-    EXPECT_EQ(reach(Variant::composer), "xx xx ");
-    EXPECT_EQ(reach(Variant::hybrid), "xx xx x- x- -x -x ");
+    EXPECT_EQ(reach("jamming"), "x- x- -x -x ");
+    EXPECT_EQ(reach("composer"), "xx xx ");
+    EXPECT_EQ(reach("hybrid"), "xx xx x- x- -x -x ");
 }
 
 TEST(Networks, EveryVariantCopiesTheGivenTrackAndTrainsAllItsWeights) {
-    for (const Variant variant : {Variant::jamming, Variant::composer, Variant::hybrid}) {
-        GanConfig config = small_config(variant, 3);
-        config.given_track = 1;
+    for (const std::string model : {"jamming", "composer", "hybrid"}) {
+        torch::manual_seed(1);
+        const GanConfig config({.model = model, .tracks = 3, .given_track = 1});
         Gan gan(config);
-        const torch::Tensor real = random_rolls(config, 2, torch::kFloat).round();
-        const Music fake = gan.imitate(real, /*rounds_pitches=*/true);
-        for (const View view : {View::rolls, View::rhythm, View::chroma})
-            EXPECT_TRUE(
-                fake.in(view).select(2, 1).equal(music_of(real, config).in(view).select(2, 1)));
-        gan.score(fake).backward();
-        for (const auto& item : gan.named_parameters())
-            EXPECT_GT(item->grad().abs().sum().item<double>(), 0) << item.key();
-        EXPECT_EQ(gan.named_parameters().contains("critic3.matrix0"), variant == Variant::jamming);
+        const Music real = music_of(random_phrases(config.grid, 3), config.grid);
+        const Music fake = gan.imitate(real, /*rounds_pitches=*/false);
+        for (const auto view : Music::views)
+            EXPECT_TRUE((fake.*view).select(2, 1).equal((real.*view).select(2, 1)));
+        const std::vector<torch::Tensor> gradients = gan.generator_gradients(fake);
+        for (std::size_t index = 0; const auto& item : gan.generator()->named_parameters())
+            EXPECT_GT(gradients.at(index++).abs().sum().item<double>(), 0) << item.key();
+        EXPECT_EQ(gan.critic_loss(real, fake).gradients.size(), gan.critic_parameters().size());
+        EXPECT_EQ(gan.named_parameters().contains("critic4.matrix0"), model == "jamming");
     }
 }
 
-TEST(Networks, FreezingChangesNoOutput) {
-    const GanConfig config = small_config(Variant::hybrid, 2);
-    Generator generator(config);
-    const torch::NoGradGuard no_gradients;
-    for (torch::Tensor& weights : generator->parameters())
-        weights += 0.1 * torch::randn_like(weights);
-    const torch::Tensor latents = random_latents(config, 4);
-    generator->logits(latents, {}); // moves the running statistics
-    generator->eval();
-    const Logits before = generator->logits(latents, {});
-    generator->freeze(torch::kFloat);
-    const Logits after = generator->logits(latents, {});
-    EXPECT_TRUE(after.pitches.allclose(before.pitches, 1e-3, 1e-3));
-    EXPECT_TRUE(after.rhythm.allclose(before.rhythm, 1e-3, 1e-3));
+TEST(PhraseWriter, WritesTheRollsThatTheCriticsSee) {
+    for (const Shape& shape :
+         std::vector<Shape>{{.tracks = 2},
+                            {.model = "composer", .tracks = 3, .given_track = 1},
+                            {.model = "jamming", .tracks = 2, .has_compass = false, .width = 50},
+                            {.tracks = 3,
+                             .given_track = 0,
+                             .published = true,
+                             .has_compass = false,
+                             .width = 64}}) {
+        torch::manual_seed(1);
+        const GanConfig config(shape);
+        Generator generator(config);
+        const torch::NoGradGuard no_gradients;
+        for (auto& item : generator->named_parameters()) {
+            if (item.key().ends_with("bias")) item->normal_(0, 0.1);
+        }
+        const auto given =
+            shape.given_track < 0 ? std::vector<Phrase>() : random_phrases(config.grid, 1);
+        const Music heard = given.empty() ? Music() : music_of(given, config.grid);
+        const torch::Tensor latents = random_latents(config, 2);
+        for (int pass = 0; pass < 20; ++pass)
+            generator->logits(latents, heard.rolls); // moves the statistics
+        generator->eval();
+        const torch::Tensor seen = generator(latents, heard, true).rolls.round();
+        if (!given.empty()) seen.select(2, shape.given_track).zero_();
+        const std::span<const float> numbers(latents.data_ptr<float>(), latents.numel());
+        const torch::Tensor written =
+            music_of(PhraseWriter(*generator).write(numbers, given), config.grid).rolls;
+        EXPECT_GT(seen.sum().item<double>(), 1000) << shape.model;
+        EXPECT_LT((written - seen).abs().sum().item<double>(), 0.02 * seen.sum().item<double>())
+            << shape.model;
+    }
 }
 
 TEST(Latents, AreTruncatedAndInterpolateOnAGrid) {
-    const GanConfig config = small_config(Variant::hybrid, 5);
-    const torch::Tensor drawn = latents_of(config, {}, 1, 0, 30);
+    const GanConfig config({.tracks = 5});
+    const auto latents_of = [&](const MuseGan::Sampling& sampling, std::size_t index, int phrases) {
+        std::vector<float> latents;
+        add_latents(config, sampling, 1, index, phrases, latents);
+        return torch::tensor(latents).view({phrases, config.latent_streams(), 2, -1});
+    };
+    const torch::Tensor drawn = latents_of({}, 0, 30);
+    EXPECT_NEAR(drawn.flatten()[0].item<double>(),
+                truncated_normal(torch::tensor(Random(mix_seed(1, 0)).uniform())).item<double>(),
+                1e-5);
     EXPECT_LE(drawn.abs().max().item<double>(), 2.0001);
     EXPECT_NEAR(drawn.select(2, 1).std().item<double>(), 0.88, 0.03);
     EXPECT_TRUE(drawn[7].select(1, 0).equal(drawn[0].select(1, 0)));
 
     const auto at = [&](std::size_t index) {
-        return latents_of(config, {.mode = "interpolation", .grid = 3}, 1, index, 1);
+        return latents_of({.mode = "interpolation", .grid = 3}, index, 1);
     };
     EXPECT_TRUE(at(1).allclose((at(0) + at(2)) / 2, 1e-5, 1e-5));
     EXPECT_TRUE(at(8).allclose(at(2) + at(6) - at(0), 1e-5, 1e-5));

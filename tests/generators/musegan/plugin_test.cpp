@@ -89,9 +89,44 @@ TEST(MuseGan, KeepsTheGivenTrackAsItCame) {
     EXPECT_EQ(result.tracks[0].program, 42);
     EXPECT_EQ(result.tracks[1].program, 17);
     EXPECT_EQ(result.notes[0].velocity, 55);
+    for (const Note& note : result.notes) {
+        EXPECT_TRUE(note.track == 0 || (note.pitch >= 60 && note.pitch <= 67)) << note.pitch;
+    }
     std::erase_if(result.notes, [](const Note& note) { return note.track != 0; });
     EXPECT_EQ(notes_of(result), notes_of(primer));
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "needs primers", message_of([&] { rig.sample(1); }));
+}
+
+TEST(MuseGan, TrainsEitherDesignAtAnyWidthAndSaysWhich) {
+    const auto parameters = [](const char* design, int width) {
+        Value params = trio(1);
+        params["design"] = design;
+        params["width"] = width;
+        GeneratorRig rig("musegan", params);
+        const Value figures = rig.train({band(4)});
+        EXPECT_EQ(figures["design"].text(), design);
+        EXPECT_FALSE(rig.sample(1).at(0).notes.empty());
+        rig.model.state["architecture"]["width"] = 2 * width;
+        EXPECT_PRED_FORMAT2(testing::IsSubstring, "another network",
+                            message_of([&] { rig.sample(1); }));
+        return figures["parameters"].integer();
+    };
+    EXPECT_LT(parameters("own", 32), parameters("own", 64));
+    EXPECT_NE(parameters("own", 32), parameters("published", 32));
+}
+
+TEST(MuseGan, RefusesWhatWouldHaveNoEffect) {
+    Value deep = trio(1);
+    deep["layers"] = 2;
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "layers has no meaning",
+                        message_of([&] { GeneratorRig("musegan", deep).train({band(4)}); }));
+    GeneratorRig rig("musegan", trio(1));
+    rig.train({band(4)});
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "grid has no effect",
+                        message_of([&] { rig.sample(1, Value::object({{"grid", 3}})); }));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "bars has no effect", message_of([&] {
+                            rig.sample(1, Value::object({{"bars", 8}}), "phrases", {band(4)});
+                        }));
 }
 
 TEST(MuseGan, ListsTheTracksThatACorpusHas) {
