@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Rostrum VERSION 0.1.0 LANGUAGES C CXX)
+project(Rostrum VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ROSTRUM_WITH_TORCH "Build the neural generators" ON)
 option(ROSTRUM_WITH_TESTS "Build the tests and benchmarks" ON)
