@@ -80,12 +80,13 @@ TEST_F(Experiment, VaeTemperatureScoresFiveTemperatures) {
 }
 
 TEST_F(Experiment, DeepComposerGivesEachSongsDiversityAndAuditsCopying) {
-    const Words networks{"deep_composer", "dshl", "basic_rnn"};
+    const Words networks{"deep_composer", "dshl", "rnn"};
     ASSERT_NO_FATAL_FAILURE(
-        run("deep-composer", networks, {"songs.count=6", "deep_composer_aabb.count=6"}));
+        run("deep-composer", networks,
+            {"songs.count=6", "basic_rnn.count=6", "deep_composer_form.count=6"}));
     const Value structure = results();
     EXPECT_EQ(scored(structure),
-              (Names{"deep_composer", "deep_composer_aabb", "dshl", "basic_rnn"}));
+              (Names{"deep_composer", "deep_composer_form", "dshl", "basic_rnn"}));
     for (const Value& comparison : structure["comparisons"].items())
         EXPECT_TRUE(comparison["copying"]["copied_share"].is_number());
     const Value diversity = results("diversity");

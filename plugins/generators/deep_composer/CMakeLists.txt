@@ -4,7 +4,7 @@ endif()
 
 # Segments, retrieval and composing: all that needs no LibTorch.
 add_library(composer_core STATIC
-    code_index.cpp codes.cpp composer.cpp database.cpp features.cpp song_writer.cpp
+    code_index.cpp codes.cpp composer.cpp database.cpp features.cpp plan.cpp song_writer.cpp
     stored_tunes.cpp tune.cpp)
 set_target_properties(composer_core PROPERTIES UNITY_BUILD ON)
 target_link_libraries(composer_core PUBLIC rostrum_sequences)

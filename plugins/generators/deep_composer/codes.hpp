@@ -7,6 +7,10 @@
 
 namespace rostrum::generators::composer {
 
+/// Training reads the share of digits that two codes have in common, times this, as the logit that
+/// one segment follows the other.
+inline constexpr double logit_of_full_match = 20;
+
 /// What one network gives to each segment of a database.
 struct SectionCodes {
     std::vector<Code> forward;
@@ -16,6 +20,7 @@ struct SectionCodes {
 /// Four sets of codes, or one that serves every section.
 struct Codes {
     std::vector<SectionCodes> networks;
+    int digits = max_digits;
 
     [[nodiscard]] bool has_sections() const { return networks.size() > 1; }
     [[nodiscard]] const SectionCodes& of(Section section) const {

@@ -4,20 +4,28 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 
 namespace rostrum::generators::composer {
 
 struct SongOptions {
-    int segments = 32;
-    int choices = 3;
+    std::optional<int> segments;
+    std::optional<int> choices;
+    std::optional<int> top_k;
+    std::optional<double> top_p;
     int context = 1;
     int spacing = 8;
-    std::string form;
+    std::optional<std::string> form; ///< "corpus", letters, or else none
     bool end_on_tonic = true;
 
-    /// Throws if the form is not made of letters, or has too many for the length.
+    static constexpr int usual_segments = 32;
+
+    /// Throws if the form is misspelt or too long for the song, or the ways to draw conflict.
     void check() const;
+    [[nodiscard]] bool has_letters() const {
+        return form && !form->empty() && form != "corpus" && form != "none";
+    }
 };
 
 struct Song {

@@ -1,20 +1,42 @@
 #include "deep_composer/database.hpp"
 
+#include <rostrum/random.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <unordered_map>
 
 namespace rostrum::generators::composer {
 namespace {
 
-Segment contour_of(const Segment& segment) {
-    Segment contour{segment.kind, {}, {}};
+std::uint64_t digest(std::uint64_t sum, std::initializer_list<int> numbers) {
+    for (const int number : numbers) sum = mix_seed(sum, static_cast<std::uint64_t>(number));
+    return sum;
+}
+
+/// The same for segments whose notes start alike.
+std::uint64_t contour_digest(const Segment& segment) {
+    const Kind& kind = segment.kind;
+    std::uint64_t sum = digest(0, {kind.numerator, kind.denominator, kind.is_minor ? 1 : 0});
     for (const Span& note : segment.melody) {
-        if (note.start >= 0) contour.melody.push_back({note.start, 0, note.value});
+        if (note.start >= 0) sum = digest(sum, {note.start, note.value});
     }
-    return contour;
+    return sum;
+}
+
+std::uint64_t segment_digest(const Segment& segment, std::uint64_t contour) {
+    std::uint64_t sum = mix_seed(contour, segment.melody.size());
+    for (const auto* spans : {&segment.melody, &segment.chords}) {
+        for (const auto& [start, end, value] : *spans) sum = digest(sum, {start, end, value});
+    }
+    return sum;
+}
+
+template <class Items> void keep_distinct(Items& items) {
+    std::ranges::sort(items);
+    items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
 bool is_upbeat(const Segment& segment) {
@@ -70,9 +92,10 @@ Windows cut(const Strain& strain, bool is_minor) {
     return windows;
 }
 
+/// Segments are known by their digests, so that none is held twice.
 struct Database::Numbering {
-    std::map<Segment, SegmentId> segments;
-    std::map<Segment, std::uint32_t> contours;
+    std::unordered_map<std::uint64_t, SegmentId> segments;
+    std::unordered_map<std::uint64_t, std::uint32_t> contours;
 };
 
 Database::Database(std::vector<Tune> tunes, const Structure& structure,
@@ -83,21 +106,45 @@ Database::Database(std::vector<Tune> tunes, const Structure& structure,
         poll();
         add_tune(tune, structure, numbering);
     }
-    std::ranges::sort(pairs_);
-    pairs_.erase(std::ranges::unique(pairs_).begin(), pairs_.end());
+    keep_distinct(pairs_);
+    keep_distinct(joins_);
+}
+
+Segment Database::segment(SegmentId id) const {
+    const Entry& entry = entries_[id];
+    const auto unpack = [&](std::size_t first, std::size_t count) {
+        std::vector<Span> spans;
+        spans.reserve(count);
+        for (const auto& [start, end, value] : std::span(spans_).subspan(first, count))
+            spans.push_back({start, end, value});
+        return spans;
+    };
+    return {entry.kind, unpack(entry.first_span, entry.notes),
+            unpack(entry.first_span + entry.notes, entry.chords)};
 }
 
 bool Database::is_quotation(SegmentId first, SegmentId second) const {
-    return joins_.contains({entries_[first].contour, entries_[second].contour});
+    return std::ranges::binary_search(joins_,
+                                      std::pair(entries_[first].contour, entries_[second].contour));
 }
 
-SegmentId Database::add_segment(Segment segment, std::uint32_t tune, Numbering& numbering) {
-    const auto [known, is_new] =
-        numbering.segments.try_emplace(segment, static_cast<SegmentId>(entries_.size()));
-    if (is_new) {
-        const auto contour =
-            numbering.contours.try_emplace(contour_of(segment), known->second).first->second;
-        entries_.push_back({.segment = std::move(segment), .source = tune, .contour = contour});
+SegmentId Database::add_segment(const Segment& segment, std::uint32_t tune, Numbering& numbering) {
+    const std::uint64_t contour = contour_digest(segment);
+    const auto [known, is_new] = numbering.segments.try_emplace(
+        segment_digest(segment, contour), static_cast<SegmentId>(entries_.size()));
+    if (!is_new) return known->second;
+    entries_.push_back(
+        {.kind = segment.kind,
+         .first_span = spans_.size(),
+         .notes = static_cast<std::uint16_t>(segment.melody.size()),
+         .chords = static_cast<std::uint16_t>(segment.chords.size()),
+         .source = tune,
+         .contour = numbering.contours.try_emplace(contour, known->second).first->second});
+    for (const auto* spans : {&segment.melody, &segment.chords}) {
+        for (const auto& [start, end, value] : *spans) {
+            spans_.push_back({static_cast<std::int16_t>(start), static_cast<std::int16_t>(end),
+                              static_cast<std::int16_t>(value)});
+        }
     }
     return known->second;
 }
@@ -111,7 +158,7 @@ void Database::add_tune(std::uint32_t tune, const Structure& structure, Numberin
     }
     bool has_opened = false;
     int passed = 0;
-    for (Windows& windows : strains) {
+    for (const Windows& windows : strains) {
         const int count = static_cast<int>(windows.segments.size());
         passed += segment_count(windows);
         std::vector<SegmentId> ids;
@@ -121,7 +168,8 @@ void Database::add_tune(std::uint32_t tune, const Structure& structure, Numberin
             const int from_last = count - 1 - window;
             const int position =
                 std::max(0, passed - 1 - (from_last + windows.stride - 1) / windows.stride);
-            const SegmentId id = add_segment(std::move(windows.segments[window]), tune, numbering);
+            const Segment& segment = windows.segments[window];
+            const SegmentId id = add_segment(segment, tune, numbering);
             ids.push_back(id);
             groups.push_back(structure.groups(position, segments));
             Entry& entry = entries_[id];
@@ -129,13 +177,13 @@ void Database::add_tune(std::uint32_t tune, const Structure& structure, Numberin
             if (const int before = window - windows.stride; before >= 0) {
                 pairs_.push_back({ids[before], id, structure.section(position, segments),
                                   groups[before] & groups.back()});
-                joins_.emplace(entries_[ids[before]].contour, entry.contour);
+                joins_.emplace_back(entries_[ids[before]].contour, entry.contour);
             }
             const bool is_last = position == segments - 1;
-            const bool is_silent =
-                has_opened ? entry.segment.melody.empty() : is_upbeat(entry.segment);
+            const bool is_silent = has_opened ? segment.melody.empty() : is_upbeat(segment);
             if (from_last % windows.stride != 0 || (is_silent && !is_last)) continue;
-            if (!std::exchange(has_opened, true)) openings_.push_back({id, tune});
+            if (!std::exchange(has_opened, true)) courses_.push_back({tune, {}});
+            courses_.back().segments.push_back(id);
             entry.playable |= groups.back();
             entry.closes = entry.closes || is_last;
         }

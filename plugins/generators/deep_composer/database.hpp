@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
-#include <set>
+#include <span>
 #include <vector>
 
 namespace rostrum::generators::composer {
@@ -51,9 +51,19 @@ struct Segment {
 
 using SegmentId = std::uint32_t;
 
+/// A span within a segment, as the database keeps it.
+struct PackedSpan {
+    std::int16_t start = 0;
+    std::int16_t end = 0;
+    std::int16_t value = 0;
+};
+
 /// A distinct segment, and what it does in the tunes that hold it.
 struct Entry {
-    Segment segment;
+    Kind kind;
+    std::size_t first_span = 0; ///< Its notes, and then its chords, start here in the database's
+    std::uint16_t notes = 0;
+    std::uint16_t chords = 0;
     std::uint32_t source = 0;  ///< The first tune that holds it
     std::uint32_t contour = 0; ///< Shared by segments whose notes start alike, whatever the chords
     unsigned groups = 0;
@@ -71,9 +81,10 @@ struct Pair {
     auto operator<=>(const Pair&) const = default;
 };
 
-struct Opening {
-    SegmentId segment = 0;
+/// A tune as the segments that lie end to end in it, from the first after any upbeat.
+struct Course {
     std::uint32_t tune = 0;
+    std::vector<SegmentId> segments;
 };
 
 /// The distinct segments of some tunes, numbered in order of appearance, so that more tunes move
@@ -89,21 +100,25 @@ public:
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     /// No pair is listed twice.
     [[nodiscard]] const std::vector<Pair>& pairs() const { return pairs_; }
-    /// Each tune's first segment after any upbeat.
-    [[nodiscard]] const std::vector<Opening>& openings() const { return openings_; }
+    [[nodiscard]] const std::vector<Course>& courses() const { return courses_; }
+    [[nodiscard]] Segment segment(SegmentId id) const;
+    [[nodiscard]] std::span<const PackedSpan> melody(SegmentId id) const {
+        return std::span(spans_).subspan(entries_[id].first_span, entries_[id].notes);
+    }
     /// Whether some tune plays these two melodies one after the other.
     [[nodiscard]] bool is_quotation(SegmentId first, SegmentId second) const;
 
 private:
     struct Numbering;
     void add_tune(std::uint32_t tune, const Structure& structure, Numbering& numbering);
-    SegmentId add_segment(Segment segment, std::uint32_t tune, Numbering& numbering);
+    SegmentId add_segment(const Segment& segment, std::uint32_t tune, Numbering& numbering);
 
     std::vector<Tune> tunes_;
     std::vector<Entry> entries_;
     std::vector<Pair> pairs_;
-    std::vector<Opening> openings_;
-    std::set<std::pair<std::uint32_t, std::uint32_t>> joins_;
+    std::vector<PackedSpan> spans_;
+    std::vector<Course> courses_;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> joins_; ///< Of contours, sorted
 };
 
 /// The first phase of segmentation: a strain's windows, of which the last ends with its last bar.

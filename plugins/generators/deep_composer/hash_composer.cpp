@@ -4,21 +4,27 @@
 #include "deep_composer/store.hpp"
 #include "deep_composer/trainer.hpp"
 #include "kit/training/runtime.hpp"
+#include "kit/weights/architecture.hpp"
 #include "kit/weights/weights.hpp"
+#include "migration/deep_composer.hpp"
 
 #include <fmt/format.h>
 
 namespace rostrum::generators::composer {
 namespace {
 
-constexpr int fewest_beats_read = 2;
-constexpr int most_beats_read = 8;
-
 std::vector<Tune> read_tunes(const Corpus& corpus, const Selection& selection, Usage& usage) {
     std::vector<Tune> tunes;
-    corpus.for_each([&](const Piece& piece) {
-        if (auto tune = read_tune(piece, selection, usage)) tunes.push_back(std::move(*tune));
-    });
+    corpus.map(
+        [&](const Piece& piece) {
+            std::pair<std::optional<Tune>, Usage> read;
+            read.first = read_tune(piece, selection, read.second);
+            return read;
+        },
+        [&](std::pair<std::optional<Tune>, Usage> read) {
+            if (read.first) tunes.push_back(std::move(*read.first));
+            usage += read.second;
+        });
     return tunes;
 }
 
@@ -26,19 +32,9 @@ std::vector<Tune> read_tunes(const Corpus& corpus, const Selection& selection, U
 /// read the nearer part.
 int steps_to_read(const Database& database) {
     int pulses = 0;
-    for (const Entry& entry : database.entries())
-        pulses = std::max(pulses, entry.segment.kind.pulses());
+    for (const Entry& entry : database.entries()) pulses = std::max(pulses, entry.kind.pulses());
     return 4 * std::clamp((pulses + pulses_per_quarter - 1) / pulses_per_quarter, fewest_beats_read,
                           most_beats_read);
-}
-
-NetworkShape shape_of(const HashComposer& settings, int steps) {
-    NetworkShape shape{.networks = settings.networks, .steps = steps, .digits = settings.digits};
-    if (settings.paper()) {
-        shape.steps_per_read = 1;
-        shape.hidden = 256;
-    }
-    return shape;
 }
 
 Value count_segments(const Database& database, bool has_sections) {
@@ -63,7 +59,7 @@ Trained index_database(const TrainJob& job, HashNetworks& networks, const Databa
     const int count = networks.shape().networks;
     Trained trained{save_database(database, networks.encode(database, count), job.model_folder()),
                     count_segments(database, count > 1)};
-    trained.state["steps"] = networks.shape().steps;
+    trained.state["architecture"] = store_architecture(networks.shape());
     usage.record(trained.figures);
     return trained;
 }
@@ -87,6 +83,26 @@ std::vector<Database> held_out_batches(std::vector<Tune> tunes, const Structure&
 void HashComposer::check() const {
     Selection::check();
     Structure::check();
+    shape(4 * most_beats_read).check();
+    if (batch == 1)
+        throw UsageError("batch must be at least 2, since a batch's other pairs are the negatives");
+}
+
+NetworkShape HashComposer::shape(int sixteenths) const {
+    return {.networks = networks,
+            .steps = sixteenths,
+            .steps_per_read = published() ? 1 : 4,
+            .hidden = width.value_or(paper() ? 256 : 128),
+            .layers = layers.value_or(1),
+            .digits = digits,
+            .draws_forms = !published() && networks > 1};
+}
+
+NetworkShape HashComposer::shape_of(const Model& trained) const {
+    const Value state = migrated_state(trained, [&](Value& old) { complete_0_1_0(old, *this); });
+    const auto stored = load_architecture<NetworkShape>(state);
+    StateField(state)["architecture"]["networks"].expect(networks);
+    return stored;
 }
 
 Trained HashComposer::train(const TrainJob& job) const {
@@ -106,9 +122,9 @@ Trained HashComposer::train(const TrainJob& job) const {
     if (held_out.empty())
         job.host().warn("no held-out tune is usable, so successor_auc is undefined");
 
-    HashNetworks hashing(shape_of(*this, steps_to_read(database)));
+    HashNetworks hashing(job.has_base() ? shape_of(job.base()) : shape(steps_to_read(database)));
     hashing.to(runtime.device());
-    const Value progress = train_networks(job, *this, *this, database, held_out, hashing);
+    const Value progress = train_networks(job, *this, database, held_out, hashing);
     Trained trained = index_database(job, hashing, database, usage);
     trained.figures["successor_auc"] = nullptr;
     merge(trained.figures, progress);
@@ -120,30 +136,33 @@ Trained HashComposer::extend(const TrainJob& job) const {
     Usage usage;
     const Database added(read_tunes(job.corpus(), *this, usage), *this, check_interrupt);
     usage.report(job.host(), "new pieces", describe());
-    const Value state = job.base().state();
-    std::vector<Tune> tunes = load_database(state, job.base().folder(), networks).tunes;
+    std::vector<Tune> tunes =
+        load_database(job.base().state(), job.base().folder(), networks).tunes;
     tunes.insert(tunes.end(), added.tunes().begin(), added.tunes().end());
 
-    HashNetworks hashing(shape_of(
-        *this, StateField(state)["steps"].integer(4 * fewest_beats_read, 4 * most_beats_read)));
+    HashNetworks hashing(shape_of(job.base()));
     load_weights(hashing, job.base().folder());
     save_weights(hashing, job.model_folder());
     hashing.to(runtime.device());
     Trained trained =
         index_database(job, hashing, Database(std::move(tunes), *this, check_interrupt), usage);
     // The networks have not learnt from the new tunes, so those serve as held-out ones.
+    trained.figures["design"] = published() ? "published" : "own";
     trained.figures["successor_auc"] = successor_auc(added, hashing.encode(added, networks));
     return trained;
 }
 
-void HashComposer::sample(const SongOptions& options, const SampleJob& job) const {
+void HashComposer::sample(SongOptions options, const SampleJob& job) const {
+    const NetworkShape trained = shape_of(job.model());
+    if (!options.form) options.form = trained.draws_forms ? "corpus" : "none";
     Stored stored = load_database(job.model().state(), job.model().folder(), networks);
     const Database database(std::move(stored.tunes), *this,
                             [&] { job.host().throw_if_cancelled(); });
-    if (database.openings().empty() ||
+    if (database.courses().empty() ||
         stored.codes.of(beginning).forward.size() != database.entries().size()) {
         throw Error("the model is damaged: its codes do not belong to its tunes");
     }
+    stored.codes.digits = trained.digits;
     const Composer composer(database, stored.codes, *this);
     job.host().parallel_for(job.count(), [&](std::size_t index) {
         job.host().throw_if_cancelled();

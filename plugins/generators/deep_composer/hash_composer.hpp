@@ -1,6 +1,7 @@
 #pragma once
 
 #include "deep_composer/composer.hpp"
+#include "deep_composer/shape.hpp"
 #include "kit/params.hpp"
 
 namespace rostrum::generators::composer {
@@ -40,26 +41,43 @@ struct HashComposer : NeuralParams, Selection, Learning, Structure {
     struct Sampling : SongOptions {
         static constexpr std::tuple params{
             param(&SongOptions::segments, "segments",
-                  "The length of a song, in segments of four beats or one bar")
+                  "The length of a song, in segments of four beats or one bar; if unset, that of a "
+                  "form from the corpus, or else 32")
                 .range(2, 10'000),
             param(&SongOptions::choices, "choices",
-                  "The next segment is drawn from this many of the nearest; 1 takes the nearest")
+                  "The next segment is drawn evenly from this many of the nearest; 3 if unset")
                 .range(1, 64),
+            param(
+                &SongOptions::top_k, "top_k",
+                "Draw by the networks' odds instead, among so many of the nearest; 0 for no limit")
+                .range(0, 100'000),
+            param(&SongOptions::top_p, "top_p",
+                  "Draw by those odds, among the fewest nearest that hold this share of them")
+                .range(0, 1),
             param(&SongOptions::context, "context",
                   "Previous segments whose distance counts, each at half the weight of the next")
                 .range(1, 16),
             param(&SongOptions::spacing, "spacing",
                   "Segments that must pass before a melody can be retrieved again")
                 .range(0, 256),
-            param(&SongOptions::form, "form",
-                  "Parts of equal length, such as AABA: a letter that returns brings its theme "
-                  "back")};
+            param(
+                &SongOptions::form, "form",
+                "corpus for the form of a training tune, none for the paper's plain algorithm, or "
+                "parts of equal length such as AABA or AA'BB'; if unset, corpus for "
+                "deep_composer's own "
+                "design, and otherwise none")};
     };
 
+    static constexpr bool fine_tunes = true;
+
     void check() const;
+    /// The architecture that these parameters ask for, to read segments of so many sixteenths.
+    [[nodiscard]] NetworkShape shape(int sixteenths) const;
+    /// The architecture of a model that was trained with these parameters.
+    [[nodiscard]] NetworkShape shape_of(const Model& trained) const;
     [[nodiscard]] Trained train(const TrainJob& job) const;
     [[nodiscard]] Trained extend(const TrainJob& job) const;
-    void sample(const SongOptions& options, const SampleJob& job) const;
+    void sample(SongOptions options, const SampleJob& job) const;
 };
 
 struct DeepComposer : HashComposer {
@@ -67,6 +85,7 @@ struct DeepComposer : HashComposer {
 
     static constexpr About about{
         .name = "deep_composer",
+        .version = 2,
         .summary = "Composes whole songs, melody and chords, by retrieving segments with learned "
                    "hash codes.",
         .details = "Royal, Hua and Zhang, Deep Composer (2020). The beginning, middle, end and "
@@ -99,6 +118,7 @@ struct Dshl : HashComposer {
 
     static constexpr About about{
         .name = "dshl",
+        .version = 2,
         .summary =
             "Deep Composer's baseline: joins segments by one pair of hash codes, with no sections.",
         .details = "Joslyn, Zhuang and Hua, Deep Segment Hash Learning (2018), as Deep Composer "

@@ -1,5 +1,6 @@
 #include "deep_composer/hash_loss.hpp"
 
+#include "deep_composer/codes.hpp"
 #include "deep_composer/features.hpp"
 #include "kit/layers/layers.hpp"
 
@@ -28,7 +29,6 @@ torch::Tensor composable_pairs(const torch::Tensor& firsts, const torch::Tensor&
 
 torch::Tensor softmax_hash_loss(const torch::Tensor& first_scores,
                                 const torch::Tensor& second_scores, const torch::Tensor& positive) {
-    constexpr double logit_of_full_match = 20;
     const torch::Tensor matches = dense(soft_codes(first_scores), soft_codes(second_scores), {});
     const torch::Tensor logits =
         matches * (logit_of_full_match / static_cast<double>(first_scores.size(1)));

@@ -45,8 +45,9 @@ EncoderImpl::EncoderImpl(const NetworkShape& shape)
     : shape_(shape),
       embed_(register_module(
           "embed", torch::nn::Linear(shape.steps_per_read * feature::width, shape.embedding))),
-      lstm_(register_module("lstm",
-                            Lstm(LstmShape{.features = shape.embedding, .hidden = shape.hidden}))),
+      lstm_(register_module("lstm", Lstm(LstmShape{.features = shape.embedding,
+                                                   .hidden = shape.hidden,
+                                                   .layers = shape.layers}))),
       next_step_(register_module(
           "next_step", torch::nn::Linear(shape.hidden, shape.steps_per_read * feature::width))),
       next_segment_(register_module(
@@ -105,11 +106,11 @@ Codes HashNetworks::encode(const Database& database, int networks) {
     constexpr std::size_t batch = 512;
     const torch::NoGradGuard no_gradients;
     const std::vector<Entry>& entries = database.entries();
-    Codes codes{std::vector<SectionCodes>(networks)};
+    Codes codes{std::vector<SectionCodes>(networks), shape_.digits};
     for (std::size_t first = 0; first < entries.size(); first += batch) {
         std::vector<Segment> some;
         for (std::size_t id = first; id < std::min(first + batch, entries.size()); ++id)
-            some.push_back(entries[id].segment);
+            some.push_back(database.segment(static_cast<SegmentId>(id)));
         for (const Direction direction : {Direction::forward, Direction::backward}) {
             const torch::Tensor features = features_of(some, direction, shape_.steps).to(device());
             for (int network = 0; network < networks; ++network) {

@@ -2,20 +2,12 @@
 
 #include "deep_composer/codes.hpp"
 #include "deep_composer/features.hpp"
+#include "deep_composer/shape.hpp"
 #include "kit/layers/lstm.hpp"
 
 #include <span>
 
 namespace rostrum::generators::composer {
-
-struct NetworkShape {
-    int networks = section_count;
-    int steps = 16;         ///< Sixteenths that a segment's features cover
-    int steps_per_read = 4; ///< Sixteenths that the LSTM takes in at once
-    int embedding = 96;
-    int hidden = 128;
-    int digits = max_digits;
-};
 
 /// [segments, steps, feature::width], on the CPU.
 torch::Tensor features_of(std::span<const Segment> segments, Direction direction, int steps);

@@ -51,21 +51,21 @@ Metre commonest_metre(const Song& song, const Database& database, const Kind& ki
 
 Score write_song(const Song& song, const Database& database) {
     const Tune& model = database.tunes()[song.model_tune];
-    const Kind kind = database.entries()[song.segments.front()].segment.kind;
+    const Kind kind = database.entries()[song.segments.front()].kind;
     const Tick length = kind.pulses() * ticks_per_pulse;
     Score score = start_score(model.style, pulses_per_quarter * ticks_per_pulse, "Melody");
     score.metres = {commonest_metre(song, database, kind)};
     score.keys = {{0, 0, model.is_minor ? 1 : 0}};
     for (Tick at = 0; const SegmentId id : song.segments) {
         const Entry& entry = database.entries()[id];
-        add_melody(score, entry.segment, at, model.style.velocity);
+        add_melody(score, database.segment(id), at, model.style.velocity);
         score.markers.push_back({at, "source: " + database.tunes()[entry.source].name});
         at += length;
     }
     transpose(score, -model.style.shift);
     score.add_track("Chords");
     for (Tick at = 0; const SegmentId id : song.segments) {
-        add_chords(score, database.entries()[id].segment, at, model.style);
+        add_chords(score, database.segment(id), at, model.style);
         at += length;
     }
     return score;

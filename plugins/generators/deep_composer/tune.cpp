@@ -1,5 +1,6 @@
 #include "deep_composer/tune.hpp"
 
+#include "kit/tokens/key_shift.hpp"
 #include "kit/tokens/melody_reader.hpp"
 
 #include <rostrum/music/grid.hpp>
@@ -52,10 +53,10 @@ bool changes_key(const Piece& piece) {
     });
 }
 
-/// Takes the key to C major or A minor, and the melody near the middle of the treble staff.
-int normalising_shift(Key key, const Track& melody) {
+/// Adds the octaves that bring the melody's mean near the middle of the treble staff. Segments of
+/// different tunes are joined, so where most notes lie matters more than the compass.
+int to_treble(int shift, const Track& melody) {
     constexpr double centre = 69;
-    const int shift = shift_between(key.relative_major(), 0);
     double sum = 0;
     for (const Onset& onset : melody.onsets()) sum += melody.top(onset).pitch + shift;
     return shift + 12 * static_cast<int>(std::lround(
@@ -180,7 +181,7 @@ std::optional<Tune> read_tune(const Piece& piece, const Selection& selection, Us
     });
     if (lines.empty()) return skip("without a melody of two bars and four notes");
     Tune tune{std::string(piece.name()), key.is_minor, lines.front().style, {}};
-    tune.style.shift = normalising_shift(key, melody);
+    tune.style.shift = to_treble(shift_to_c(melody.notes(), {}, key), melody);
     const std::vector<Span> chords = read_chords(quantised, melody, key, tune.style.shift, usage);
     for (const Line& line : lines)
         tune.strains.push_back(make_strain(quantised, line, chords, tune.style.shift));

@@ -1,10 +1,12 @@
 #include "deep_composer/composer.hpp"
+#include "deep_composer/plan.hpp"
 
 #include <rostrum/random.hpp>
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 
 namespace rostrum::generators::composer {
 namespace {
@@ -64,7 +66,7 @@ TEST_F(Composing, GoesSectionBySectionFromAnOpeningToACloseOnTheTonic) {
                         1U);
         }
         EXPECT_TRUE(database.entries()[segments.back()].closes);
-        EXPECT_EQ(database.entries()[segments.back()].segment.melody.back().value, 60);
+        EXPECT_EQ(database.melody(segments.back()).back().value, 60);
     }
 }
 
@@ -108,6 +110,52 @@ TEST_F(Composing, BringsAThemeBack) {
     EXPECT_NE(part(2), part(0));
     EXPECT_EQ(part(3), part(0));
     EXPECT_TRUE(database.entries()[segments.back()].closes);
+}
+
+TEST_F(Composing, FollowsTheFormOfATuneWithOtherSegments) {
+    // Each tune is bars 0 1 0 1' 4 5 4 5, where the prime changes one note of three.
+    std::vector<Tune> tunes = make_tunes(40);
+    for (int tune = 0; tune < 40; ++tune) {
+        std::vector<Span>& melody = tunes[tune].strains[0].melody;
+        melody.clear();
+        for (int at = 0; const int bar : {0, 1, 0, 1, 4, 5, 4, 5}) {
+            const int first = at == 3 * 72 ? 20 + tune : 40 + tune + bar;
+            for (const int pitch : {first, 60 + bar + 6 * (tune % 4), bar == 5 ? 60 : 90 + bar}) {
+                melody.push_back({at, at + 24, pitch});
+                at += 24;
+            }
+        }
+    }
+    database = Database(tunes, {});
+    codes = make_codes(database);
+    for (std::uint64_t seed = 0; seed < 10; ++seed) {
+        const auto segments = song({.form = "corpus"}, seed);
+        ASSERT_EQ(segments.size(), 8U);
+        EXPECT_EQ(segments[2], segments[0]);
+        EXPECT_EQ(std::pair(segments[6], segments[7]), std::pair(segments[4], segments[5]));
+        EXPECT_GT(difference(database, segments[3], segments[1]), 0);
+        EXPECT_LT(difference(database, segments[3], segments[1]), 0.7);
+        EXPECT_TRUE(database.entries()[segments[5]].closes) << "its copy ends the song";
+        for (std::size_t position = 1; position < 8; ++position)
+            EXPECT_FALSE(database.is_quotation(segments[position - 1], segments[position]));
+    }
+    EXPECT_EQ(song({.segments = 21, .form = "corpus"}, 1).size(), 21U);
+}
+
+TEST_F(Composing, TopKAndTopPNarrowTheDraw) {
+    const auto seconds = [&](SongOptions options) {
+        options.segments = 12;
+        std::set<std::pair<SegmentId, SegmentId>> joins;
+        for (std::uint64_t seed = 0; seed < 200; ++seed) {
+            const auto segments = song(options, seed);
+            joins.emplace(segments[0], segments[1]);
+        }
+        return joins.size();
+    };
+    EXPECT_EQ(song({.top_k = 1}, 3), song({.choices = 1}, 3));
+    EXPECT_EQ(song({.top_p = 0}, 3), song({.choices = 1}, 3));
+    EXPECT_LT(seconds({.top_k = 1}), seconds({.top_k = 8}));
+    EXPECT_LT(seconds({.top_p = 0.1}), seconds({.top_p = 1}));
 }
 
 TEST_F(Composing, ContextDrawsSegmentsNearerToEarlierOnes) {

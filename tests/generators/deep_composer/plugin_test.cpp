@@ -74,13 +74,54 @@ TEST(DeepComposer, TakesNewSongsWithoutTraining) {
                              .train({.corpus = stream_of(more),
                                      .valid = stream_of({}),
                                      .model_folder = extended.model.folder,
-                                     .base = base.model},
+                                     .base = base.model,
+                                     .extends = true},
                                     extended.services);
     extended.model.state = outcome.state;
     EXPECT_GT(outcome.figures["segments"].number(), before["segments"].number());
     const auto sources = sources_of(extended.sample(8));
     EXPECT_TRUE(sources.contains("source: new"));
     EXPECT_TRUE(sources.contains("source: tune1"));
+}
+
+TEST(DeepComposer, DrawsFormsInItsOwnDesignAlone) {
+    const auto bars = [](const char* design, const Value& sampling = {}) {
+        GeneratorRig rig("deep_composer",
+                         Value::object({{"steps", 1}, {"width", 16}, {"design", design}}));
+        EXPECT_EQ(rig.train(chained_tunes(3, 1))["design"].text(), design);
+        return Bars(rig.sample(1, sampling)[0].view()).count();
+    };
+    EXPECT_EQ(bars("own"), 8) << "as long as the tunes";
+    EXPECT_EQ(bars("own", Value::object({{"form", "none"}})), 32);
+    EXPECT_EQ(bars("published"), 32);
+    EXPECT_EQ(bars("published", Value::object({{"form", "corpus"}})), 8);
+}
+
+TEST(Dshl, HeedsItsDimensionsAndFineTunesFromThem) {
+    Value params = Value::object({{"steps", 40}, {"width", 32}, {"layers", 2}, {"batch", 64}});
+    const Scores held_out = chained_tunes(10, 2);
+    GeneratorRig base("dshl", params);
+    const Value learnt = base.train(chained_tunes(30, 1), held_out);
+    EXPECT_EQ(base.model.state["architecture"]["hidden"].integer(), 32);
+    EXPECT_EQ(base.model.state["architecture"]["layers"].integer(), 2);
+
+    params["learning_rate"] = 1e-8;
+    EXPECT_LT(GeneratorRig("dshl", params)
+                  .train(chained_tunes(30, 1), held_out)["successor_auc"]
+                  .number(),
+              learnt["successor_auc"].number() - 0.05);
+    GeneratorRig tuned;
+    const auto outcome = registry::Generator(configured("dshl", params))
+                             .train({.corpus = stream_of(chained_tunes(30, 3)),
+                                     .valid = stream_of(held_out),
+                                     .model_folder = tuned.model.folder,
+                                     .checkpoint_folder = tuned.checkpoint_folder,
+                                     .base = base.model},
+                                    tuned.services);
+    EXPECT_NEAR(outcome.figures["successor_auc"].number(), learnt["successor_auc"].number(), 0.03);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "give one or the other", message_of([&] {
+                            base.sample(1, Value::object({{"choices", 2}, {"top_k", 2}}));
+                        }));
 }
 
 TEST(Dshl, KeepsEachSongInOneMetre) {
@@ -116,6 +157,8 @@ TEST(DeepComposer, SaysWhatItFoundAndWhatItNeeds) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "`metres` 2/4, 4/4", refusal({}));
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "sum to 1.1; they must sum to 1",
                         refusal(Value::object({{"m_b", 0.5}})));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "multiple of 16",
+                        refusal(Value::object({{"width", 20}})));
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "like 6/8",
                         refusal(Value::object({{"metres", Value::list({"waltz"})}})));
 }

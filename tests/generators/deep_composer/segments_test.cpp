@@ -81,8 +81,8 @@ TEST(Segments, OverlapByTwoBeatsAndAreFollowedWhereTheyEnd) {
     ASSERT_EQ(database.entries().size(), 5U);
     ASSERT_EQ(database.pairs().size(), 3U);
     for (const Pair& pair : database.pairs()) {
-        EXPECT_EQ(database.entries()[pair.second].segment.melody.front().value,
-                  database.entries()[pair.first].segment.melody.back().value + 1);
+        EXPECT_EQ(database.segment(pair.second).melody.front().value,
+                  database.segment(pair.first).melody.back().value + 1);
     }
     EXPECT_EQ(database.entries()[1].playable, 0U) << "it starts in the middle of a bar";
     EXPECT_TRUE(database.entries()[4].closes);

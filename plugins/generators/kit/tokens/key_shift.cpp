@@ -1,7 +1,5 @@
 #include "kit/tokens/key_shift.hpp"
 
-#include <rostrum/music/key.hpp>
-
 namespace rostrum::generators {
 namespace {
 
@@ -18,9 +16,14 @@ int tonic_of_fullest_scale(std::span<const Note> notes) {
 
 int shift_to_c(std::span<const Note> notes, std::optional<double> middle, KeyBy rule) {
     if (notes.empty()) return 0;
-    const int tonic = rule == KeyBy::scale ? tonic_of_fullest_scale(notes)
-                                           : find_key(notes).value_or(Key{}).relative_major();
-    if (!middle) return shift_between(tonic, 0);
+    return shift_to_c(notes, middle,
+                      rule == KeyBy::scale ? Key{tonic_of_fullest_scale(notes), false}
+                                           : find_key(notes).value_or(Key{}));
+}
+
+int shift_to_c(std::span<const Note> notes, std::optional<double> middle, Key key) {
+    const int tonic = key.relative_major();
+    if (!middle || notes.empty()) return shift_between(tonic, 0);
     const auto [low, high] = std::ranges::minmax(notes, {}, &Note::pitch);
     const double to_middle = *middle - ((low.pitch + high.pitch) / 2.0) + tonic;
     return (12 * static_cast<int>(std::lround(to_middle / 12))) - tonic;

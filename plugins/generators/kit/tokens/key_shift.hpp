@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rostrum/piece.hpp>
+#include <rostrum/music/key.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -15,5 +15,7 @@ enum class KeyBy : std::uint8_t { profile, scale };
 /// one that centres their compass nearest the pitch `middle`.
 int shift_to_c(std::span<const Note> notes, std::optional<double> middle = {},
                KeyBy rule = KeyBy::profile);
+/// The same for notes whose key is known.
+int shift_to_c(std::span<const Note> notes, std::optional<double> middle, Key key);
 
 } // namespace rostrum::generators

@@ -1,0 +1,5 @@
+if(ROSTRUM_WITH_TORCH)
+    rostrum_add_benchmark(time_hashing time_hashing.cpp)
+    target_link_libraries(time_hashing PRIVATE composer_networks rostrum_platform)
+    rostrum_use_torch(time_hashing)
+endif()
