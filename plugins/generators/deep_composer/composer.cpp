@@ -47,6 +47,11 @@ void SongOptions::check() const {
         throw UsageError(
             "choices draws evenly, and top_k and top_p by the odds; give one or the other");
     if (!has_letters()) return;
+    // A misspelt word would pass for the letters of a form.
+    if (std::ranges::any_of(*form, [](char sign) { return sign >= 'a' && sign <= 'z'; })) {
+        throw UsageError(fmt::format(
+            "form is '{}', but must be corpus, none, or capital letters such as AABA", *form));
+    }
     const std::size_t parts = parse_form(*form).size();
     if (const int length = segments.value_or(usual_segments); std::cmp_greater(2 * parts, length)) {
         throw UsageError(
@@ -98,8 +103,8 @@ private:
         return composer_->codes_->has_sections() && origins_.back() == std::ssize(song_);
     }
 
-    /// Any tune; or one of those nearest in length, if it must lend its form to a song of a set
-    /// length.
+    /// Any tune; or one of the quarter nearest in length, if it must lend its form to a song of a
+    /// set length. The very nearest may be a single tune, and every song would then open alike.
     const Course& draw_course() {
         const std::vector<Course>& courses = database_->courses();
         if (options_->form != "corpus" || !options_->segments)
@@ -107,10 +112,13 @@ private:
         const auto gap = [&](const Course& course) {
             return std::abs(std::ssize(course.segments) - *options_->segments);
         };
-        const auto least = gap(*std::ranges::min_element(courses, {}, gap));
+        std::vector<std::ptrdiff_t> gaps(courses.size());
+        std::ranges::transform(courses, gaps.begin(), gap);
+        const auto widest = gaps.begin() + std::ssize(gaps) / 4;
+        std::ranges::nth_element(gaps, widest);
         std::vector<const Course*> nearest;
         for (const Course& course : courses) {
-            if (gap(course) == least) nearest.push_back(&course);
+            if (gap(course) <= *widest) nearest.push_back(&course);
         }
         return *nearest[random_.below(nearest.size())];
     }

@@ -142,6 +142,26 @@ TEST_F(Composing, FollowsTheFormOfATuneWithOtherSegments) {
     EXPECT_EQ(song({.segments = 21, .form = "corpus"}, 1).size(), 21U);
 }
 
+TEST_F(Composing, SongsOfASetLengthOpenAsManyTunesOfAboutThatLengthDo) {
+    // One tune has 8 bars, eleven have 9, and the others 11.
+    std::vector<Tune> tunes = make_tunes(40);
+    for (int tune = 0; tune < 12; ++tune) tunes[tune].strains[0].melody.resize(tune == 0 ? 24 : 27);
+    database = Database(tunes, {});
+    codes = make_codes(database);
+    std::set<std::uint32_t> sources;
+    for (std::uint64_t seed = 0; seed < 100; ++seed)
+        sources.insert(database.entries()[song({.segments = 8, .form = "corpus"}, seed)[0]].source);
+    EXPECT_EQ(sources.size(), 12U);
+    EXPECT_EQ(*sources.rbegin(), 11U);
+}
+
+TEST(SongOptions, RefuseAMisspeltWordForAForm) {
+    for (const char* form : {"corpus", "none", "", "AA'BA"})
+        EXPECT_NO_THROW(SongOptions{.form = form}.check()) << form;
+    for (const char* form : {"plain", "None", "AB2"})
+        EXPECT_THROW(SongOptions{.form = form}.check(), UsageError) << form;
+}
+
 TEST_F(Composing, TopKAndTopPNarrowTheDraw) {
     const auto seconds = [&](SongOptions options) {
         options.segments = 12;
