@@ -15,7 +15,6 @@ class Gan : public torch::nn::Module {
 public:
     explicit Gan(const GanConfig& config);
 
-    [[nodiscard]] const GanConfig& config() const { return config_; }
     Generator& generator() { return generator_; }
     [[nodiscard]] std::vector<torch::Tensor> critic_parameters() const;
 

@@ -22,7 +22,7 @@ std::int64_t map_channels(const GanConfig& config, std::size_t stage) {
 } // namespace
 
 StageImpl::StageImpl(std::int64_t inputs, const Layer& layer, Way way)
-    : layer_(layer), way_(way),
+    : layer_(layer), way_(way), slope_(way == down ? leak : 0),
       norm_(register_module("norm", torch::nn::BatchNorm1d(layer.channels))) {
     const std::int64_t rows = way == up ? inputs : inputs * layer.kernel;
     const std::int64_t columns = way == up ? layer.channels * layer.kernel : layer.channels;
@@ -30,10 +30,9 @@ StageImpl::StageImpl(std::int64_t inputs, const Layer& layer, Way way)
 }
 
 torch::Tensor StageImpl::forward(const torch::Tensor& rows) {
-    if (way_ == down)
-        return normalise_and_rectify(dense(gather_windows(rows, layer_), matrix_.t(), {}), norm_,
-                                     leak);
-    return normalise_and_rectify(scatter_windows(dense(rows, matrix_.t(), {}), layer_), norm_, 0);
+    const torch::Tensor sums = way_ == down ? dense(gather_windows(rows, layer_), matrix_.t(), {})
+                                            : scatter_windows(dense(rows, matrix_.t(), {}), layer_);
+    return normalise_and_rectify(sums, norm_, slope_);
 }
 
 Folded StageImpl::folded() const {
@@ -51,7 +50,7 @@ Folded StageImpl::folded() const {
     const std::int64_t positions = matrix.size(1) / layer_.channels;
     const torch::Tensor scale = norm_->weight * (norm_->running_var + norm_->options.eps()).rsqrt();
     return {matrix * scale.repeat(positions),
-            (norm_->bias - norm_->running_mean * scale).repeat(positions), way_ == down ? leak : 0};
+            (norm_->bias - norm_->running_mean * scale).repeat(positions), slope_};
 }
 
 BarGeneratorImpl::BarGeneratorImpl(const GanConfig& config, const std::vector<Layer>& layers,

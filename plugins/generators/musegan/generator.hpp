@@ -26,6 +26,7 @@ public:
 private:
     Layer layer_;
     Way way_;
+    double slope_;
     torch::Tensor matrix_;
     torch::nn::BatchNorm1d norm_;
 };

@@ -196,7 +196,7 @@ TEST(PhraseWriter, WritesTheRollsThatTheCriticsSee) {
         const torch::Tensor written =
             music_of(PhraseWriter(*generator).write(numbers, given), config.grid).rolls;
         EXPECT_GT(seen.sum().item<double>(), 1000) << shape.model;
-        EXPECT_LT((written - seen).abs().sum().item<double>(), 0.02 * seen.sum().item<double>())
+        EXPECT_LT((written - seen).abs().sum().item<double>(), 0.002 * seen.sum().item<double>())
             << shape.model;
     }
 }

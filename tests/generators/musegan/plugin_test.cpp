@@ -1,4 +1,5 @@
 #include "generators/rig/generator_rig.hpp"
+#include "kit/weights/weights.hpp"
 #include "support/errors.hpp"
 
 #include <rostrum/builder.hpp>
@@ -113,6 +114,31 @@ TEST(MuseGan, TrainsEitherDesignAtAnyWidthAndSaysWhich) {
     };
     EXPECT_LT(parameters("own", 32), parameters("own", 64));
     EXPECT_NE(parameters("own", 32), parameters("published", 32));
+}
+
+TEST(MuseGan, FineTunesFromItsBaseAtTheGivenRate) {
+    GeneratorRig base("musegan", trio(2));
+    base.train({band(4)});
+    const auto largest_move = [&](double rate) {
+        Value params = trio(1);
+        params["learning_rate"] = rate;
+        GeneratorRig tuned;
+        registry::Generator(configured("musegan", params))
+            .train({.corpus = stream_of({band(5)}),
+                    .valid = stream_of({}),
+                    .model_folder = tuned.model.folder,
+                    .checkpoint_folder = tuned.checkpoint_folder,
+                    .base = base.model},
+                   tuned.services);
+        const auto matrix_of = [](const GeneratorRig& rig) {
+            return generators::read_safetensors(std::filesystem::path(rig.model.folder) /
+                                                "weights.safetensors")
+                .at("generator.bar0.matrix");
+        };
+        return (matrix_of(tuned) - matrix_of(base)).abs().max().item<double>();
+    };
+    // Adam's first step is as long as its rate.
+    for (const double rate : {1e-4, 1e-2}) EXPECT_NEAR(largest_move(rate), rate, rate / 10);
 }
 
 TEST(MuseGan, RefusesWhatWouldHaveNoEffect) {
