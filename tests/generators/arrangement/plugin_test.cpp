@@ -46,6 +46,15 @@ TEST_F(Arranger, WritesInTheCorpusTracksAndForm) {
     EXPECT_LE(std::ranges::max(brief.notes, {}, &Note::end).end, 5 * 4 * brief.ticks_per_quarter);
 }
 
+TEST_F(Arranger, SecondsAreTheNearestWholeBars) {
+    // A bar lasts 2.4 seconds.
+    const Value seconds = Value::object({{"seconds", 7}});
+    const Value bars = Value::object({{"bars", 3}});
+    EXPECT_EQ(played(rig().sample(1, seconds).front()), played(rig().sample(1, bars).front()));
+    EXPECT_EQ(played(rig().sample(1, seconds, "continue", {song}).front()),
+              played(rig().sample(1, bars, "continue", {song}).front()));
+}
+
 TEST_F(Arranger, KeepsToAGivenForm) {
     const Score written = rig().sample(1, Value::object({{"form", "AABA"}, {"bars", 8}})).front();
     const auto section = [&](Tick index) {
@@ -78,6 +87,22 @@ TEST_F(Arranger, AddsWhatAPrimerLacksOrIsAskedFor) {
               (Names{"Keys", "(drums)"}));
     EXPECT_EQ(added(1, Value::object({{"add", Value::list({"melody", "organ"})}})),
               (Names{"Keys*", "Tune", "Keys"}));
+}
+
+TEST_F(Arranger, AMelodyIsAccompaniedWhateverItsName) {
+    Score tune = only(song, 0);
+    tune.tracks[0].name = "KEYS";
+    EXPECT_EQ(names_of(rig().sample(1, {}, "accompany", {tune}).front()),
+              (Names{"KEYS*", "Keys", "(drums)"}));
+
+    GeneratorRig backing("music_transformer", Value::object({{"steps", 1}, {"given", "melody"}}));
+    backing.train(band_songs(4, 1));
+    tune.tracks[0].name = "Keys";
+    EXPECT_EQ(names_of(backing.sample(1, {}, "accompany", {tune}).front()),
+              (Names{"Keys*", "Keys", "(drums)"}));
+    const Value melody = Value::object({{"add", Value::list({"melody"})}});
+    EXPECT_TRUE(holds(message_of([&] { backing.sample(1, melody, "accompany", {tune}); }),
+                      {"cannot add 'melody'"}));
 }
 
 TEST_F(Arranger, FillsBarsWithoutHearingWhatWasThere) {
@@ -120,7 +145,6 @@ TEST_F(Arranger, SaysWhatIsWrong) {
     refuses(Value::object({{"fill", list("13")}}), "infill", "1 without a bar 13");
     refuses(Value::object({{"fill", list("1-12")}}), "infill", "without notes outside");
     refuses(Value::object({{"form", "AB"}}), "continue", "`form`");
-    refuses(Value::object({{"seconds", 4}}), "sample", "set `bars`");
     refuses({}, "infill", "set `fill`");
     refuses({}, "accompany", "have all of the corpus's tracks");
 

@@ -2,11 +2,8 @@
 
 #include "kit/arrangement/vocabulary.hpp"
 
-#include <rostrum/music/instruments.hpp>
+#include <fmt/format.h>
 
-#include <fmt/ranges.h>
-
-#include <cctype>
 #include <map>
 #include <set>
 
@@ -28,26 +25,6 @@ constexpr std::array<RoleField, 8> role_fields{{{"program", &Role::program, 127}
                                                 {"loudness", &Role::loudness, loudnesses - 1},
                                                 {"activity", &Role::activity, 8}}};
 
-std::string family_name(const Role& role) {
-    return role.is_drums ? "drums" : instrument_families.at(role.program / 8);
-}
-
-bool is_same_word(std::string_view one, std::string_view other) {
-    const auto lower = [](unsigned char letter) {
-        return letter == ' ' ? '_' : std::tolower(letter);
-    };
-    return std::ranges::equal(one, other, {}, lower, lower);
-}
-
-std::vector<std::string> words_of(const Role& role) {
-    if (role.is_harmony) return {};
-    std::vector words{family_name(role)};
-    if (!role.name.empty()) words.push_back(role.name);
-    if (role.is_melody) words.emplace_back("melody");
-    if (!role.is_melody && !role.is_drums && role.thickness >= 2) words.emplace_back("chords");
-    return words;
-}
-
 Value store_plan(const Part& part) {
     Form form;
     std::string played;
@@ -60,7 +37,7 @@ Value store_plan(const Part& part) {
 
 Value store_track(const Part& part, bool keeps_name) {
     Value stored = store_plan(part);
-    stored["name"] = keeps_name ? part.role.name : family_name(part.role);
+    stored["name"] = keeps_name ? part.role.name : part.role.family();
     stored["drums"] = part.role.is_drums;
     stored["melody"] = part.role.is_melody;
     for (const RoleField& field : role_fields) stored[field.name] = part.role.*field.member;
@@ -88,19 +65,6 @@ Part load_part(Role role, const StateField& stored, int bars) {
     for (std::size_t bar = 0; bar < form.size(); ++bar)
         part.cells.push_back({.form = form[bar], .rests = played[bar] == '.', .is_planned = true});
     return part;
-}
-
-/// Names decide first. Drums stand only for drums.
-double distance(const Role& own, const Role& other) {
-    if (own.is_drums != other.is_drums || own.is_harmony != other.is_harmony)
-        return std::numeric_limits<double>::infinity();
-    if (is_named(own, other.name)) return -1;
-    // Some track is always taken for the melody, so only a single line is believed to be it.
-    const bool is_tune = own.is_melody && own.thickness < 2;
-    return (std::abs(own.height - other.height) / 6.0) +
-           (std::abs(own.thickness - other.thickness) / 2.0) +
-           (std::abs(own.pace - other.pace) / 3.0) +
-           (own.program / 8 == other.program / 8 ? 0 : 1) + (is_tune == other.is_melody ? 0 : 3);
 }
 
 } // namespace
@@ -150,40 +114,6 @@ std::vector<Song> load_layouts(const StateField& state) {
         layouts.push_back(std::move(song));
     }
     return layouts;
-}
-
-bool is_named(const Role& role, std::string_view name) {
-    return !name.empty() && is_same_word(role.name, name);
-}
-
-bool answers_to(const Role& role, std::string_view word) {
-    return std::ranges::any_of(words_of(role),
-                               [&](const auto& own) { return is_same_word(own, word); });
-}
-
-std::string known_words(std::span<const Song> layouts) {
-    std::set<std::string> words;
-    for (const Song& layout : layouts) {
-        for (const Part& part : layout.parts)
-            std::ranges::move(words_of(part.role), std::inserter(words, words.end()));
-    }
-    return fmt::format("{}", fmt::join(words, ", "));
-}
-
-std::vector<int> match_parts(const Song& song, const Song& layout) {
-    std::vector<std::tuple<double, std::size_t, int>> pairs;
-    for (std::size_t own = 0; own < song.parts.size(); ++own) {
-        for (int other = 0; other < std::ssize(layout.parts); ++other)
-            pairs.emplace_back(distance(song.parts[own].role, layout.parts[other].role), own,
-                               other);
-    }
-    std::ranges::sort(pairs);
-    std::vector<int> matches(song.parts.size(), -1);
-    for (const auto& [apart, own, other] : pairs) {
-        if (std::isfinite(apart) && matches[own] < 0 && std::ranges::count(matches, other) == 0)
-            matches[own] = other;
-    }
-    return matches;
 }
 
 } // namespace rostrum::generators::arrangement

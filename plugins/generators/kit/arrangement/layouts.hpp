@@ -14,16 +14,4 @@ Value store_layouts(std::span<const Song* const> songs);
 /// Their cells are planned, and have no notes.
 std::vector<Song> load_layouts(const StateField& state);
 
-/// Whether the role has a name, and it is this in any letter case.
-bool is_named(const Role& role, std::string_view name);
-/// Whether a user's word, in any letter case, is the role's name or its instrument's family, or is
-/// "melody", "chords" or "drums" and true of it.
-bool answers_to(const Role& role, std::string_view word);
-/// All that some role answers to, for a message.
-std::string known_words(std::span<const Song> layouts);
-
-/// For each of a song's parts, the layout's part that it stands for, or -1: by name, and otherwise
-/// by its manner.
-std::vector<int> match_parts(const Song& song, const Song& layout);
-
 } // namespace rostrum::generators::arrangement

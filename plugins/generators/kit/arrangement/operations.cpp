@@ -1,57 +1,10 @@
 #include "kit/arrangement/operations.hpp"
 
-#include "kit/arrangement/layouts.hpp"
+#include "kit/arrangement/casting.hpp"
 #include "kit/tokens/primer_marks.hpp"
-
-#include <rostrum/music/bars.hpp>
-#include <rostrum/music/edit.hpp>
-
-#include <fmt/format.h>
-
-#include <charconv>
 
 namespace rostrum::generators::arrangement {
 namespace {
-
-/// A copy of the piece whose ticks are fine enough for the new notes.
-Score copy_of(const Piece& piece) {
-    Score score(piece);
-    mark_primer(score, PrimerUse::continued);
-    if (score.ticks_per_quarter < 4 * quarter && score.ticks_per_quarter % quarter != 0) {
-        for (Note& note : score.notes) note.end *= quarter;
-        move_events(score, [](Tick tick) { return tick * quarter; });
-        score.ticks_per_quarter *= quarter;
-    }
-    return score;
-}
-
-/// New notes have their pedalling in their lengths, so each track's pedal is up for the gap.
-void lift_pedal(Score& score, const Gap& gap) {
-    std::vector<std::array<std::uint8_t, 2>> values(score.tracks.size()); // At both ends of the gap
-    std::ranges::stable_sort(score.pedal, {}, &Pedal::tick);
-    for (const Pedal& event : score.pedal) {
-        if (event.tick < gap.from) values[event.track][0] = event.value;
-        if (event.tick < gap.to) values[event.track][1] = event.value;
-    }
-    std::erase_if(score.pedal, [&](const Pedal& event) { return gap.holds(event.tick); });
-    for (std::uint32_t track = 0; track < values.size(); ++track) {
-        const auto add = [&](Tick tick, std::uint8_t value) {
-            Pedal event{};
-            event.tick = tick;
-            event.track = track;
-            event.value = value;
-            score.pedal.insert(score.pedal.begin(), event);
-        };
-        if (values[track][0] > 0) add(gap.from, 0);
-        if (values[track][1] > 0 && gap.to != Gap().to) add(gap.to, values[track][1]);
-    }
-}
-
-int step_of(const Primer& primer, Tick tick) {
-    const double quarters =
-        static_cast<double>(tick) / static_cast<double>(primer.score.ticks_per_quarter);
-    return static_cast<int>(std::lround(std::min(primer.reading.timeline.step_at(quarters), 1e9)));
-}
 
 bool plays_in(const Part& part, int first, int last) {
     for (int bar = std::max(first, 0); bar <= last && bar < std::ssize(part.cells); ++bar) {
@@ -62,45 +15,6 @@ bool plays_in(const Part& part, int first, int last) {
 
 void add_part(Song& song, const Role& role) {
     song.parts.push_back({role, std::vector<Cell>(static_cast<std::size_t>(song.bars()))});
-}
-
-/// One of the layouts that are `eligible`, and nearest to the song in metre and tempo. Null if none
-/// is.
-template <class Eligible>
-const Song* draw_near(const Song& song, std::span<const Song> layouts, Random& random,
-                      Eligible eligible) {
-    std::vector<const Song*> nearest;
-    for (const Song& layout : layouts) {
-        if (eligible(layout)) nearest.push_back(&layout);
-    }
-    std::ranges::stable_sort(nearest, {}, [&](const Song* layout) {
-        return std::abs(
-                   std::log2(layout->style.quarters_per_minute / song.style.quarters_per_minute)) +
-               (layout->style.steps_per_bar(quarter) == song.style.steps_per_bar(quarter) ? 0
-                                                                                          : 0.5);
-    });
-    const std::size_t choices = std::min(nearest.size(), 8 + (nearest.size() / 8));
-    return nearest.empty() ? nullptr : nearest[random.below(choices)];
-}
-
-std::vector<Role> lacking_roles(const Song& song, const Song& layout) {
-    const std::vector<int> matches = match_parts(song, layout);
-    std::vector<Role> roles;
-    for (int index = 0; index < std::ssize(layout.parts); ++index) {
-        if (std::ranges::count(matches, index) == 0) roles.push_back(layout.parts[index].role);
-    }
-    return roles;
-}
-
-const Role* role_called(const Song& song, std::string_view word) {
-    // A track's own name comes before a family's, as POP909's PIANO does before its other pianos.
-    const Role* found = nullptr;
-    for (const std::size_t index : writing_order(song)) {
-        const Role& role = song.parts[index].role;
-        if (is_named(role, word)) return &role;
-        if (found == nullptr && answers_to(role, word)) found = &role;
-    }
-    return found;
 }
 
 /// A new melody takes the title from the track that was the likeliest so far.
@@ -149,62 +63,6 @@ Song refitted(const Song& layout, int bars, std::span<const FormSection> form) {
 
 } // namespace
 
-BarRanges parse_bars(std::span<const std::string> texts) {
-    BarRanges ranges;
-    for (std::string text : texts) {
-        const std::string typed = text;
-        std::erase(text, ' ');
-        int first = 0;
-        const char* end = text.data() + text.size();
-        const char* at = std::from_chars(text.data(), end, first).ptr;
-        int last = first;
-        if (at != end && *at == '-' && at + 1 != end) at = std::from_chars(at + 1, end, last).ptr;
-        if (at != end || first < 1 || last < first || last > most_bars) {
-            throw UsageError(
-                fmt::format("fill is '{}', but must be a bar from 1 to {}, or a range such as 9-12",
-                            typed, most_bars));
-        }
-        ranges.emplace_back(first, last);
-    }
-    std::ranges::sort(ranges);
-    BarRanges joined;
-    for (const auto& range : ranges) {
-        if (joined.empty() || range.first > joined.back().second + 1) joined.push_back(range);
-        joined.back().second = std::max(joined.back().second, range.second);
-    }
-    return joined;
-}
-
-std::optional<Primer> read_primer(const Piece& piece, Usage& usage) {
-    Score score = copy_of(piece);
-    std::optional<Reading> reading = read_song(score.view(), usage);
-    if (!reading) return std::nullopt;
-    return Primer{std::move(score), std::move(*reading)};
-}
-
-std::optional<Primer> read_primer(const Piece& piece, const BarRanges& bars, Usage& usage) {
-    Score score = copy_of(piece);
-    const Bars written(score.view());
-    if (bars.back().first > written.count()) {
-        usage.skip(fmt::format("without a bar {}", bars.back().first));
-        return std::nullopt;
-    }
-    std::vector<Gap> gaps;
-    for (const auto& [first, last] : bars) {
-        const Gap gap = gaps.emplace_back(Gap{written.start(first - 1), written.end(last - 1)});
-        std::erase_if(score.notes, [&](const Note& note) { return gap.holds(note.start); });
-        lift_pedal(score, gap);
-    }
-    if (score.notes.empty()) {
-        usage.skip("without notes outside the bars to fill");
-        return std::nullopt;
-    }
-    std::optional<Reading> reading = read_song(score.view(), usage, gaps.front().from,
-                                               gaps.back().to - (score.ticks_per_quarter / 4));
-    if (!reading) return std::nullopt;
-    return Primer{std::move(score), std::move(*reading), std::move(gaps)};
-}
-
 Assignment new_song(const Song& layout, int bars, std::span<const FormSection> form) {
     constexpr int section_bars = 8;
     const int length =
@@ -250,29 +108,8 @@ Assignment continuation(const Primer& primer, int bars, std::span<const Song> la
     for (const Part& part : song.parts)
         must_play.push_back(
             plays_in(part, song.bar_at(step_of(primer, last_onset)) - 1, primer_bars));
-    // An opening says little of how much each track will play, and often lacks the tune. Where its
-    // tracks have the corpus's names, a layout tells both.
-    const Song* layout = draw_near(song, layouts, random, [&](const Song& each) {
-        return std::ranges::all_of(
-            std::span(song.parts).subspan(harmony + 1), [&](const Part& part) {
-                const Role* namesake = role_called(each, part.role.name);
-                return namesake != nullptr && is_named(*namesake, part.role.name);
-            });
-    });
-    if (layout != nullptr) {
-        for (Part& part : std::span(song.parts).subspan(harmony + 1))
-            part.role.activity = role_called(*layout, part.role.name)->activity;
-        std::vector<Role> roles = lacking_roles(song, *layout);
-        std::erase_if(roles, [&](const Role& role) {
-            const auto has_it = [&](const Song& each) {
-                return std::ranges::any_of(
-                    each.parts, [&](const Part& part) { return is_named(part.role, role.name); });
-            };
-            return 10 * std::ranges::count_if(layouts, has_it) < 9 * std::ssize(layouts);
-        });
-        add_parts(song, roles);
-        must_play.resize(song.parts.size(), true);
-    }
+    add_parts(song, cast_opening(song, layouts, random));
+    must_play.resize(song.parts.size(), true);
 
     assignment.gaps = {{std::max(tick_at(from), last_onset + 1), tick_at(song.barlines.back())}};
     assignment.score.primer_end = assignment.gaps.front().from;
@@ -284,30 +121,6 @@ Assignment continuation(const Primer& primer, int bars, std::span<const Song> la
                                                       .spans = {{.from = from}},
                                                       .must_play = std::move(must_play)});
     return assignment;
-}
-
-std::vector<Role> roles_to_add(const Song& song, std::span<const std::string> words,
-                               std::span<const Song> layouts, Random& random) {
-    if (words.empty()) {
-        const Song* layout = draw_near(song, layouts, random, [&](const Song& each) {
-            return !lacking_roles(song, each).empty();
-        });
-        return layout != nullptr ? lacking_roles(song, *layout) : std::vector<Role>{};
-    }
-    std::vector<Role> roles;
-    for (const std::string& word : words) {
-        const Song* layout = draw_near(song, layouts, random, [&](const Song& each) {
-            return role_called(each, word) != nullptr;
-        });
-        if (layout == nullptr) {
-            throw UsageError(
-                fmt::format("this model cannot add '{}'; it knows {}", word, known_words(layouts)));
-        }
-        Role& role = roles.emplace_back(*role_called(*layout, word));
-        // A track that is asked for should be heard.
-        role.activity = std::max(role.activity, 4);
-    }
-    return roles;
 }
 
 Assignment accompaniment(const Primer& primer, std::span<const Role> roles) {

@@ -1,13 +1,26 @@
 #include "kit/arrangement/song.hpp"
 
+#include <rostrum/music/instruments.hpp>
+
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace rostrum::generators::arrangement {
 
+std::string Role::family() const {
+    return is_drums ? "drums" : instrument_families.at(program / 8);
+}
+
 int Song::bar_at(int step) const {
     const auto next = std::upper_bound(barlines.begin() + 1, barlines.end() - 1, step);
     return static_cast<int>(next - barlines.begin()) - 1;
+}
+
+int Song::bars_lasting(double seconds) const {
+    const double steps = seconds / 60 * style.quarters_per_minute * quarter;
+    return static_cast<int>(
+        std::clamp(std::round(steps / style.steps_per_bar(quarter)), 1.0, 1.0 * most_bars));
 }
 
 void Song::add_bars(int count) {

@@ -55,6 +55,8 @@ struct Role {
     int activity = 0; ///< Eighths of the bars that it plays in
 
     [[nodiscard]] bool is_pitched() const { return !is_drums && !is_harmony; }
+    /// "drums", or the General MIDI family of its program.
+    [[nodiscard]] std::string family() const;
 };
 
 inline Role harmony_role() {
@@ -82,6 +84,8 @@ struct Song {
     [[nodiscard]] int bar_length(int bar) const { return barlines[bar + 1] - barlines[bar]; }
     /// The bar that holds a step, or the nearest one.
     [[nodiscard]] int bar_at(int step) const;
+    /// How many bars in the style's metre and tempo come nearest to this time; at least one.
+    [[nodiscard]] int bars_lasting(double seconds) const;
 
     /// Adds bars in the style's metre, with a silent cell in each part.
     void add_bars(int count);

@@ -1,3 +1,4 @@
+#include "kit/arrangement/casting.hpp"
 #include "kit/arrangement/cues.hpp"
 #include "kit/arrangement/exercises.hpp"
 #include "kit/arrangement/guide.hpp"
@@ -63,7 +64,12 @@ public:
     SamplingTask prepare(const SampleJob& job, const Value& state,
                          const Brief& brief) const override {
         const Task task = task_of(job, brief);
-        const std::vector<Song> layouts = load_layouts(StateField(state));
+        std::vector<Song> layouts = load_layouts(StateField(state));
+        if (given_) {
+            // Such a network has never written a melody.
+            for (Song& layout : layouts)
+                std::erase_if(layout.parts, [](const Part& part) { return part.role.is_melody; });
+        }
         const std::vector<Primer> primers = read_primers(job, task, brief, layouts);
         const std::vector<FormSection> form = parse_form(brief.form);
         std::vector<Assignment> assignments(job.count());
@@ -72,16 +78,17 @@ public:
             Random random(mix_seed(job.seed(index), 0));
             const Song& layout = layouts[random.below(layouts.size())];
             if (task == Task::sample) {
-                assignments[index] = new_song(layout, brief.bars, form);
+                assignments[index] = new_song(layout, bars_asked(brief, layout), form);
                 return;
             }
             const Primer& primer = primers[index % primers.size()];
             if (task == Task::carry_on) {
-                assignments[index] = continuation(
-                    primer, brief.bars > 0 ? brief.bars : layout.bars(), layouts, random);
+                const int bars = bars_asked(brief, primer.reading.song);
+                assignments[index] =
+                    continuation(primer, bars > 0 ? bars : layout.bars(), layouts, random);
             } else if (task == Task::accompany) {
-                assignments[index] = accompaniment(
-                    primer, roles_to_add(primer.reading.song, brief.add, layouts, random));
+                assignments[index] =
+                    accompaniment(primer, new_roles(primer, brief, layouts, random));
             } else {
                 assignments[index] = infilling(primer);
             }
@@ -110,6 +117,18 @@ private:
                  .commission = std::make_shared<const Commission>(std::move(commission))}};
     }
 
+    /// 0 if no length is asked for.
+    static int bars_asked(const Brief& brief, const Song& song) {
+        return brief.bars == 0 && brief.seconds ? song.bars_lasting(*brief.seconds) : brief.bars;
+    }
+
+    std::vector<Role> new_roles(const Primer& primer, const Brief& brief,
+                                std::span<const Song> layouts, Random& random) const {
+        // A given melody stands for none of the other tracks, whatever its name or manner.
+        const Song no_tracks{.style = primer.reading.song.style};
+        return roles_to_add(given_ ? no_tracks : primer.reading.song, brief.add, layouts, random);
+    }
+
     /// `add` and `fill` choose their operation, since all that take primers look alike to the host.
     Task task_of(const SampleJob& job, const Brief& brief) const {
         constexpr const char* no_form = "a primer has its own form, so `form` has no effect";
@@ -123,9 +142,6 @@ private:
         if (fills && brief.fill.empty())
             throw UsageError("set `fill` to the bars to fill, such as fill=9-12");
         if (!adds && !fills) {
-            Brief length = brief;
-            length.form.clear();
-            length.expect_bars();
             if (!job.input("primers")) return Task::sample;
             if (!brief.form.empty()) throw UsageError(no_form);
             return Task::carry_on;
@@ -148,7 +164,7 @@ private:
                 given_ ? read_primer(melody_of(piece).view(), usage) : read_primer(piece, usage);
             Random any(0);
             if (primer && task == Task::accompany &&
-                roles_to_add(primer->reading.song, brief.add, layouts, any).empty()) {
+                new_roles(*primer, brief, layouts, any).empty()) {
                 usage.skip("that have all of the corpus's tracks");
                 return std::nullopt;
             }

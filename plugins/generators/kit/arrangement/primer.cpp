@@ -1,0 +1,112 @@
+#include "kit/arrangement/primer.hpp"
+
+#include "kit/tokens/primer_marks.hpp"
+
+#include <rostrum/music/bars.hpp>
+#include <rostrum/music/edit.hpp>
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace rostrum::generators::arrangement {
+namespace {
+
+/// A copy of the piece whose ticks are fine enough for the new notes.
+Score copy_of(const Piece& piece) {
+    Score score(piece);
+    mark_primer(score, PrimerUse::continued);
+    if (score.ticks_per_quarter < 4 * quarter && score.ticks_per_quarter % quarter != 0) {
+        for (Note& note : score.notes) note.end *= quarter;
+        move_events(score, [](Tick tick) { return tick * quarter; });
+        score.ticks_per_quarter *= quarter;
+    }
+    return score;
+}
+
+} // namespace
+
+BarRanges parse_bars(std::span<const std::string> texts) {
+    BarRanges ranges;
+    for (std::string text : texts) {
+        const std::string typed = text;
+        std::erase(text, ' ');
+        int first = 0;
+        const char* end = text.data() + text.size();
+        const char* at = std::from_chars(text.data(), end, first).ptr;
+        int last = first;
+        if (at != end && *at == '-' && at + 1 != end) at = std::from_chars(at + 1, end, last).ptr;
+        if (at != end || first < 1 || last < first || last > most_bars) {
+            throw UsageError(
+                fmt::format("fill is '{}', but must be a bar from 1 to {}, or a range such as 9-12",
+                            typed, most_bars));
+        }
+        ranges.emplace_back(first, last);
+    }
+    std::ranges::sort(ranges);
+    BarRanges joined;
+    for (const auto& range : ranges) {
+        if (joined.empty() || range.first > joined.back().second + 1) joined.push_back(range);
+        joined.back().second = std::max(joined.back().second, range.second);
+    }
+    return joined;
+}
+
+std::optional<Primer> read_primer(const Piece& piece, Usage& usage) {
+    Score score = copy_of(piece);
+    std::optional<Reading> reading = read_song(score.view(), usage);
+    if (!reading) return std::nullopt;
+    return Primer{std::move(score), std::move(*reading)};
+}
+
+std::optional<Primer> read_primer(const Piece& piece, const BarRanges& bars, Usage& usage) {
+    Score score = copy_of(piece);
+    const Bars written(score.view());
+    if (bars.back().first > written.count()) {
+        usage.skip(fmt::format("without a bar {}", bars.back().first));
+        return std::nullopt;
+    }
+    std::vector<Gap> gaps;
+    for (const auto& [first, last] : bars) {
+        const Gap gap = gaps.emplace_back(Gap{written.start(first - 1), written.end(last - 1)});
+        std::erase_if(score.notes, [&](const Note& note) { return gap.holds(note.start); });
+        lift_pedal(score, gap);
+    }
+    if (score.notes.empty()) {
+        usage.skip("without notes outside the bars to fill");
+        return std::nullopt;
+    }
+    std::optional<Reading> reading = read_song(score.view(), usage, gaps.front().from,
+                                               gaps.back().to - (score.ticks_per_quarter / 4));
+    if (!reading) return std::nullopt;
+    return Primer{std::move(score), std::move(*reading), std::move(gaps)};
+}
+
+int step_of(const Primer& primer, Tick tick) {
+    const double quarters =
+        static_cast<double>(tick) / static_cast<double>(primer.score.ticks_per_quarter);
+    return static_cast<int>(std::lround(std::min(primer.reading.timeline.step_at(quarters), 1e9)));
+}
+
+void lift_pedal(Score& score, const Gap& gap) {
+    std::vector<std::array<std::uint8_t, 2>> values(score.tracks.size()); // At both ends of the gap
+    std::ranges::stable_sort(score.pedal, {}, &Pedal::tick);
+    for (const Pedal& event : score.pedal) {
+        if (event.tick < gap.from) values[event.track][0] = event.value;
+        if (event.tick < gap.to) values[event.track][1] = event.value;
+    }
+    std::erase_if(score.pedal, [&](const Pedal& event) { return gap.holds(event.tick); });
+    for (std::uint32_t track = 0; track < values.size(); ++track) {
+        const auto add = [&](Tick tick, std::uint8_t value) {
+            Pedal event{};
+            event.tick = tick;
+            event.track = track;
+            event.value = value;
+            score.pedal.insert(score.pedal.begin(), event);
+        };
+        if (values[track][0] > 0) add(gap.from, 0);
+        if (values[track][1] > 0 && gap.to != Gap().to) add(gap.to, values[track][1]);
+    }
+}
+
+} // namespace rostrum::generators::arrangement
