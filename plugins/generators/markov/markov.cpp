@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 
 namespace rostrum::generators {
 namespace {
@@ -25,10 +26,10 @@ std::vector<Tokens> training_tokens(const Model& model, const Tokeniser& tokenis
     return parse_tokens(read_file(fs::path(model.folder()) / tokens_file), tokeniser.vocabulary());
 }
 
-Chain load_chain(const Model& model, const Tokeniser& tokeniser, const Host& host) {
-    const Value state = model.state();
-    return {training_tokens(model, tokeniser), tokeniser.vocabulary(),
-            StateField(state)["order"].integer(0, Chain::highest_order), host};
+Chain load_chain(const Value& state, std::span<const Tokens> sequences, int vocabulary,
+                 const Host& host) {
+    return {sequences, vocabulary, StateField(state)["order"].integer(0, Chain::highest_order),
+            host};
 }
 
 /// Each token adds at most one context of 36 bytes an order, so this keeps a chain near 1 GiB.
@@ -138,8 +139,14 @@ struct Markov {
 
     void sample(const Sampling& sampling, const SampleJob& job) const {
         const auto melodies = tokeniser();
-        const SamplingTask task = melodies->prepare(job, job.model().state(), sampling);
-        const Chain chain = load_chain(job.model(), *melodies, job.host());
+        Value state = job.model().state();
+        const std::vector<Tokens> sequences = training_tokens(job.model(), *melodies);
+        const Chain chain = load_chain(state, sequences, melodies->vocabulary(), job.host());
+        // A model of 0.1.0 stored no pitches, and a fine-tuned one only those of its last corpus.
+        count_pitches({}, sequences | std::views::transform(
+                                          [](const Tokens& tokens) { return Melody{tokens, {}}; }))
+            .store(state);
+        const SamplingTask task = melodies->prepare(job, state, sampling);
         const auto make_decoder = [&](std::span<const std::size_t> requests) {
             return std::make_unique<ChainDecoder>(chain, melodies->vocabulary(), requests.size());
         };
@@ -149,7 +156,8 @@ struct Markov {
 
     [[nodiscard]] auto scorer(const Model& model, Host host) const {
         const auto melodies = tokeniser();
-        const std::shared_ptr<const Chain> chain(new Chain(load_chain(model, *melodies, host)));
+        const std::shared_ptr<const Chain> chain(new Chain(load_chain(
+            model.state(), training_tokens(model, *melodies), melodies->vocabulary(), host)));
         return [melodies, chain](const Piece& piece) {
             Usage unreported;
             Likelihood sum{};

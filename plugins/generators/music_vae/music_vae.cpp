@@ -39,12 +39,13 @@ Latents draw_from_prior(const SampleJob& job, const MelodyState& state, const Va
 }
 
 /// The mean latent of each primer's first window. A shorter primer is filled up with silence.
-Latents encode_primers(const SampleJob& job, const MelodyEncoding& encoding, const Vae& network) {
+Latents encode_primers(const SampleJob& job, const MelodyState& state, const Vae& network) {
+    const MelodyEncoding& encoding = state.encoding;
     const auto bar = static_cast<int>(network->shape().steps_per_bar);
     Latents latents;
     Usage usage;
     const VaeImpl::Shared layouts = make_layouts();
-    for (const Line& primer : read_primers(job, encoding)) {
+    for (const Line& primer : read_primers(job, state)) {
         if (!fits_bars(primer.style, bar, encoding)) {
             usage.skip(fmt::format("in {}/{}", primer.style.numerator, primer.style.denominator));
             continue;
@@ -195,9 +196,9 @@ struct MusicVae : NeuralParams {
         if (job.operation() == "sample") {
             latents = draw_from_prior(job, state, network);
         } else if (job.operation() == "reconstruct") {
-            latents = repeat(encode_primers(job, state.encoding, network), job.count());
+            latents = repeat(encode_primers(job, state, network), job.count());
         } else {
-            latents = interpolate(encode_primers(job, state.encoding, network), job.count(),
+            latents = interpolate(encode_primers(job, state, network), job.count(),
                                   static_cast<std::size_t>(sampling.points.value_or(5)));
         }
         std::vector<std::uint64_t> seeds;

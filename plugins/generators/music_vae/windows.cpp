@@ -146,6 +146,7 @@ WindowData read_windows(const TrainJob& job, const VaeShape& shape) {
                  fmt::format("a pitched melody of {} bars without a long rest", bars));
     std::vector<Style> styles;
     std::ranges::transform(train, std::back_inserter(styles), &PackedMelody::style);
+    Value state = melody_state(encoding, std::move(styles), count_pitches(encoding, train));
 
     Usage unreported;
     std::vector<PackedMelody> valid = usable_melodies(
@@ -153,7 +154,7 @@ WindowData read_windows(const TrainJob& job, const VaeShape& shape) {
     WindowData data{bar,
                     Windows(std::move(train), bars, bar),
                     Windows(std::move(valid), bars, bar),
-                    {melody_state(encoding, std::move(styles)), {}}};
+                    {std::move(state), {}}};
     if (data.train.size() == 0) {
         throw Error(fmt::format(
             "no window of {} bars in the training pieces has a note in its first bar", bars));

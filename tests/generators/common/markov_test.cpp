@@ -113,6 +113,7 @@ TEST(Markov, AContinuationKeepsItsPrimerAndReturnsToItsKey) {
 TEST(Markov, AShortPrimerIsContinuedInItsRegister) {
     GeneratorRig rig("markov", Value::object({{"order", 2}}));
     rig.train({PieceBuilder().melody({67, 69, 71, 72, 74, 76, 74, 72, 71, 69, 67, 76}).build()});
+    rig.model.state["pitches"] = nullptr; // as in a model of 0.1.0
     const Score primer = PieceBuilder().melody({67, 69, 71, 72}).build();
     const Value sampling = Value::object({{"bars", 4}, {"temperature", 0.1}});
     for (const auto& note : notes_of(rig.sample(1, sampling, "continue", {primer})[0]))

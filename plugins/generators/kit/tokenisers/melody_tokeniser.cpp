@@ -48,7 +48,7 @@ public:
     }
 
     Value remember(std::span<const PackedSequence> train) const override {
-        return melody_state(encoding_, styles_of(train));
+        return melody_state(encoding_, styles_of(train), count_pitches(encoding_, train));
     }
 
     SamplingTask prepare(const SampleJob& job, const Value& state,

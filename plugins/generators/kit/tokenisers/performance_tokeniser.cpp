@@ -3,6 +3,7 @@
 #include "kit/tokenisers/tokenisation.hpp"
 #include "kit/tokens/key_shift.hpp"
 #include "kit/tokens/performance_io.hpp"
+#include "kit/tokens/pitch_counts.hpp"
 
 #include <rostrum/music/edit.hpp>
 
@@ -10,6 +11,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <ranges>
 
 namespace rostrum::generators {
 namespace {
@@ -18,6 +21,7 @@ using performance::TimedNote;
 using performance::TimedNotes;
 
 constexpr double slowest_quarters = 30;
+constexpr int widest_transposition = 3;
 
 int step_at(double seconds) {
     return static_cast<int>(std::lround(seconds * performance::steps_per_second));
@@ -32,11 +36,32 @@ bool is_too_long(const Piece& piece, Usage& usage) {
     return too_long;
 }
 
+bool is_onset(Token token) {
+    return token < performance::first_off;
+}
+
+/// A model leaps from a register that it does not know to one that it does. So a primer is moved by
+/// the fewest octaves at which its notes are at least a tenth as common as at the best one.
+void move_to_known_register(Sequence& primer, const PitchCounts& known) {
+    PitchCounts notes;
+    auto onsets = primer.tokens | std::views::filter(is_onset);
+    for (const Token token : onsets) notes.add(token);
+    const auto [low, high] = std::ranges::minmax(onsets);
+    std::vector<int> shifts;
+    for (int shift = -(low / 12 * 12); high + shift < PitchCounts::pitches; shift += 12)
+        shifts.push_back(shift);
+    std::ranges::stable_sort(shifts, {}, [](int shift) { return std::abs(shift); });
+    const auto fit = [&](int shift) { return known.fit(notes, shift) / notes.total(); };
+    const double enough = fit(std::ranges::max(shifts, {}, fit)) - std::numbers::ln10;
+    const int shift = *std::ranges::find_if(shifts, [&](int each) { return fit(each) >= enough; });
+    for (Token& token : primer.tokens) token += token < performance::first_shift ? shift : 0;
+    primer.setting.style.shift = shift;
+}
+
 /// At most `length` events from a random note on, stretched and transposed.
 Excerpt excerpt_of(const PackedSequence& sequence, Random& random, std::size_t length,
                    double stretch, int semitones) {
     const std::span all = sequence.tokens;
-    const auto is_onset = [](Token token) { return token < performance::first_off; };
     auto onset = std::find_if(all.begin() + random.below(all.size()), all.end(), is_onset);
     if (onset == all.end()) onset = std::ranges::find_if(all, is_onset);
 
@@ -76,7 +101,21 @@ public:
     Excerpt excerpt(const PackedSequence& sequence, Random& random,
                     std::size_t length) const override {
         const double stretch = 1 + (0.025 * random.between(-2, 2));
-        return excerpt_of(sequence, random, length, stretch, random.between(-3, 3));
+        return excerpt_of(sequence, random, length, stretch,
+                          random.between(-widest_transposition, widest_transposition));
+    }
+
+    Value remember(std::span<const PackedSequence> train) const override {
+        PitchCounts pitches;
+        for (const PackedSequence& sequence : train) {
+            for (const Token token : sequence.tokens | std::views::filter(is_onset)) {
+                for (int by = -widest_transposition; by <= widest_transposition; ++by)
+                    pitches.add(token + by);
+            }
+        }
+        Value state = Tokeniser::remember(train);
+        pitches.store(state);
+        return state;
     }
 
     SamplingTask prepare(const SampleJob& job, const Value& state,
@@ -84,8 +123,10 @@ public:
         using Primer = std::pair<std::string, Sequence>;
         const double seconds = brief.expect_seconds();
         const std::vector<Style> styles = load_styles(StateField(state)["styles"]);
+        const PitchCounts known(state);
         const auto primers = read_each_primer(job, needs(), [&](const Piece& piece, Usage& usage) {
             std::vector<Sequence> read = encode(piece, usage);
+            for (Sequence& sequence : read) move_to_known_register(sequence, known);
             return read.empty() ? std::nullopt : std::optional(Primer(piece.name(), read.front()));
         });
         SamplingTask task;

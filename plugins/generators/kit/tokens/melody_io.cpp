@@ -3,37 +3,30 @@
 #include <rostrum/music/grid.hpp>
 
 #include <algorithm>
-#include <iterator>
-#include <map>
+#include <array>
+#include <cmath>
 
 namespace rostrum::generators {
 namespace {
 
 constexpr int most_drawn_bars = 256;
 
-/// A short primer leaves its key and register open. Of the shifts that suit it, this gives the one
-/// that training used most, so that the model meets the primer where it met such melodies.
-int usual_shift(const Line& primer, const std::map<int, int>& uses,
-                const MelodyEncoding& encoding) {
-    constexpr int farthest_from_middle = 9;
-    const auto notes_in_c = [&](int shift) {
-        return std::ranges::count_if(primer.notes, [&](const StepNote& note) {
-            constexpr std::string_view white_keys = "C.D.EF.G.A.B";
-            return white_keys[static_cast<std::size_t>(note.pitch + shift + 240) % 12] != '.';
-        });
-    };
-    const auto [low, high] = std::ranges::minmax(primer.notes, {}, &StepNote::pitch);
-    const int to_middle = (encoding.lowest + encoding.highest - low.pitch - high.pitch) / 2;
-    int best = primer.style.shift;
-    int most = uses.contains(best) ? uses.at(best) : 0;
-    for (const auto& [shift, count] : uses) {
-        if (count > most && std::abs(shift - to_middle) <= farthest_from_middle &&
-            notes_in_c(shift) == notes_in_c(best)) {
-            best = shift;
-            most = count;
-        }
+/// A short primer leaves its key open, and its compass need not be that of the whole tune. So it is
+/// moved to where the training melodies make its notes and its key likeliest. Anywhere else, the
+/// model would leap to the register that it knows.
+int likeliest_shift(const Line& primer, const MelodyState& state) {
+    if (state.pitches.total() == 0) return primer.style.shift;
+    PitchCounts notes;
+    for (const StepNote& note : primer.notes) notes.add(note.pitch);
+    const auto key_of = [](int shift) { return static_cast<std::size_t>((shift + 144) % 12); };
+    std::array<double, 12> keys{};
+    for (const Style& style : state.styles) ++keys.at(key_of(style.shift));
+    std::pair best(-HUGE_VAL, 0);
+    for (int shift = state.encoding.lowest - 127; shift <= state.encoding.highest; ++shift) {
+        const double fit = std::log(keys.at(key_of(shift)) + 1) + state.pitches.fit(notes, shift);
+        best = std::max(best, {fit, shift});
     }
-    return best;
+    return best.second;
 }
 
 int steps_of(const Line& primer) {
@@ -42,21 +35,19 @@ int steps_of(const Line& primer) {
 
 } // namespace
 
-Value melody_state(const MelodyEncoding& encoding, std::span<const Melody> melodies) {
-    std::vector<Style> styles;
-    std::ranges::transform(melodies, std::back_inserter(styles), &Melody::style);
-    return melody_state(encoding, std::move(styles));
-}
-
-Value melody_state(const MelodyEncoding& encoding, std::vector<Style> styles) {
+Value melody_state(const MelodyEncoding& encoding, std::vector<Style> styles,
+                   const PitchCounts& pitches) {
     for (Style& style : styles) style.bars = std::min(style.bars, most_drawn_bars);
-    return Value::object({{"lowest", encoding.lowest},
-                          {"highest", encoding.highest},
-                          {"steps_per_quarter", encoding.steps_per_quarter},
-                          {"styles", store_styles(styles)}});
+    Value state = Value::object({{"lowest", encoding.lowest},
+                                 {"highest", encoding.highest},
+                                 {"steps_per_quarter", encoding.steps_per_quarter},
+                                 {"styles", store_styles(styles)}});
+    pitches.store(state);
+    return state;
 }
 
-MelodyState::MelodyState(const Value& state, const MelodyEncoding& expected) : encoding(expected) {
+MelodyState::MelodyState(const Value& state, const MelodyEncoding& expected)
+    : encoding(expected), pitches(state) {
     const StateField stored(state);
     stored["lowest"].expect(encoding.lowest);
     stored["highest"].expect(encoding.highest);
@@ -64,7 +55,8 @@ MelodyState::MelodyState(const Value& state, const MelodyEncoding& expected) : e
     styles = load_grid_styles(stored["styles"], encoding.steps_per_quarter);
 }
 
-std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encoding) {
+std::vector<Line> read_primers(const SampleJob& job, const MelodyState& state) {
+    const MelodyEncoding& encoding = state.encoding;
     std::vector<Line> primers;
     if (const auto corpus = job.input("primers")) {
         Usage usage;
@@ -72,6 +64,7 @@ std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encod
             if (auto line = whole_melody_line(
                     on_grid(piece, encoding.steps_per_quarter, usage).view(), encoding)) {
                 line->source = piece.name();
+                line->style.shift = likeliest_shift(*line, state);
                 primers.push_back(std::move(*line));
                 usage.use();
             } else {
@@ -84,10 +77,7 @@ std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encod
 }
 
 MelodyPrompts melody_prompts(const SampleJob& job, const MelodyState& state, int bars) {
-    std::vector<Line> given = read_primers(job, state.encoding);
-    std::map<int, int> uses;
-    for (const Style& style : state.styles) ++uses[style.shift];
-    for (Line& primer : given) primer.style.shift = usual_shift(primer, uses, state.encoding);
+    const std::vector<Line> given = read_primers(job, state);
     MelodyPrompts prompts;
     for (std::size_t index = 0; index < job.count(); ++index) {
         job.host().throw_if_cancelled();

@@ -2,6 +2,7 @@
 
 #include "kit/params.hpp"
 #include "kit/tokens/melody_reader.hpp"
+#include "kit/tokens/pitch_counts.hpp"
 
 #include <rostrum/generator.hpp>
 
@@ -12,9 +13,21 @@
 /// What the generators of melodies share between the host's jobs and their tokens.
 namespace rostrum::generators {
 
-/// Makes a model's state for the styles of its training melodies.
-Value melody_state(const MelodyEncoding& encoding, std::vector<Style> styles);
-Value melody_state(const MelodyEncoding& encoding, std::span<const Melody> melodies);
+/// Counts the onsets in each melody's `tokens`.
+PitchCounts count_pitches(const MelodyEncoding& encoding, const auto& melodies) {
+    PitchCounts counts;
+    for (const auto& melody : melodies) {
+        for (const Token token : melody.tokens) {
+            if (token >= MelodyEncoding::first_onset)
+                counts.add(token - MelodyEncoding::first_onset + encoding.lowest);
+        }
+    }
+    return counts;
+}
+
+/// Makes a model's state for the styles and pitches of its training melodies.
+Value melody_state(const MelodyEncoding& encoding, std::vector<Style> styles,
+                   const PitchCounts& pitches);
 
 struct MelodyState {
     /// Throws unless the state is sound, and is in the encoding that the model's parameters imply.
@@ -22,6 +35,7 @@ struct MelodyState {
 
     MelodyEncoding encoding;
     std::vector<Style> styles;
+    PitchCounts pitches;
 };
 
 template <class Generator> constexpr auto steps_per_quarter_param(int Generator::* member) {
@@ -29,9 +43,9 @@ template <class Generator> constexpr auto steps_per_quarter_param(int Generator:
         .range(1, 24);
 }
 
-/// The job's primers, each as one line. Empty if it has none; throws if it has some and none is
-/// usable.
-std::vector<Line> read_primers(const SampleJob& job, const MelodyEncoding& encoding);
+/// The job's primers, each as one line with the shift that suits the model. Empty if it has none;
+/// throws if it has some and none is usable.
+std::vector<Line> read_primers(const SampleJob& job, const MelodyState& state);
 
 /// What to write for each piece of a job.
 struct MelodyPrompts {

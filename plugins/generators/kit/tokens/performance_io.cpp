@@ -56,8 +56,10 @@ Score write(std::span<const Token> tokens, std::span<const Token> primer, double
     };
     const double primer_end = duration(primer);
     for (const TimedNote& note : decode(tokens)) {
+        const int pitch = note.pitch - style.shift;
+        if (pitch < 0 || pitch >= first_off) continue;
         score.add_note(0, tick_at(note.start), tick_at(std::min(note.end, primer_end + seconds)),
-                       note.pitch, note.velocity);
+                       pitch, note.velocity);
     }
     score.primer_end = tick_at(primer_end);
     return score;

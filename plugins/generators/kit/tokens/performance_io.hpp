@@ -26,7 +26,8 @@ Style style_of(const Piece& piece);
 /// A request for `seconds` more after the prefix, under the `guide`.
 Request request_for(std::uint64_t seed, Tokens prefix, double seconds);
 
-/// The events as a piece in this style, cut `seconds` after the `primer` that they start with.
+/// The events as a piece in this style, moved back by its shift, and cut `seconds` after the
+/// `primer` that they start with.
 Score write(std::span<const Token> tokens, std::span<const Token> primer, double seconds,
             const Style& style);
 
