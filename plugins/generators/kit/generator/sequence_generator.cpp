@@ -23,6 +23,8 @@ Trained SequenceGenerator::train(const TrainJob& job) const {
     Value state = job.has_base() ? state_of(job.base()) : Value();
     if (!job.has_base()) state["tokeniser"] = store_architecture(tokenisation_for(job, has_cues()));
     const std::unique_ptr<Tokeniser> reader = tokeniser(state);
+    // A corpus is held in two bytes a token.
+    if (reader->vocabulary() > 65'536) throw Error("a tokeniser may have 65,536 tokens at most");
     const Dataset dataset(job, *reader);
     merge(state, dataset.trained.state);
     if (!job.has_base()) lay_out(state);

@@ -1,7 +1,5 @@
 #include "kit/training/runtime.hpp"
 
-#include "kit/kernels/vector_math.hpp"
-
 #include <ATen/autocast_mode.h>
 #include <omp.h>
 
@@ -61,9 +59,7 @@ void check_interrupt() {
 }
 
 Runtime::Runtime(const std::string& device, int threads, std::uint64_t seed)
-    : device_(choose_device(device)),
-      mixed_precision_(device_.is_cpu() && kernels_chosen() && has_native_bf16()),
-      threads_before_(at::get_num_threads()) {
+    : device_(choose_device(device)), threads_before_(at::get_num_threads()) {
     for (const at::Generator& generator : default_generators())
         random_states_before_.emplace_back(generator, generator.get_state());
     at::set_num_threads(threads);

@@ -43,12 +43,9 @@ public:
     Runtime& operator=(const Runtime&) = delete;
 
     [[nodiscard]] torch::Device device() const { return device_; }
-    /// Whether ATen's bf16 products are faster here than its fp32 ones.
-    [[nodiscard]] bool mixed_precision() const { return mixed_precision_; }
 
 private:
     torch::Device device_;
-    bool mixed_precision_;
     int threads_before_;
     std::vector<std::pair<at::Generator, torch::Tensor>> random_states_before_;
     std::optional<InterruptScope> cancellation_;

@@ -96,7 +96,7 @@ public:
                 "the loss diverged at step {}, so training stops and keeps {}", at_->total_steps,
                 at_->best_step > 0
                     ? fmt::format("the best weights, those of step {}", at_->best_step)
-                    : "the untrained weights"));
+                    : "the weights that it started from"));
         } else if (progress() < 1) {
             host_.info(
                 fmt::format("{} stops early at step {}; the best weights are those of step {}",
