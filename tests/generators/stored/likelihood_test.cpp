@@ -44,8 +44,10 @@ TEST_F(Likelihoods, AreThoseOfTrainingAndFollowFineTuning) {
                                const std::vector<std::string>& more) {
             std::vector<std::string> call{"train", generator, corpus, "--valid",
                                           corpus,  "--out",   out};
+            // The base must learn enough for there to be something to keep.
+            const char* steps = std::string_view(out) == "base" ? "steps=40" : "steps=8";
             if (generator != "markov")
-                call.insert(call.end(), {"--set", "steps=8", "--set", "batch=2"});
+                call.insert(call.end(), {"--set", steps, "--set", "batch=2"});
             call.insert(call.end(), more.begin(), more.end());
             return json(call);
         };
