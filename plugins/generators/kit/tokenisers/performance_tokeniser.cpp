@@ -36,6 +36,12 @@ bool is_too_long(const Piece& piece, Usage& usage) {
     return too_long;
 }
 
+/// The rule changes what a model writes, so each stores whether it is its own.
+bool redirects_offs(const Value& state) {
+    const StateField stored(state);
+    return stored.has("redirects_offs") && stored["redirects_offs"].boolean();
+}
+
 bool is_onset(Token token) {
     return token < performance::first_off;
 }
@@ -115,6 +121,7 @@ public:
         }
         Value state = Tokeniser::remember(train);
         pitches.store(state);
+        state["redirects_offs"] = true;
         return state;
     }
 
@@ -139,8 +146,8 @@ public:
                                 : primers[index % primers.size()];
             origins.push_back(std::move(origin));
             task.settings.push_back(start.setting);
-            task.requests.push_back(
-                performance::request_for(random.next(), std::move(start.tokens), seconds));
+            task.requests.push_back(performance::request_for(random.next(), std::move(start.tokens),
+                                                             seconds, redirects_offs(state)));
         }
         task.emit = [job, seconds, origins, requests = task.requests,
                      settings = task.settings](std::span<const Tokens> pieces) {
@@ -238,7 +245,8 @@ public:
         for (std::size_t index = 0; index < job.count(); ++index) {
             const GivenMelody& lead = leads[index % leads.size()];
             task.settings.push_back(lead.setting);
-            task.requests.push_back(performance::request_for(job.seed(index), {}, lead.seconds));
+            task.requests.push_back(
+                performance::request_for(job.seed(index), {}, lead.seconds, redirects_offs(state)));
         }
         task.emit = [job, styles, leads = std::move(leads)](std::span<const Tokens> pieces) {
             job.host().parallel_for(pieces.size(), [&](std::size_t index) {

@@ -105,7 +105,10 @@ float log_sum_exp(std::span<const float> logits) {
 
 class PerformanceGuide final : public Guide {
 public:
-    explicit PerformanceGuide(double seconds) : end_(step_at(seconds)) { onsets_.fill(silent); }
+    PerformanceGuide(double seconds, bool redirects)
+        : end_(step_at(seconds)), redirects_(redirects) {
+        onsets_.fill(silent);
+    }
 
     [[nodiscard]] std::unique_ptr<Guide> clone() const override {
         return std::make_unique<PerformanceGuide>(*this);
@@ -132,7 +135,7 @@ public:
         }
         // An off for a silent pitch is a release that has missed its note. Were its chance lost,
         // notes would hang.
-        if (const float left = log_sum_exp(offs); left > never) {
+        if (const float left = log_sum_exp(offs); redirects_ && left > never) {
             for (float& off : offs) off += wanted - left;
         }
         if (latest_ >= first_velocity) {
@@ -160,6 +163,7 @@ private:
     static constexpr std::int64_t silent = std::numeric_limits<std::int64_t>::max();
 
     std::int64_t end_;
+    bool redirects_;
     std::int64_t now_ = 0;
     std::array<std::int64_t, pitches> onsets_{};
     int sounding_ = 0;
@@ -218,8 +222,8 @@ Tokens excerpt(std::span<const TimedNote> notes, std::size_t first, std::size_t 
     return encode_up_to(moved, length);
 }
 
-std::shared_ptr<const Guide> guide(double seconds) {
-    return std::make_shared<const PerformanceGuide>(seconds);
+std::shared_ptr<const Guide> guide(double seconds, bool redirects) {
+    return std::make_shared<const PerformanceGuide>(seconds, redirects);
 }
 
 } // namespace rostrum::generators::performance

@@ -46,7 +46,7 @@ Tokens excerpt(std::span<const TimedNote> notes, std::size_t first, std::size_t 
                double stretch, int semitones);
 
 /// Ends a sequence after `seconds`, primer included, and forbids stray offs, doubled onsets and
-/// hanging notes.
-std::shared_ptr<const Guide> guide(double seconds);
+/// hanging notes. If it `redirects`, the chance of a stray off goes to the notes that sound.
+std::shared_ptr<const Guide> guide(double seconds, bool redirects = true);
 
 } // namespace rostrum::generators::performance

@@ -40,11 +40,14 @@ Style style_of(const Piece& piece) {
             .program = piece.tracks().front().program};
 }
 
-Request request_for(std::uint64_t seed, Tokens prefix, double seconds) {
+Request request_for(std::uint64_t seed, Tokens prefix, double seconds, bool redirects) {
     const std::size_t length =
         prefix.size() + static_cast<std::size_t>(std::ceil(seconds) * most_events_per_second);
     const double end = duration(prefix) + seconds;
-    return {.seed = seed, .prefix = std::move(prefix), .length = length, .guide = guide(end)};
+    return {.seed = seed,
+            .prefix = std::move(prefix),
+            .length = length,
+            .guide = guide(end, redirects)};
 }
 
 Score write(std::span<const Token> tokens, std::span<const Token> primer, double seconds,

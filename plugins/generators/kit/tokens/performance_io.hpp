@@ -24,7 +24,7 @@ TimedNotes read_notes(const Piece& piece);
 Style style_of(const Piece& piece);
 
 /// A request for `seconds` more after the prefix, under the `guide`.
-Request request_for(std::uint64_t seed, Tokens prefix, double seconds);
+Request request_for(std::uint64_t seed, Tokens prefix, double seconds, bool redirects);
 
 /// The events as a piece in this style, moved back by its shift, and cut `seconds` after the
 /// `primer` that they start with.
