@@ -130,6 +130,30 @@ TEST(Arrangement, WhateverIsDrawnKeepsWhatWasGiven) {
     }
 }
 
+TEST(Arrangement, AddedTracksReturnWithTheMelodyButNotWithARiff) {
+    const auto planned = [](const std::vector<int>& tune, const std::vector<int>& bass,
+                            const Role& added) {
+        PieceBuilder piece;
+        piece.track("Melody");
+        for (const int pitch : tune) piece.note(pitch, 4);
+        if (!bass.empty()) piece.track("Bass");
+        for (const int pitch : bass) piece.note(pitch, 4);
+        Usage usage;
+        const Assignment assignment =
+            accompaniment(read_primer(piece.build().view(), usage).value(), std::array{added});
+        std::vector<int> sources;
+        for (const Cell& cell : assignment.commission->song.parts.back().cells)
+            sources.push_back(cell.is_planned ? cell.form.back : 0);
+        return sources;
+    };
+    using Sources = std::vector<int>;
+    const std::vector tune{72, 74, 76, 77, 72, 74};
+    EXPECT_EQ(planned(tune, {}, {}), (Sources{0, 0, 0, 0, 4, 4}));
+    EXPECT_EQ(planned(tune, {48, 43, 48, 41, 48, 38}, {}), (Sources{0, 0, 0, 0, 4, 0}));
+    EXPECT_EQ(planned(tune, {}, {.is_melody = true}), Sources(6));
+    EXPECT_EQ(planned({72, 74, 72, 74, 72, 74}, {}, {}), (Sources{0, 0, 2, 2, 0, 0}));
+}
+
 TEST(Arrangement, FalseBarlinesAndAnOffsetChangeNoToken) {
     const Score clean = test::band_songs(1, 3).front();
     const Tokens tokens = spell(whole(reading_of(clean).song));

@@ -157,7 +157,8 @@ Token Draft::forced() const {
     if (stage_ > Stage::source || !wanted.is_planned) return no_token;
     const bool has_source =
         stage_ == Stage::source || wanted.form.back == 0 || can_follow(wanted.form.back);
-    return has_source ? known() : rest_token;
+    if (has_source) return known();
+    return may_rest() ? rest_token : no_token;
 }
 
 void Draft::forbid(std::span<float> logits) const {

@@ -1,5 +1,6 @@
 #include "kit/arrangement/operations.hpp"
 
+#include "kit/arrangement/backdrop.hpp"
 #include "kit/arrangement/casting.hpp"
 #include "kit/tokens/primer_marks.hpp"
 
@@ -23,6 +24,28 @@ void add_parts(Song& song, std::span<const Role> roles) {
         for (Part& part : song.parts) part.role.is_melody = false;
     }
     for (const Role& role : roles) add_part(song, role);
+}
+
+/// Where a given melody returns, so do the chords and the new tracks. Left to the network, they
+/// would drift.
+void plan_returns(Commission& commission) {
+    Song& song = commission.song;
+    const std::span order(commission.order);
+    const Part& lead = song.parts[order.front()];
+    if (!lead.role.is_melody) return;
+    Backdrop others(song);
+    others.add(song, order.first(commission.given).subspan(1));
+    for (int bar = 0; bar < song.bars(); ++bar) {
+        const FormBar form = lead.cells[bar].form;
+        if (form.likeness < Likeness::close) continue;
+        // Over a riff or a held note, the other tracks must move on.
+        if (form.back == 1 || lead.cells[bar - form.back].form.back == form.back) continue;
+        const double alike = others.likeness(song.barlines[bar], song.barlines[bar - form.back],
+                                             song.bar_length(bar));
+        if (alike >= 0 && alike < 0.7) continue;
+        for (const std::size_t index : order.subspan(commission.given))
+            song.parts[index].cells[bar] = {.form = form, .rests = false, .is_planned = true};
+    }
 }
 
 /// The layout from where its first track comes in, at another length or in another form.
@@ -134,6 +157,7 @@ Assignment accompaniment(const Primer& primer, std::span<const Role> roles) {
     std::ranges::stable_partition(commission.order, [&](std::size_t index) {
         return index != harmony && index <= commission.given;
     });
+    plan_returns(commission);
     commission.must_play.assign(song.parts.size(), true);
 
     Assignment assignment{
