@@ -154,6 +154,22 @@ TEST(Arrangement, AddedTracksReturnWithTheMelodyButNotWithARiff) {
     EXPECT_EQ(planned({72, 74, 72, 74, 72, 74}, {}, {}), (Sources{0, 0, 2, 2, 0, 0}));
 }
 
+TEST(Arrangement, AFewBarsAreFarFromTheEnding) {
+    Usage usage;
+    Random random(1);
+    const Primer primer = read_primer(test::band_songs(1, 1).front().view(), usage).value();
+    const std::span layouts(&primer.reading.song, 1);
+    const auto bars_of = [](const Assignment& assignment) {
+        const Commission& commission = *assignment.commission;
+        return std::pair(commission.spans.back().to / (4 * quarter), commission.song.bars());
+    };
+    EXPECT_EQ(bars_of(new_song(layouts[0], 4, {})), std::pair(4, 20));
+    EXPECT_EQ(bars_of(new_song(layouts[0], 16, {})), std::pair(16, 16));
+    EXPECT_EQ(bars_of(new_song(layouts[0], 4, parse_form("AB"))), std::pair(4, 4));
+    EXPECT_EQ(bars_of(continuation(primer, 4, layouts, random)), std::pair(12 + 4, 12 + 20));
+    EXPECT_EQ(bars_of(continuation(primer, 16, layouts, random)), std::pair(12 + 16, 12 + 16));
+}
+
 TEST(Arrangement, FalseBarlinesAndAnOffsetChangeNoToken) {
     const Score clean = test::band_songs(1, 3).front();
     const Tokens tokens = spell(whole(reading_of(clean).song));

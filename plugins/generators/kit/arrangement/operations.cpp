@@ -7,6 +7,12 @@
 namespace rostrum::generators::arrangement {
 namespace {
 
+/// A few bars are written as a passage of a longer song, or they would be all ending.
+int unwritten_bars(int bars) {
+    constexpr int shortest_song = 16;
+    return bars > 0 && bars < shortest_song ? shortest_song : 0;
+}
+
 bool plays_in(const Part& part, int first, int last) {
     for (int bar = std::max(first, 0); bar <= last && bar < std::ssize(part.cells); ++bar) {
         if (!part.cells[bar].rests) return true;
@@ -88,13 +94,18 @@ Song refitted(const Song& layout, int bars, std::span<const FormSection> form) {
 
 Assignment new_song(const Song& layout, int bars, std::span<const FormSection> form) {
     constexpr int section_bars = 8;
-    const int length =
-        bars > 0 ? bars : std::min(section_bars * static_cast<int>(form.size()), most_bars);
+    const int length = form.empty() ? bars + unwritten_bars(bars)
+                       : bars > 0
+                           ? bars
+                           : std::min(section_bars * static_cast<int>(form.size()), most_bars);
     Commission commission{.song = length == 0 ? layout : refitted(layout, length, form),
                           .order = writing_order(layout)};
     Assignment assignment{.commission = {}, .score = start_score(layout.style, 20 * quarter, "")};
     assignment.score.tracks.clear();
-    if (bars > 0) assignment.gaps.front().to = 20 * commission.song.barlines.back();
+    if (bars > 0) {
+        commission.spans.front().to = commission.song.barlines.back() / length * bars;
+        assignment.gaps.front().to = 20 * commission.spans.front().to;
+    }
     assignment.commission = std::make_shared<const Commission>(std::move(commission));
     return assignment;
 }
@@ -126,6 +137,8 @@ Assignment continuation(const Primer& primer, int bars, std::span<const Song> la
                 8 * std::ranges::count(since, false, &Cell::rests) / std::ssize(since);
     }
     song.add_bars(bars);
+    const int to = song.barlines.back();
+    song.add_bars(unwritten_bars(bars));
 
     std::vector<bool> must_play;
     for (const Part& part : song.parts)
@@ -134,14 +147,14 @@ Assignment continuation(const Primer& primer, int bars, std::span<const Song> la
     add_parts(song, cast_opening(song, layouts, random));
     must_play.resize(song.parts.size(), true);
 
-    assignment.gaps = {{std::max(tick_at(from), last_onset + 1), tick_at(song.barlines.back())}};
+    assignment.gaps = {{std::max(tick_at(from), last_onset + 1), tick_at(to)}};
     assignment.score.primer_end = assignment.gaps.front().from;
     lift_pedal(assignment.score, {.from = assignment.score.primer_end});
     std::vector<std::size_t> order = writing_order(song);
     assignment.commission =
         std::make_shared<const Commission>(Commission{.song = std::move(song),
                                                       .order = std::move(order),
-                                                      .spans = {{.from = from}},
+                                                      .spans = {{from, to}},
                                                       .must_play = std::move(must_play)});
     return assignment;
 }

@@ -8,6 +8,7 @@
 namespace rostrum::generators::arrangement {
 
 /// A whole song to the layout. `bars` is 0 for the layout's own length, and `form` may be empty.
+/// Without a form, under 16 bars are a passage with no ending, here and in a continuation.
 Assignment new_song(const Song& layout, int bars, std::span<const FormSection> form);
 
 /// `bars` more bars of the primer's tracks, and of those that it lacks and most layouts have.
