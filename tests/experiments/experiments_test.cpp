@@ -100,14 +100,12 @@ TEST_F(Experiment, AllModelsRanksEveryGeneratorAndFlagsTheCopier) {
     ASSERT_NO_FATAL_FAILURE(run("all-models",
                                 {"basic_rnn", "performance_rnn", "music_transformer", "music_vae",
                                  "musegan", "deep_composer", "dshl"},
-                                {"songs.count=6", "musegan_phrases.count=6"}));
-    EXPECT_EQ(scored(results()).size(), 10);
-    EXPECT_EQ(scored(results("structure_16")).size(), 10);
-    EXPECT_EQ(scored(results("features_4")).size(), 11);
-    EXPECT_EQ(scored(results("structure_4")).size(), 11);
-    const Value long_excerpts = results();
+                                {"songs.count=6", "played.count=6", "phrases.count=6"}));
+    const Value whole = results();
+    EXPECT_EQ(scored(whole).size(), 10);
+    EXPECT_EQ(scored(results("openings")).size(), 11);
     Names flagged;
-    for (const Value& rank : long_excerpts["ranking"].items()) {
+    for (const Value& rank : whole["ranking"].items()) {
         if (rank["flagged"].boolean()) flagged.insert(rank["candidate"].text());
     }
     EXPECT_TRUE(flagged.contains("copier"));

@@ -2,6 +2,8 @@
 #include "workspace.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <set>
 #include <sstream>
 
 namespace rostrum::test {
@@ -97,6 +99,45 @@ TEST_F(Tutorial, TrainAGenerator) {
     follow("5-train-a-generator.md");
     EXPECT_EQ(pieces_in("tunes"), 50);
     EXPECT_EQ(pieces_in("continued"), 10);
+}
+
+/// The anchors that GitHub gives a page's headings.
+std::set<std::string> anchors_of(const fs::path& page) {
+    std::set<std::string> anchors;
+    std::istringstream lines(read_file(page));
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with('#')) continue;
+        std::string anchor;
+        for (const unsigned char sign : line.substr(line.find(' ') + 1)) {
+            if (sign == ' ') anchor += '-';
+            if (std::isalnum(sign) != 0 || sign == '-' || sign == '_')
+                anchor += static_cast<char>(std::tolower(sign));
+        }
+        anchors.insert(anchor);
+    }
+    return anchors;
+}
+
+TEST(Manual, EveryLinkLeadsSomewhere) {
+    std::vector<fs::path> pages{source_dir() / "README.md", source_dir() / "CHANGELOG.md"};
+    for (const auto& file : fs::recursive_directory_iterator(source_dir() / "docs")) {
+        if (file.path().extension() == ".md") pages.push_back(file.path());
+    }
+    std::size_t links = 0;
+    for (const fs::path& page : pages) {
+        const std::string text = read_file(page);
+        for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos; ++links) {
+            at += 2;
+            const std::string link = text.substr(at, text.find(')', at) - at);
+            if (link.starts_with("https://")) continue;
+            const std::size_t mark = link.find('#');
+            const fs::path target = mark == 0 ? page : page.parent_path() / link.substr(0, mark);
+            EXPECT_TRUE(fs::exists(target) && (mark == std::string::npos ||
+                                               anchors_of(target).contains(link.substr(mark + 1))))
+                << page << " links to " << link;
+        }
+    }
+    EXPECT_GT(links, pages.size());
 }
 
 TEST_F(Program, TheReferencePagesAreCurrent) {

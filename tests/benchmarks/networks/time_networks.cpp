@@ -145,8 +145,8 @@ struct Bench {
     void time(const std::string& name, const SequenceGenerator& generator, const char* corpus,
               int steps, const Value& dropout) const {
         with_jobs(corpus, [&](const TrainJob& job, const TrainJob& held_out_job) {
-            Value state =
-                Value::object({{"tokeniser", store_architecture(generator.tokenisation_for(job))}});
+            Value state = Value::object(
+                {{"tokeniser", store_architecture(generator.tokenisation_for(job, false))}});
             const auto tokeniser = generator.tokeniser(state);
             const Dataset dataset(job, *tokeniser);
             const Dataset held_out(held_out_job, *tokeniser);

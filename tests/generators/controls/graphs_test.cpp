@@ -63,7 +63,7 @@ TEST(CommandGraph, CountsAsAPrimerOnlyWhatIsOne) {
         const auto outcome =
             rostrum(folder, {"run", "graph.json", "--allow-commands", "--out", written});
         ASSERT_EQ(outcome.status, 0) << outcome.err;
-        const Value results = read_json(folder / written / "results.json");
+        const Value results = read_json(folder / (written + "/results.json"));
         EXPECT_EQ(results["sets"].items().at(0)["features"]["notes"]["mean"], 16) << written;
     }
 }
