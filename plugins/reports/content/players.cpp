@@ -81,7 +81,7 @@ std::string track_label(const Track& track) {
     std::string family(family_of(track));
     std::ranges::replace(family, '_', ' ');
     if (name.find_first_not_of(' ') == std::string::npos)
-        return fmt::format("track {} ({})", track.position, family);
+        return fmt::format("part {} ({})", track.position + 1, family);
     return track.is_drums && slug(name).find("drum") == std::string::npos ? name + " (drums)"
                                                                           : name;
 }

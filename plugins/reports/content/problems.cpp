@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -76,10 +77,16 @@ Case case_of(const results::RankedCandidate& candidate, const Selection& shown) 
                                  std::isnan(score) ? "no score" : "score " + fixed(score, 3))}};
     std::vector<std::string>& notes = found.diagnosis.notes;
     if (!add_copying_fault(found, comparison) && rank.flagged) notes.push_back(text(rank.text));
+    std::string invalid = set.faults.empty() ? ""
+                                             : fmt::format("Outputs that are not valid: {}.",
+                                                           results::wording::fault_counts(set));
     for (const results::Problem& problem : comparison.problems) {
+        std::string evidence = text(problem.evidence);
+        if (problem.text == results::wording::failed_outputs())
+            evidence += ' ' + std::exchange(invalid, "");
         found.add({.aspect = heading(text(problem.aspect)),
                    .text = text(problem.text),
-                   .evidence = text(problem.evidence)},
+                   .evidence = std::move(evidence)},
                   passages_of(problem, found.diagnosis.system));
     }
     // A paper's method has features in place of the judge's causes.
@@ -93,9 +100,7 @@ Case case_of(const results::RankedCandidate& candidate, const Selection& shown) 
                                : "Nothing sets it apart from real music beyond noise.");
     }
     for (const std::string& note : comparison.notes) notes.push_back(text(note));
-    if (!set.faults.empty())
-        notes.push_back(
-            fmt::format("Outputs that are not valid: {}.", results::wording::fault_counts(set)));
+    if (!invalid.empty()) notes.push_back(std::move(invalid));
     return found;
 }
 

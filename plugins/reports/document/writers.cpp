@@ -16,29 +16,55 @@
 namespace rostrum::reports {
 namespace {
 
+void add_columns(Value& data, const Table& table, std::span<const std::size_t> columns) {
+    for (const std::size_t column : columns) {
+        data["columns"].push_back(
+            Value::object({{"text", table.columns[column]},
+                           {"kind", column < table.text_columns ? "text" : "number"}}));
+    }
+}
+
 /// Adds some of a table's columns and rows to `data`.
 void add_grid(Value& data, const Table& table, std::span<const std::size_t> columns,
               std::span<const std::vector<Cell>> rows) {
-    const auto kind = [&](std::size_t column) {
-        return column < table.text_columns ? "text" : "number";
-    };
-    for (const std::size_t column : columns) {
-        data["columns"].push_back(
-            Value::object({{"text", table.columns[column]}, {"kind", kind(column)}}));
-    }
+    add_columns(data, table, columns);
     for (const auto& row : rows) {
         Value cells = Value::list();
         for (const std::size_t column : columns) {
             const Cell& cell = row[column];
-            cells.push_back(Value::object({{"text", cell.text},
-                                           {"detail", cell.detail},
-                                           {"strong", cell.strong},
-                                           {"shade", cell.shade},
-                                           {"target", cell.target},
-                                           {"kind", kind(column)}}));
+            cells.push_back(Value::object(
+                {{"text", cell.text}, {"detail", cell.detail}, {"strong", cell.strong}}));
         }
         data["rows"].push_back(std::move(cells));
     }
+}
+
+/// A page has thousands of cells, which a template would copy once for each loop around them.
+std::string rows_html(const Table& table) {
+    std::string html;
+    const auto add = [&](std::string_view before, std::string_view text, std::string_view after) {
+        html.append(before).append(escape(text, Language::xml)).append(after);
+    };
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        html += row > 0 && row == table.sortable_rows ? "<tfoot><tr>" : "<tr>";
+        for (std::size_t column = 0; column < table.columns.size(); ++column) {
+            const Cell& cell = table.rows[row][column];
+            if (column < table.text_columns) {
+                html += R"(<td class="text">)";
+            } else {
+                html += cell.shade > 0 ? fmt::format(R"(<td class="s{}">)", cell.shade) : "<td>";
+            }
+            if (cell.target.empty()) {
+                add(cell.strong ? "<b>" : "", cell.text, cell.strong ? "</b>" : "");
+            } else {
+                add(R"(<a href="#)", cell.target, R"(">)");
+                add("", cell.text, "</a>");
+            }
+            if (!cell.detail.empty()) add("<small> ", cell.detail, "</small>");
+        }
+        html += "</tr>\n";
+    }
+    return html;
 }
 
 std::vector<std::size_t> column_range(std::size_t from, std::size_t to) {
@@ -71,6 +97,8 @@ std::string players_html(const std::vector<Player>& players) {
 /// Turns blocks into template data, and numbers the tables and figures on the way.
 class BlockData {
 public:
+    explicit BlockData(bool is_html) : is_html_(is_html) {}
+
     Value operator()(const Paragraph& paragraph) const {
         return Value::object(
             {{"kind", "paragraph"}, {"text", paragraph.text}, {"tone", paragraph.tone}});
@@ -83,12 +111,7 @@ public:
         return data;
     }
 
-    Value operator()(const Table& table) {
-        Value data = heading("table", ++tables_, table);
-        add_grid(data, table, column_range(0, table.columns.size()), table.rows);
-        data["sortable_rows"] = table.sortable_rows;
-        return data;
-    }
+    Value operator()(const Table& table) { return grid("table", ++tables_, table); }
 
     Value operator()(const Figure& figure) {
         Value data = heading("figure", ++figures_, figure);
@@ -131,10 +154,7 @@ public:
     }
 
     Value operator()(const Gallery& gallery) const {
-        Value data = heading("gallery", 0, gallery.table);
-        add_grid(data, gallery.table, column_range(0, gallery.table.columns.size()),
-                 gallery.table.rows);
-        data["sortable_rows"] = gallery.table.sortable_rows;
+        Value data = grid("gallery", 0, gallery.table);
         data["players_markup"] = players_html(gallery.players);
         return data;
     }
@@ -148,6 +168,20 @@ private:
                               {"caption", content.caption}});
     }
 
+    Value grid(const char* kind, int number, const Table& table) const {
+        Value data = heading(kind, number, table);
+        const auto columns = column_range(0, table.columns.size());
+        if (is_html_) {
+            add_columns(data, table, columns);
+            data["sortable"] = table.sortable_rows > 1;
+            data["rows_markup"] = rows_html(table);
+        } else {
+            add_grid(data, table, columns, table.rows);
+        }
+        return data;
+    }
+
+    bool is_html_;
     int tables_ = 0;
     int figures_ = 0;
 };
@@ -158,7 +192,7 @@ std::string write_document(const std::string& template_name, const Document& doc
                                 {"byline", document.byline()},
                                 {"contents", Value::list()},
                                 {"sections", Value::list()}});
-    BlockData block_data;
+    BlockData block_data(template_name.ends_with(".html"));
     for (const Section& section : document.sections()) {
         Value blocks = Value::list();
         // Before the first block, the index wraps round.
