@@ -57,6 +57,32 @@ TEST(Findings, AFaultOfTheWholePieceNamesAllItsBars) {
     EXPECT_EQ(findings[0].bars, (std::array<std::size_t, 2>{1, 32}));
 }
 
+TEST(Findings, TracksWithoutNamesAreCountedFromOne) {
+    Score tune = made_up_tune(100);
+    for (Score::Part& track : tune.tracks) track.name.clear();
+    EXPECT_EQ(judge::WrittenPiece(tune.view()).locate({.track = 1}).track.value_or(""), "part 2");
+    Score alone = PieceBuilder().track("").melody({60, 62}).build();
+    EXPECT_FALSE(judge::WrittenPiece(alone.view()).locate({.track = 0}).track);
+}
+
+TEST(Findings, ABarThatIsMissingFromARepeatIsPointedAt) {
+    PieceBuilder builder;
+    for (int note = 0; note < 3 * 16; ++note) builder.note(60 + note % 16, 1);
+    Score tune = builder.build();
+    const auto found = [&] {
+        std::vector<std::array<double, 3>> all;
+        const Piece piece = tune.view();
+        registry::Metric(configured("judge_bar_repetition")).find(piece, [&](const auto& finding) {
+            all.push_back({piece.quarters(finding.place.start), piece.quarters(finding.place.end),
+                           finding.size});
+        });
+        return all;
+    };
+    EXPECT_TRUE(found().empty());
+    tune.notes.erase(tune.notes.begin() + 36, tune.notes.begin() + 40);
+    EXPECT_EQ(found(), (std::vector<std::array<double, 3>>{{36, 40, 4}}));
+}
+
 class RealTunes : public testing::TestWithParam<const char*> {};
 
 TEST_P(RealTunes, ASpoiltBarIsFoundAndUnharmedPiecesGetFewFindings) {

@@ -5,17 +5,49 @@
 #include <rostrum/music/roles.hpp>
 
 #include <climits>
+#include <numeric>
 
 namespace rostrum::judge {
 namespace {
 
 using Marks = std::vector<Signal::Bar>;
 
+/// Turns places into bars and tracks. It keeps the last bar, since places come mostly in order.
+class Stretcher {
+public:
+    /// `version` is the copy of the piece whose tracks the places count.
+    Stretcher(const WrittenPiece& piece, const Piece& version)
+        : piece_(&piece), version_(version) {}
+
+    Stretch operator()(const rostrum_place& place) {
+        return {
+            bar_at(place.start),
+            bar_at(std::clamp(version_.end(), place.start, std::max(place.start, place.end - 1))),
+            place.track < 0 ? place.track
+                            : static_cast<int>(version_.all_tracks()[place.track].position)};
+    }
+
+private:
+    std::int64_t bar_at(Tick tick) {
+        if (tick < start_ || tick >= end_) {
+            bar_ = piece_->bar_at(tick);
+            start_ = piece_->start_of(bar_);
+            end_ = piece_->start_of(bar_ + 1);
+        }
+        return bar_;
+    }
+
+    const WrittenPiece* piece_;
+    Piece version_;
+    std::int64_t bar_ = 0;
+    Tick start_ = 0;
+    Tick end_ = 0;
+};
+
 /// Adds up the marks of each bar and track, and keeps each bar's largest sum.
 Marks largest_sums(Marks marks) {
-    std::ranges::sort(marks, {}, [](const Signal::Bar& mark) {
-        return std::tuple(mark.index, mark.track, mark.size);
-    });
+    const auto place = [](const Signal::Bar& mark) { return std::pair(mark.index, mark.track); };
+    if (!std::ranges::is_sorted(marks, {}, place)) std::ranges::stable_sort(marks, {}, place);
     Marks bars;
     for (auto mark = marks.begin(); mark != marks.end();) {
         Signal::Bar largest{mark->index, 0, ROSTRUM_ALL_TRACKS};
@@ -41,33 +73,40 @@ Marks largest_sums(Marks marks) {
 
 void add_findings(const registry::MetricHandle& metric, std::size_t column, const Piece& version,
                   const WrittenPiece& piece, int tune, Signals& signals) {
-    std::map<std::string, Marks, std::less<>> by_text;
+    struct ByRole {
+        Marks tune;
+        Marks others;
+    };
+    std::map<std::string, ByRole, std::less<>> by_text;
+    Stretcher stretch_of(piece, version);
     metric.find(version, [&](const rostrum_finding& finding) {
-        const Stretch stretch = piece.stretch_of(finding.place, version);
+        const Stretch stretch = stretch_of(finding.place);
         if (!(finding.size > 0)) return signals.stated.push_back({column, finding.text, stretch});
         auto known = by_text.find(finding.text);
         if (known == by_text.end()) known = by_text.try_emplace(finding.text).first;
         const auto size = static_cast<float>(std::min(finding.size, 1e15));
-        if (stretch.size() == 1)
-            return known->second.push_back({stretch.first, size, stretch.track});
+        Marks& marks = stretch.track == tune ? known->second.tune : known->second.others;
+        if (stretch.size() == 1) {
+            if (marks.empty() || marks.back().index != stretch.first ||
+                marks.back().track != stretch.track)
+                marks.push_back({stretch.first, 0, stretch.track});
+            marks.back().size += size;
+            return;
+        }
         // The bars share a size by how much of its place each has.
         const Tick start = finding.place.start;
         const Tick end = finding.place.end;
         for (auto bar = stretch.first; bar <= stretch.last; ++bar) {
             const Tick own =
                 std::min(end, piece.start_of(bar + 1)) - std::max(start, piece.start_of(bar));
-            known->second.push_back(
-                {bar, size * static_cast<float>(own) / static_cast<float>(end - start),
-                 stretch.track});
+            marks.push_back({bar, size * static_cast<float>(own) / static_cast<float>(end - start),
+                             stretch.track});
         }
     });
     for (auto& [text, marks] : by_text) {
-        const auto others = std::ranges::partition(
-            marks, [&](const Signal::Bar& mark) { return mark.track == tune; });
+        signals.sized.push_back({column, text, Signal::tune, largest_sums(std::move(marks.tune))});
         signals.sized.push_back(
-            {column, text, Signal::tune, largest_sums({marks.begin(), others.begin()})});
-        signals.sized.push_back(
-            {column, text, Signal::other_tracks, largest_sums({others.begin(), others.end()})});
+            {column, text, Signal::other_tracks, largest_sums(std::move(marks.others))});
     }
 }
 
@@ -84,14 +123,18 @@ Marks surprising_bars(const registry::FittedMetric& metric, std::span<const floa
         int track;
         std::uint16_t cell;
         std::uint16_t context;
-        float bits;
+        /// One over its probability.
+        float odds;
     };
     const std::uint32_t symbols = metric.alphabet().symbols;
-    std::vector<Event> events;
-    for (const auto& [cell, place] : metric.locate(version)) {
-        const Stretch stretch = piece.stretch_of({place.start, place.start, place.track}, version);
-        events.push_back(
-            {stretch.first, stretch.track, cell, static_cast<std::uint16_t>(cell / symbols), 0});
+    const auto located = metric.locate(version);
+    std::vector<Event> events(located.size());
+    Stretcher stretch_of(piece, version);
+    for (std::size_t i = 0; i < events.size(); ++i) {
+        const auto& [cell, place] = located[i];
+        const Stretch stretch = stretch_of({place.start, place.start, place.track});
+        events[i] = {stretch.first, stretch.track, cell,
+                     static_cast<std::uint16_t>(cell / symbols)};
     }
     if (!std::ranges::is_sorted(events, {}, &Event::bar))
         std::ranges::stable_sort(events, {}, &Event::bar);
@@ -110,26 +153,32 @@ Marks surprising_bars(const registry::FittedMetric& metric, std::span<const floa
                                 return event.bar != first->bar;
                             }));
     count(events, 1);
-    float total = 0;
+    std::vector<float> bits;
+    bits.reserve(by_bar.size());
     for (const std::span<Event> bar : by_bar) {
         count(bar, -1);
+        // One logarithm serves many events.
+        double odds = 1;
+        float& sum = bits.emplace_back();
         for (Event& event : bar) {
             const float expected = reference_weight * std::exp2(-reference_bits[event.cell]);
-            total += event.bits = std::log2((in_context[event.context] + reference_weight) /
-                                            (in_cell[event.cell] + expected));
+            odds *= event.odds =
+                (in_context[event.context] + reference_weight) / (in_cell[event.cell] + expected);
+            if (odds > 1e20 || &event == &bar.back())
+                sum += std::log2(static_cast<float>(std::exchange(odds, 1)));
         }
         count(bar, 1);
     }
     for (const Event& event : events) in_cell[event.cell] = in_context[event.context] = 0;
 
+    const float total = std::reduce(bits.begin(), bits.end());
     const float usual = by_bar.size() > 1 ? total / static_cast<float>(events.size()) : 0;
     Marks bars;
-    for (const std::span<Event> bar : by_bar) {
-        float excess = 0;
-        for (const Event& event : bar) excess += event.bits - usual;
+    for (std::size_t i = 0; const std::span<Event> bar : by_bar) {
+        const float excess = bits[i++] - usual * static_cast<float>(bar.size());
         const float size = excess / std::sqrt(static_cast<float>(bar.size() + 1));
         if (size < least_bits) continue;
-        bars.push_back({bar.front().bar, size, std::ranges::max(bar, {}, &Event::bits).track});
+        bars.push_back({bar.front().bar, size, std::ranges::max(bar, {}, &Event::odds).track});
     }
     return bars;
 }

@@ -9,13 +9,6 @@ results::Location location_of(const Stretch& stretch, const Bars& bars) {
          static_cast<double>(bars.end(stretch.last))}};
 }
 
-Stretch WrittenPiece::stretch_of(const rostrum_place& place, const Piece& version) const {
-    return {bar_at(place.start),
-            bar_at(std::clamp(version.end(), place.start, std::max(place.start, place.end - 1))),
-            place.track < 0 ? place.track
-                            : static_cast<int>(version.all_tracks()[place.track].position)};
-}
-
 Stretch WrittenPiece::whole() const {
     Tick first = heard.end();
     Tick last = 0;
@@ -31,8 +24,12 @@ results::Location WrittenPiece::locate(const Stretch& stretch) const {
     for (const Track& track : heard.all_tracks()) {
         if (heard.all_tracks().size() > 1 && std::cmp_not_equal(track.position, stretch.track))
             continue;
-        location.track = track.name().empty() ? "track " + std::to_string(track.position)
-                                              : std::string(track.name());
+        // Musicians count parts from 1, and a tune that stands alone needs no name.
+        if (track.name().find_first_not_of(' ') != std::string_view::npos) {
+            location.track = track.name();
+        } else if (heard.all_tracks().size() > 1) {
+            location.track = "part " + std::to_string(track.position + 1);
+        }
         location.track_position = track.position;
     }
     return location;

@@ -33,8 +33,6 @@ struct WrittenPiece {
     Tick start_of(std::int64_t bar) const {
         return std::max<Tick>(bars.start(bar) * scale - cut_off, 0);
     }
-    /// `version` is the copy of `heard` whose tracks the place counts.
-    Stretch stretch_of(const rostrum_place& place, const Piece& version) const;
     /// From the bar of the first note to that of the last.
     Stretch whole() const;
     results::Location locate(const Stretch& stretch) const;

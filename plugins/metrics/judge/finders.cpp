@@ -78,6 +78,8 @@ struct Margin {
 void find_extremes(const Piece& piece, std::span<const Item> items, const Margin& margin,
                    Findings& findings) {
     constexpr float outer_share = 0.02F;
+    const auto [lowest, highest] = std::ranges::minmax(items, {}, &Item::value);
+    if (highest.value - lowest.value <= margin.allowance) return;
     const Histogram all = histogram_of(items);
     std::array<float, 129> lower{};
     std::partial_sum(all.weights.begin(), all.weights.end(), lower.begin() + 1);
@@ -93,7 +95,7 @@ void find_extremes(const Piece& piece, std::span<const Item> items, const Margin
             // Most items are settled by this bound alone.
             const float beyond = inwards < 0 ? all.total - lower[edge] : lower[edge + 1];
             if (beyond - near.total > outer_share * others) continue;
-            int value = inwards < 0 ? 127 : 0;
+            int value = inwards < 0 ? highest.value : lowest.value;
             float passed = all.weights[value] - near.weights[value];
             while (passed <= outer_share * others) {
                 value += inwards;

@@ -18,5 +18,7 @@ void find_odd_lengths(const Piece& piece, Findings& findings);
 void find_flurries(const Piece& piece, Findings& findings);
 void find_thick_chords(const Piece& piece, Findings& findings);
 void find_rests(const Piece& piece, Findings& findings);
+/// A few notes of a track that differ, between passages that it plays elsewhere too.
+void find_broken_repeats(const Piece& piece, Findings& findings);
 
 } // namespace rostrum::judge

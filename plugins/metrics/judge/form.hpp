@@ -88,6 +88,9 @@ struct BarRepetition {
         }
         return likeness.value(2);
     }
+    static void find(const Piece& piece, Findings& findings) {
+        find_broken_repeats(piece, findings);
+    }
 };
 
 struct PhraseRepetition {
