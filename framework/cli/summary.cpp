@@ -147,7 +147,8 @@ std::vector<std::string> remarks_on(const Results& all) {
     }
     for (const Set& set : all.sets) {
         if (!set.faults.empty())
-            remarks.push_back(fmt::format("{}: {}", set.name, results::wording::faults(set)));
+            remarks.push_back(fmt::format("{}: Outputs that are not valid: {}.", set.name,
+                                          results::wording::fault_counts(set)));
         if (set.off_grid.value_or(0) == 0 && set.no_metre.value_or(0) == 0) continue;
         remarks.push_back(
             fmt::format("{}: {} pieces lie off the grid, and {} have no believable metre.",

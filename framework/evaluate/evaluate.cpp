@@ -232,15 +232,12 @@ struct MeasuredSets {
         }
         add_score(comparison, reference, scored);
         if (comparison.score < before) {
-            comparison.notes.push_back(
-                results::wording::lowered_score(before, comparison, reference.valid_share));
-            if (!judges.empty()) {
-                add_problem(comparison.problems,
-                            {.text = results::wording::failed_outputs(),
-                             .evidence = results::wording::valid_shares(comparison.valid_share,
-                                                                        reference.valid_share),
-                             .score = comparison.score / before});
-            }
+            const results::Problem problem{.text = results::wording::failed_outputs(),
+                                           .evidence = results::wording::lowered_score(
+                                               before, comparison, reference.valid_share),
+                                           .score = comparison.score / before};
+            if (judges.empty() || !add_problem(comparison.problems, problem))
+                comparison.notes.push_back(problem.evidence);
         }
         return scored;
     }

@@ -1,4 +1,5 @@
 #include "program/workspace.hpp"
+#include "support/places.hpp"
 
 #include <rostrum/builder.hpp>
 #include <rostrum/music/edit.hpp>
@@ -124,6 +125,41 @@ TEST_F(Judging, ASystemsProblemsAreSaidOnceWorstFirstWithPassages) {
     EXPECT_EQ(all.sets[1].aspects.of("harmony").size(), 25);
     EXPECT_THAT(ok({"compare", "folk", "mixed"}).out,
                 testing::AllOf(HasSubstr(problem.text), HasSubstr("Hear " + example.piece)));
+}
+
+TEST_F(Judging, OneRootFaultIsOneProblemAndTwoAreTwo) {
+    SKIP_WITHOUT_SHARED();
+    fs::create_directory_symlink(shared("data/chorales"), here / "chorales");
+    here.write("faults.json", R"({"format": 1, "nodes": {
+        "real": {"use": "corpus", "params": {"path": "chorales/train"}},
+        "other": {"use": "corpus", "params": {"path": "chorales/valid"}},
+        "damage": {"use": "damage", "in": {"corpus": "other"}},
+        "once": {"use": "sample", "in": {"model": "damage"}, "params": {"count": 60, "degree": 1},
+                 "sweep": {"fault": ["late_track", "track_in_other_key", "octave_jumps"]}},
+        "late": {"use": "sample", "in": {"model": "damage"},
+                 "params": {"count": 60, "degree": 1, "fault": "late_track"}},
+        "again": {"use": "damage", "in": {"corpus": "late"}},
+        "twice": {"use": "sample", "in": {"model": "again"},
+                  "params": {"count": 60, "degree": 1, "fault": "random_dynamics"}},
+        "scores": {"use": "compare", "in": {"reference": "real", "candidates": ["once", "twice"]},
+                   "params": {"audit": false}}}})");
+    std::vector<std::string> said;
+    for (const auto& comparison :
+         results::from_value(ok({"run", "faults.json", "--format", "json"}).json()).comparisons) {
+        std::string& all = said.emplace_back();
+        for (const results::Problem& problem : comparison.problems) all += problem.text;
+    }
+    EXPECT_THAT(said,
+                testing::ElementsAre("The tracks are out of step.", "Notes stray from the key.",
+                                     "The melody takes odd steps and leaps.",
+                                     "The tracks are out of step.The loudness jumps about."));
+}
+
+TEST_F(Judging, TheValidShareIsSaidOnce) {
+    for (int i = 0; i < 25; ++i) here.write("mixed/" + std::to_string(i) + "x.mid", "I cannot.");
+    const std::string said = ok({"compare", "folk", "mixed"}).out;
+    ASSERT_THAT(said, HasSubstr("48% of its pieces are valid"));
+    EXPECT_EQ(said.find(" are valid"), said.rfind(" are valid"));
 }
 
 TEST_F(Judging, TheBestPiecesAreCopiedUnchangedAndNeverOverTheInput) {

@@ -8,8 +8,8 @@ namespace rostrum::evaluate {
 /// it make one problem.
 std::vector<results::Problem> problems_of(const judge::Verdict& verdict, const judge::Panel& panel);
 
-/// Adds a problem in its place among the worst.
-void add_problem(std::vector<results::Problem>& problems, results::Problem problem);
+/// Adds a problem in its place among the worst, unless it costs too little to be worth a sentence.
+bool add_problem(std::vector<results::Problem>& problems, results::Problem problem);
 
 /// That of the problem's clearest metric, if it has one.
 std::optional<judge::Symptom> symptom_of(const results::Problem& problem,
