@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
 from typing import TypeAlias
 
 import numpy as np
@@ -17,7 +16,6 @@ ALL_TRACKS = -1
 Packed: TypeAlias = tuple[str, bool, int, int, int, float]
 
 
-@dataclass(frozen=True)
 class Finding:
     """A place where a piece goes wrong, and a short sentence on it.
 
@@ -26,17 +24,19 @@ class Finding:
     With a `size`, in any unit, it is a fault only if real pieces seldom give so large a one.
     """
 
-    text: str
-    note: np.void | None = None
-    _: KW_ONLY
-    bars: int | tuple[int, int] | None = None
-    ticks: tuple[int, int] | None = None
-    track: int | str | None = None
-    size: float | None = None
-
-    def __post_init__(self) -> None:
-        if sum(place is not None for place in (self.note, self.bars, self.ticks)) != 1:
+    def __init__(
+        self,
+        text: str,
+        note: np.void | None = None,
+        *,
+        bars: int | tuple[int, int] | None = None,
+        ticks: tuple[int, int] | None = None,
+        track: int | str | None = None,
+        size: float | None = None,
+    ) -> None:
+        if sum(place is not None for place in (note, bars, ticks)) != 1:
             raise UsageError("a finding needs one of `note`, `bars` and `ticks`")
+        self.text, self.note, self.bars, self.ticks, self.track, self.size = text, note, bars, ticks, track, size
 
     def _ends(self) -> tuple[int, int]:
         if self.note is not None:
