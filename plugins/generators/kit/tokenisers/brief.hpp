@@ -43,9 +43,10 @@ inline constexpr auto bars_param =
     param(&Brief::bars, "bars",
           "New bars to write; 0 for as many as a training piece drawn at random has")
         .range(0, 4096);
-inline constexpr auto seconds_param =
-    param(&Brief::seconds, "seconds", "New music to write in a performance; 30 if unset")
-        .range(1, 3600);
+inline constexpr auto seconds_param = param(&Brief::seconds, "seconds",
+                                            "New music to write: in a performance, 30 if unset; in "
+                                            "an arrangement, the nearest whole bars")
+                                          .range(1, 3600);
 inline constexpr auto form_param =
     param(&Brief::form, "form",
           "The sections of a piece, such as AABA or AA'BB', of eight bars each unless `bars` is "

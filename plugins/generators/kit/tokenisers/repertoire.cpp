@@ -1,11 +1,11 @@
 #include "kit/tokenisers/repertoire.hpp"
 
+#include "kit/tokens/pitch_counts.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
-#include <map>
 
 namespace rostrum::generators::tune {
 namespace {
@@ -245,21 +245,12 @@ Repertoire::Pattern Repertoire::draw(const Brief& brief, const Pattern* primer,
 }
 
 int Repertoire::shift_for(std::span<const StepNote> melody) const {
-    std::map<int, double> notes;
-    for (const StepNote& note : melody) ++notes[note.pitch];
-    std::array<double, 12> keys{};
-    const auto key_of = [](int shift) { return static_cast<std::size_t>((shift + 144) % 12); };
-    for (const Pattern& pattern : patterns_) ++keys.at(key_of(pattern.style.shift));
-    std::pair best(-HUGE_VAL, 0);
-    for (int shift = lowest - 127; shift <= highest; ++shift) {
-        double fit = std::log(keys.at(key_of(shift)) + 1);
-        for (const auto& [pitch, count] : notes) {
-            const Token token = first_pitch + pitch + shift - lowest;
-            fit += count * std::log(is_pitch(token) ? idiom_->counts[token] + 0.5 : 0.01);
-        }
-        best = std::max(best, {fit, shift});
-    }
-    return best.second;
+    PitchCounts pitches;
+    for (Token token = first_pitch; is_pitch(token); ++token)
+        pitches.add(pitch_of(token), idiom_->counts[token]);
+    std::vector<Style> styles;
+    std::ranges::transform(patterns_, std::back_inserter(styles), &Pattern::style);
+    return pitches.likeliest_shift(melody, styles);
 }
 
 std::shared_ptr<const Guide> Repertoire::guide(const Style& style,

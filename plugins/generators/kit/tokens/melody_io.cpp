@@ -3,31 +3,11 @@
 #include <rostrum/music/grid.hpp>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 namespace rostrum::generators {
 namespace {
 
 constexpr int most_drawn_bars = 256;
-
-/// A short primer leaves its key open, and its compass need not be that of the whole tune. So it is
-/// moved to where the training melodies make its notes and its key likeliest. Anywhere else, the
-/// model would leap to the register that it knows.
-int likeliest_shift(const Line& primer, const MelodyState& state) {
-    if (state.pitches.total() == 0) return primer.style.shift;
-    PitchCounts notes;
-    for (const StepNote& note : primer.notes) notes.add(note.pitch);
-    const auto key_of = [](int shift) { return static_cast<std::size_t>((shift + 144) % 12); };
-    std::array<double, 12> keys{};
-    for (const Style& style : state.styles) ++keys.at(key_of(style.shift));
-    std::pair best(-HUGE_VAL, 0);
-    for (int shift = state.encoding.lowest - 127; shift <= state.encoding.highest; ++shift) {
-        const double fit = std::log(keys.at(key_of(shift)) + 1) + state.pitches.fit(notes, shift);
-        best = std::max(best, {fit, shift});
-    }
-    return best.second;
-}
 
 int steps_of(const Line& primer) {
     return primer.notes.empty() ? 0 : primer.notes.back().end;
@@ -64,7 +44,9 @@ std::vector<Line> read_primers(const SampleJob& job, const MelodyState& state) {
             if (auto line = whole_melody_line(
                     on_grid(piece, encoding.steps_per_quarter, usage).view(), encoding)) {
                 line->source = piece.name();
-                line->style.shift = likeliest_shift(*line, state);
+                // Anywhere else, the model would leap to the register that it knows.
+                if (state.pitches.total() > 0)
+                    line->style.shift = state.pitches.likeliest_shift(line->notes, state.styles);
                 primers.push_back(std::move(*line));
                 usage.use();
             } else {

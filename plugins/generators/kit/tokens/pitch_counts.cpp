@@ -18,8 +18,8 @@ void PitchCounts::store(Value& state) const {
     state["pitches"] = std::vector(counts_.begin(), counts_.end());
 }
 
-void PitchCounts::add(int pitch) {
-    if (exists(pitch)) ++counts_.at(pitch);
+void PitchCounts::add(int pitch, double count) {
+    if (exists(pitch)) counts_.at(pitch) += count;
 }
 
 double PitchCounts::total() const {
@@ -33,6 +33,19 @@ double PitchCounts::fit(const PitchCounts& primer, int shift) const {
         ++pitch;
     }
     return sum;
+}
+
+int PitchCounts::likeliest_shift(std::span<const StepNote> primer,
+                                 std::span<const Style> styles) const {
+    PitchCounts notes;
+    for (const StepNote& note : primer) notes.add(note.pitch);
+    const auto key_of = [](int shift) { return static_cast<std::size_t>((shift + 144) % 12); };
+    std::array<double, 12> keys{};
+    for (const Style& style : styles) ++keys.at(key_of(style.shift));
+    std::pair best(-HUGE_VAL, 0);
+    for (int shift = 1 - pitches; shift < pitches; ++shift)
+        best = std::max(best, {std::log(keys.at(key_of(shift)) + 1) + fit(notes, shift), shift});
+    return best.second;
 }
 
 } // namespace rostrum::generators

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "kit/state_field.hpp"
+#include "kit/tokens/melody.hpp"
 
 #include <array>
+#include <span>
 
 namespace rostrum::generators {
 
@@ -18,11 +20,15 @@ public:
     void store(Value& state) const;
 
     /// Passes over a pitch that MIDI lacks.
-    void add(int pitch);
+    void add(int pitch, double count = 1);
     [[nodiscard]] double total() const;
 
     /// The log-likelihood of the primer's notes, moved by `shift`, up to a constant.
     [[nodiscard]] double fit(const PitchCounts& primer, int shift) const;
+    /// A short primer leaves its key open, and its compass need not be that of the whole tune. This
+    /// shift moves it to where melodies of these styles make its notes and its key likeliest.
+    [[nodiscard]] int likeliest_shift(std::span<const StepNote> primer,
+                                      std::span<const Style> styles) const;
 
 private:
     static bool exists(int pitch) { return pitch >= 0 && pitch < pitches; }
