@@ -20,8 +20,7 @@ inline Value stored_tokeniser(const Value& encoding, const Value& steps_per_quar
                           {"voices", voices},
                           {"given", given},
                           {"chords", false},
-                          {"repeats", false},
-                          {"harmony", false}});
+                          {"repeats", false}});
 }
 
 } // namespace rostrum::generators

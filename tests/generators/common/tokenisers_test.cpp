@@ -93,11 +93,8 @@ TEST(Cues, FitTheEmbeddingAndNeverGiveAwayTheirOwnToken) {
     Random random(3);
     for (const char* encoding : {"melody", "voices", "performance"}) {
         for (const bool given : {false, true}) {
-            const auto tokeniser = make_tokeniser({.encoding = encoding,
-                                                   .voices = 4,
-                                                   .given = given,
-                                                   .repeats = true,
-                                                   .harmony = true});
+            const auto tokeniser = make_tokeniser(
+                {.encoding = encoding, .voices = 4, .given = given, .repeats = true});
             const Cues cues = cues_of(*tokeniser);
             const InputShape shape = input_shape(*tokeniser, cues, given);
             Setting setting{.style = {.numerator = 7, .denominator = 8}};

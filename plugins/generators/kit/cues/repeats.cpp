@@ -24,9 +24,8 @@ void Repeats::accept(Token token) {
         runs_.insert(runs_.begin(), 0);
     }
     if (!runs_.empty()) {
-        const auto skipped = std::find(runs_.rbegin(), runs_.rend(), best) - runs_.rbegin();
-        expected_ = lanes_[lane_].rbegin()[skipped];
-        distance_ = static_cast<std::size_t>(skipped + 1) * lanes_.size();
+        expected_ =
+            lanes_[lane_].rbegin()[std::find(runs_.rbegin(), runs_.rend(), best) - runs_.rbegin()];
         strength_ =
             static_cast<int>(std::bit_width(static_cast<unsigned>((best + 1) * (best + 1)))) - 1;
     }

@@ -23,8 +23,6 @@ public:
 
     /// What came next in that passage; `no_token` before the first stride is over.
     Token expected() const { return expected_; }
-    /// The tokens back to that passage.
-    std::size_t distance() const { return distance_; }
     /// The length of the repeat in half-doublings, from 0 to `strongest`.
     int strength() const { return strength_; }
 
@@ -33,7 +31,6 @@ private:
     std::vector<std::int16_t> runs_; ///< Matching tokens in a row, by distance, the farthest first
     std::size_t lane_ = 0;
     Token expected_ = no_token;
-    std::size_t distance_ = 0;
     int strength_ = 0;
 };
 

@@ -1,11 +1,9 @@
 #include "kit/cues/trackers.hpp"
 
-#include "kit/cues/harmony.hpp"
 #include "kit/cues/repeats.hpp"
 #include "kit/tokens/performance.hpp"
 
 #include <array>
-#include <optional>
 #include <utility>
 
 namespace rostrum::generators {
@@ -71,11 +69,9 @@ private:
 
 class VoicesTracker final : public Copyable<VoicesTracker> {
 public:
-    VoicesTracker(const VoicesEncoding& encoding, const Style& style, int first_step, bool harmony)
+    VoicesTracker(const VoicesEncoding& encoding, const Style& style, int first_step)
         : encoding_(encoding), style_(style), step_(first_step),
-          voices_(static_cast<std::size_t>(encoding.voices)), repeats_(voices_.size()) {
-        if (harmony) harmony_.emplace(encoding);
-    }
+          voices_(static_cast<std::size_t>(encoding.voices)), repeats_(voices_.size()) {}
 
     void accept(Token token) override {
         Voice& voice = voices_[next_];
@@ -83,7 +79,6 @@ public:
         const bool moved = voice.pitch != voice.step_before;
         voice.note_before = moved ? voice.step_before : voice.note_before;
         voice.held = moved || token == VoicesEncoding::again ? 1 : voice.held + 1;
-        if (harmony_) harmony_->accept(voice.pitch);
         repeats_.accept(token);
         next_ = (next_ + 1) % voices_.size();
         step_ += next_ == 0 ? 1 : 0;
@@ -112,7 +107,6 @@ public:
         cues.add_interval(own.pitch, pitch_of(repeats_.expected()), 12);
         // Told how far training has transposed a piece, the model can still learn the ranges.
         cues.add(style_.shift, -VoicesEncoding::widest_shift, VoicesEncoding::widest_shift);
-        if (harmony_) harmony_->describe(cues);
     }
 
     int now() const override { return step_; }
@@ -138,7 +132,6 @@ private:
     std::vector<Voice> voices_;
     std::size_t next_ = 0;
     Repeats repeats_;
-    std::optional<Harmony> harmony_;
 };
 
 class PerformanceTracker final : public Copyable<PerformanceTracker> {
@@ -203,8 +196,8 @@ std::unique_ptr<Tracker> track_melody(const MelodyEncoding& encoding, const Styl
 }
 
 std::unique_ptr<Tracker> track_voices(const VoicesEncoding& encoding, const Style& style,
-                                      int first_step, bool harmony) {
-    return std::make_unique<VoicesTracker>(encoding, style, first_step, harmony);
+                                      int first_step) {
+    return std::make_unique<VoicesTracker>(encoding, style, first_step);
 }
 
 std::unique_ptr<Tracker> track_performance(int first_step) {

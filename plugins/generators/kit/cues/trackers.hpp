@@ -12,9 +12,8 @@ namespace rostrum::generators {
 std::unique_ptr<Tracker> track_melody(const MelodyEncoding& encoding, const Style& style,
                                       int first_step);
 std::unique_ptr<Tracker> track_tune(const Style& style);
-/// With `harmony`, it also tells the key, the chords and the phrase.
 std::unique_ptr<Tracker> track_voices(const VoicesEncoding& encoding, const Style& style,
-                                      int first_step, bool harmony);
+                                      int first_step);
 std::unique_ptr<Tracker> track_performance(int first_step);
 
 } // namespace rostrum::generators

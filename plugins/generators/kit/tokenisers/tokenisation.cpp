@@ -131,7 +131,6 @@ Tokenisation TokenParams::tokenisation_for(const TrainJob& job, bool has_cues) c
         }
     }
     if (chosen.encoding == "voices") {
-        chosen.harmony = true;
         job.corpus().map(
             [&](const Piece& piece) { return repeats_a_pitch(piece, steps_per_quarter) ? 1 : 0; },
             [&](int repeats) { chosen.repeats = chosen.repeats || repeats > 0; });

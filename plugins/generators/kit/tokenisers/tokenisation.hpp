@@ -14,7 +14,6 @@ struct Tokenisation {
     bool given = false;
     bool chords = false;  ///< A tune may have block chords
     bool repeats = false; ///< A voice may strike its pitch again
-    bool harmony = false; ///< The cues of voices tell the key, the chords and the phrase
 
     static constexpr std::tuple params{
         param(&Tokenisation::encoding, "encoding", "")
@@ -23,8 +22,7 @@ struct Tokenisation {
         param(&Tokenisation::voices, "voices", "").range(0, VoicesEncoding::most_voices),
         param(&Tokenisation::given, "given", ""),
         param(&Tokenisation::chords, "chords", ""),
-        param(&Tokenisation::repeats, "repeats", ""),
-        param(&Tokenisation::harmony, "harmony", "")};
+        param(&Tokenisation::repeats, "repeats", "")};
 
     void check() const;
     /// An arrangement hears a given melody as it does any other track.

@@ -33,13 +33,13 @@ Value store_openings(std::span<const PackedSequence> pieces, std::size_t voices)
 class Polyphony final : public Tokeniser {
 public:
     explicit Polyphony(const Tokenisation& chosen)
-        : encoding_{chosen.voices, chosen.steps_per_quarter, chosen.repeats}, given_(chosen.given),
-          harmony_(chosen.harmony) {}
+        : encoding_{chosen.voices, chosen.steps_per_quarter, chosen.repeats}, given_(chosen.given) {
+    }
 
     int vocabulary() const override { return encoding_.vocabulary(); }
 
     std::unique_ptr<Tracker> track(const Setting& setting) const override {
-        return track_voices(encoding_, setting.style, setting.first_step, harmony_);
+        return track_voices(encoding_, setting.style, setting.first_step);
     }
 
     std::string needs() const override {
@@ -183,7 +183,6 @@ private:
 
     VoicesEncoding encoding_;
     bool given_;
-    bool harmony_;
 };
 
 } // namespace
