@@ -24,7 +24,8 @@ inline void complete_transformer(Value& state, const NeuralParams& neural,
                                        : Dimensions{5, 8, 256, 256, 1024, 4096, 0};
     const double small_sinusoids = relative ? 0 : 0.3;
     state["architecture"] = Value::object(
-        {{"layers", size.layers},
+        {{"members", 1},
+         {"layers", size.layers},
          {"heads", size.heads},
          {"width", size.width},
          {"key_width", size.key_width},

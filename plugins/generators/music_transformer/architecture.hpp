@@ -10,6 +10,7 @@ struct Architecture : TransformerShape {
     bool musical_cues = true;
 
     static constexpr std::tuple params{
+        param(&Architecture::members, "members", "").range(1, most_members),
         param(&Architecture::layers, "layers", "").range(1, most_layers),
         param(&Architecture::heads, "heads", "").range(1, 64),
         param(&Architecture::width, "width", "").range(32, widest_network),

@@ -24,6 +24,7 @@ struct MusicTransformer : SequenceGenerator {
     std::string attention = "relative";
     std::optional<int> block;
     std::optional<bool> musical_cues;
+    int members = 1;
     static constexpr auto params = std::tuple_cat(
         size_params, SequenceGenerator::params,
         std::tuple{given_param,
@@ -36,7 +37,11 @@ struct MusicTransformer : SequenceGenerator {
                        .range(64, 4096),
                    param(&MusicTransformer::musical_cues, "cues",
                          "Tell the network the beat, the sounding notes and what a repeat would "
-                         "bring; if unset, only in our own design")});
+                         "bring; if unset, only in our own design"),
+                   param(&MusicTransformer::members, "members",
+                         "Networks that learn side by side and predict together. On a small "
+                         "corpus, more of them help where a larger one does not")
+                       .range(1, most_members)});
 
     static constexpr std::array operations{
         sample_or_continue[0], sample_or_continue[1],
@@ -60,6 +65,7 @@ struct MusicTransformer : SequenceGenerator {
 
     Architecture architecture_for(const Tokenisation& tokens) const {
         Architecture made{size_for(tokens).dimensions, has_cues()};
+        made.members = members;
         made.layers = layers.value_or(made.layers);
         made.block = block.value_or(made.block);
         if (width && std::cmp_not_equal(*width, made.width)) {

@@ -1,5 +1,7 @@
 #include "music_transformer/network.hpp"
 
+#include "kit/networks/ensemble.hpp"
+
 namespace rostrum::generators::transformer {
 namespace {
 
@@ -71,7 +73,9 @@ private:
 } // namespace
 
 std::shared_ptr<Network> make_transformer(const TransformerShape& shape, const Dropout& dropout) {
-    return std::make_shared<Transformer>(shape, dropout);
+    std::vector<std::shared_ptr<Network>> members(shape.members);
+    for (auto& member : members) member = std::make_shared<Transformer>(shape, dropout);
+    return members.size() == 1 ? members.front() : std::make_shared<Ensemble>(members);
 }
 
 } // namespace rostrum::generators::transformer

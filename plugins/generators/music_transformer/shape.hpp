@@ -6,6 +6,7 @@ namespace rostrum::generators::transformer {
 
 /// Attention takes queries, keys and distances this many at a time.
 inline constexpr std::size_t tile = 64;
+inline constexpr int most_members = 16;
 
 /// The dimensions of a decoder-only Transformer with normalisation before each sub-layer.
 struct TransformerShape {
@@ -13,6 +14,7 @@ struct TransformerShape {
     std::size_t cues = 1;    ///< Symbols whose embeddings are summed at each position
     std::size_t symbols = 0; ///< Rows of the embedding, the tokens first
 
+    std::size_t members = 1; ///< Of an ensemble, each with the dimensions below
     std::size_t layers = 0;
     std::size_t heads = 0;
     std::size_t width = 0;     ///< A multiple of 32 for each head

@@ -29,8 +29,12 @@ inline Size small_size(const Tokenisation& tokens) {
         size.recipe.adam.weight_decay = 0.5;
         size.dropout = {.cues = 0.15F, .residual = 0.1F, .attention = 0.1F};
     }
-    // A tune's repeats are not among its tokens, so each step shows more that is new.
-    if (tokens.encoding == "tune") size.recipe.steps = 1200;
+    if (tokens.encoding == "tune") {
+        // Its repeats are not among its tokens, so a corpus is smaller still.
+        size.recipe.steps = 2000;
+        size.recipe.adam.weight_decay = 1.5;
+        size.dropout = {.cues = 0.25F, .residual = 0.15F, .attention = 0.1F, .feed_forward = 0.1F};
+    }
     if (tokens.encoding == "arrangement") {
         // Its cues carry most of the past, so more and shorter excerpts teach more.
         size.recipe.length = 256;

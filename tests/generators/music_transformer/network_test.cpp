@@ -91,7 +91,18 @@ const std::array shapes{TransformerShape{.vocabulary = 11,
                                          .feed_forward = 32,
                                          .block = 128,
                                          .sinusoid_scale = 0.3F,
-                                         .echoes = true}};
+                                         .echoes = true},
+                        TransformerShape{.vocabulary = 12,
+                                         .cues = 2,
+                                         .symbols = 30,
+                                         .members = 2,
+                                         .layers = 1,
+                                         .heads = 1,
+                                         .width = 32,
+                                         .key_width = 32,
+                                         .feed_forward = 32,
+                                         .block = 64,
+                                         .distances = 64}};
 
 class EachShape : public testing::TestWithParam<std::size_t> {
 protected:

@@ -121,10 +121,10 @@ SequenceNetwork::Gradients Network::gradients(std::span<const Example> batch, st
         for (std::uint64_t number = 0; TokenBatch& some : passes_of(batch, hands[hand])) {
             Pass pass(std::move(some), layouts, mix_seed(mix_seed(seed, hand), number++));
             std::optional<Autocast> mixed(all.front().device());
-            const torch::Tensor loss = pass.nll(forward(pass)) / tokens;
+            const torch::Tensor share = loss(pass) / tokens;
             mixed.reset();
-            sums[hand].add({loss.detach(), torch::autograd::grad({loss}, all, {}, false, false,
-                                                                 /*allow_unused=*/true)});
+            sums[hand].add({share.detach(), torch::autograd::grad({share}, all, {}, false, false,
+                                                                  /*allow_unused=*/true)});
         }
     });
     GradientSum total;
@@ -177,6 +177,13 @@ Lstm Network::add_lstm(const std::string& name, const LstmShape& shape) {
     Lstm lstm = register_module(name, Lstm(shape));
     std::ranges::copy(lstm->matrices(), std::back_inserter(hidden_));
     return lstm;
+}
+
+void Network::add_network(const std::string& name, const std::shared_ptr<Network>& part) {
+    register_module(name, part);
+    std::ranges::copy(part->hidden_, std::back_inserter(hidden_));
+    recurs_ = recurs_ || part->recurs_;
+    attends_ = attends_ || part->attends_;
 }
 
 } // namespace rostrum::generators

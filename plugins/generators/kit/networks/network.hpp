@@ -14,6 +14,8 @@ class Network : public SequenceNetwork {
 public:
     /// Returns the logits of each position's token. Many threads call it at once.
     [[nodiscard]] virtual torch::Tensor forward(Pass& pass) const = 0;
+    /// What training lowers, summed over the positions.
+    [[nodiscard]] virtual torch::Tensor loss(Pass& pass) const { return pass.nll(forward(pass)); }
 
     Gradients gradients(std::span<const Example> batch, std::uint64_t seed) final;
     [[nodiscard]] std::unique_ptr<FrozenNetwork> freeze() const final;
@@ -30,6 +32,8 @@ protected:
     Attention add_attention(const std::string& name, std::size_t heads, std::size_t key_width,
                             std::size_t block, std::size_t distances);
     Lstm add_lstm(const std::string& name, const LstmShape& shape);
+    /// Makes another network a part of this one.
+    void add_network(const std::string& name, const std::shared_ptr<Network>& part);
 
 private:
     class Frozen;
