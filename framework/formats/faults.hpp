@@ -7,7 +7,8 @@
 
 namespace rostrum::formats {
 
-/// A kind of malformation that a reader can read past. docs/notation.md says when each is found.
+/// A kind of malformation that a reader can read past. docs/3-formats/music-files.md says when each
+/// is found.
 enum class Fault : std::uint8_t {
     truncated,
     garbled,

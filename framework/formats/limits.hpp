@@ -1,4 +1,5 @@
-// What the readers refuse. Each limit lies far above real use; docs/formats.md lists them.
+// What the readers refuse. Each limit lies far above real use; docs/3-formats/music-files.md lists
+// them.
 #pragma once
 
 #include <rostrum/error.hpp>

@@ -4,7 +4,7 @@
 #include "judge/excerpts.hpp"
 #include "judge/surprise.hpp"
 
-/// The default verdict. docs/judge.md gives the method.
+/// The default verdict. docs/2-concepts/judge.md gives the method.
 namespace rostrum::judge {
 
 struct Figure {

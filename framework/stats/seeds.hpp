@@ -5,7 +5,8 @@
 
 #include "stats/inference.hpp"
 
-/// Figures of systems that were trained several times. docs/studies.md gives the method.
+/// Figures of systems that were trained several times. docs/2-concepts/statistics.md gives the
+/// method.
 namespace rostrum::stats {
 
 /// What the differences between a system's seeds say of the noise in their mean.

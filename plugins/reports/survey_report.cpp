@@ -248,7 +248,7 @@ void add_songs(Document& document, const SurveyAnalysis& analysis) {
 
 } // namespace
 
-/// Its results are the analysis that docs/surveys.md describes.
+/// Its results are the analysis that docs/2-concepts/listening.md describes.
 struct SurveyReport {
     static constexpr About about{
         .name = "survey_report",

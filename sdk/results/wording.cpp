@@ -94,11 +94,6 @@ std::string fault_counts(const Set& set) {
     return fmt::format("{}", fmt::join(counts, ", "));
 }
 
-std::string faults(const Set& set) {
-    return fmt::format("{} of its pieces are valid. Faults: {}.", percent(set.valid_share),
-                       fault_counts(set));
-}
-
 std::string lowered_score(double before, const Comparison& comparison, double reference_share) {
     const auto shown = [&](double share) {
         const bool round_alike = percent(comparison.valid_share) == percent(reference_share);
@@ -121,9 +116,8 @@ std::string pieces_beyond(double share) {
                        percent(share));
 }
 
-std::string means(std::string_view metric, double own, double real) {
-    return fmt::format("Its mean of {} is {}, against {} in the reference.", metric, figure(own),
-                       figure(real));
+std::string whole_set_evidence() {
+    return "This shows in the set as a whole more than in single pieces.";
 }
 
 std::string little_variety() {
@@ -136,11 +130,6 @@ std::string little_variety_evidence() {
 
 std::string failed_outputs() {
     return "Outputs are broken, empty or too short.";
-}
-
-std::string valid_shares(double own, double real) {
-    return fmt::format("{} of them are valid, against {} in the reference.", percent(own),
-                       percent(real));
 }
 
 std::string bars(const Location& location) {

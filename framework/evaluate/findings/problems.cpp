@@ -111,14 +111,13 @@ bool is_echo(const Cause& cause, const Cause& worse, const judge::Panel& panel) 
                                 : std::clamp(grave, worse.penalty / 20, worse.penalty / 8));
 }
 
-std::string evidence_for(const Cause& cause, const judge::Panel& panel) {
+std::string evidence_for(const Cause& cause) {
     // By chance the share is a tenth, or less where real pieces tie.
     constexpr double telling_share = 0.2;
     const judge::MetricGap& gap = cause.gaps.front();
     const std::string evidence = gap.share_beyond >= telling_share
                                      ? results::wording::pieces_beyond(gap.share_beyond)
-                                     : results::wording::means(panel.members()[gap.member].label,
-                                                               gap.mean, gap.reference_mean);
+                                     : results::wording::whole_set_evidence();
     if (cause.other_aspects.empty()) return evidence;
     const std::span others = cause.other_aspects;
     return fmt::format("{} This also shows in {}{}{}.", evidence,
@@ -148,8 +147,8 @@ std::vector<results::Problem> problems_of(const judge::Verdict& verdict,
         const auto echoes = [&](const Cause* worse) { return is_echo(cause, *worse, panel); };
         if (told.size() == most_causes || std::ranges::any_of(told, echoes)) continue;
         told.push_back(&cause);
-        results::Problem problem{panel.aspects()[cause.aspect], cause.text,
-                                 evidence_for(cause, panel), judge::score_for(cause.penalty)};
+        results::Problem problem{panel.aspects()[cause.aspect], cause.text, evidence_for(cause),
+                                 judge::score_for(cause.penalty)};
         for (const judge::MetricGap& gap : cause.gaps)
             problem.metrics.push_back(panel.members()[gap.member].label);
         add_problem(problems, std::move(problem));

@@ -11,7 +11,7 @@ namespace rostrum::formats::abc {
 /// What the voices of a tune share while it is read.
 struct TuneState {
     Faults faults;
-    /// The tune is written as score converters write: see docs/notation.md.
+    /// The tune is written as score converters write: see docs/3-formats/music-files.md.
     bool is_converted = false;
     /// Each line holds some bars of all the voices that do not rest.
     bool is_interleaved = false;

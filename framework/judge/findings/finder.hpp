@@ -4,7 +4,8 @@
 
 namespace rostrum::judge {
 
-/// Says where single pieces go wrong. docs/judge.md gives the method. Many threads may use it.
+/// Says where single pieces go wrong. docs/2-concepts/judge.md gives the method. Many threads may
+/// use it.
 class Finder {
 public:
     /// Which of the reference's pieces it needs the signals of: a random sample of bounded size.

@@ -1,4 +1,4 @@
-// The group `judge`: what the default verdict hears. docs/judge.md gives the method.
+// The group `judge`: what the default verdict hears. docs/2-concepts/judge.md gives the method.
 #include "ensemble.hpp"
 #include "expression.hpp"
 #include "form.hpp"

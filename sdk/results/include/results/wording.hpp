@@ -12,8 +12,6 @@ std::string percent(double share);
 
 /// The set's faults by kind, such as "270 unreadable, 3 too short".
 std::string fault_counts(const Set& set);
-/// The set's valid share and its faults, as a sentence.
-std::string faults(const Set& set);
 
 /// How far the candidate's faults have lowered its score from `before`.
 std::string lowered_score(double before, const Comparison& comparison, double reference_share);
@@ -22,11 +20,10 @@ std::string lowered_score(double before, const Comparison& comparison, double re
 std::string unworded_complaint(std::string_view metric, bool is_fitted, bool is_above);
 /// `share` of a set's pieces have more of a fault than nine in ten real pieces.
 std::string pieces_beyond(double share);
-std::string means(std::string_view metric, double own, double real);
+std::string whole_set_evidence();
 std::string little_variety();
 std::string little_variety_evidence();
 std::string failed_outputs();
-std::string valid_shares(double own, double real);
 /// Such as "9" or "9-10".
 std::string bars(const Location& location);
 /// Such as "bars 9-10 of MELODY".

@@ -13,7 +13,7 @@
 #include <vector>
 
 /// The results of a comparison. Members are named as the keys of results.json, which
-/// docs/results.md describes. An empty `std::optional` is a key that is absent.
+/// docs/3-formats/results.md describes. An empty `std::optional` is a key that is absent.
 namespace rostrum::results {
 
 /// A figure that has no value is NaN here, and `null` in JSON.
@@ -138,7 +138,7 @@ struct Location {
     std::array<std::size_t, 2> bars{};
     /// From the start of the first bar to the end of the last.
     Interval ticks;
-    /// The track's name or, if it has none, "track N" with its position.
+    /// The track's name or, if it has none, "part N", from 1. A lone track may have neither.
     Nullable<std::string> track;
     /// Its place among the file's tracks that have notes, from 0.
     Nullable<std::size_t> track_position;

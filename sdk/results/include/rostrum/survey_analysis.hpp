@@ -3,7 +3,7 @@
 #include <rostrum/results.hpp>
 
 /// The outcome of a listening test. Members are named as the keys of analysis.json, which
-/// docs/surveys.md describes.
+/// docs/2-concepts/listening.md describes.
 namespace rostrum::results {
 
 /// What listeners do: rate each song, choose between two, or say if a person wrote it.
