@@ -1,5 +1,6 @@
 #include "generators/rig/network_checks.hpp"
 #include "kit/layers/skewing.hpp"
+#include "kit/networks/ensemble.hpp"
 #include "music_transformer/network.hpp"
 
 #include <gtest/gtest.h>
@@ -149,6 +150,22 @@ TEST_P(EachShape, NoTokenSeesTheFuture) {
             EXPECT_GT(largest_gap(one.slice(0, kept), other.slice(0, kept)), 0.01);
         }
     }
+}
+
+TEST(Ensemble, PredictsByTheMeanProbabilityAndLearnsByEachMembersLoss) {
+    const Runtime runtime("cpu", 1, 3);
+    const TransformerShape& shape = shapes.front();
+    const auto one = make_transformer(shape, {});
+    const auto other = make_transformer(shape, {});
+    Ensemble both({one, other});
+    const std::array batch{
+        test::random_example({shape.vocabulary, shape.cues, shape.symbols}, 100, 1)};
+    const auto chances = [&](const Network& network) {
+        return test::logits_of(network, batch[0]).softmax(1);
+    };
+    EXPECT_LT(largest_gap(chances(both), (chances(*one) + chances(*other)) / 2), 1e-5);
+    EXPECT_NEAR(both.gradients(batch, 1).nll,
+                (one->gradients(batch, 1).nll + other->gradients(batch, 1).nll) / 2, 1e-5);
 }
 
 TEST_P(EachShape, CachedDecodingEqualsTheFullPass) {

@@ -59,6 +59,24 @@ TEST(WholeTunes, TakeTheirFormAndEndingFromTheCorpus) {
     EXPECT_GE(closed, 16);
 }
 
+TEST(WholeTunes, AreBusyNoMoreOftenThanTheCorpusIs) {
+    Random random(2);
+    Scores corpus;
+    while (corpus.size() < 40) {
+        const int notes = corpus.size() % 2 == 0 ? 4 : 32;
+        PieceBuilder tune;
+        for (int note = 0; note < notes; ++note) tune.note(random.between(60, 72), 16.0 / notes);
+        corpus.push_back(tune.build());
+    }
+    GeneratorRig rig("music_transformer",
+                     Value::object({{"steps", 80}, {"layers", 1}, {"width", 32}}));
+    rig.train(corpus);
+    const auto busy = std::ranges::count_if(rig.sample(200), [](const Score& tune) {
+        return tune.notes.front().end < tune.ticks_per_quarter;
+    });
+    EXPECT_NEAR(static_cast<double>(busy), 100, 30);
+}
+
 TEST(WholeTunes, HeedAFormAndALength) {
     for (const int section : {2, 8}) {
         const Value brief = Value::object({{"form", "ABAC"}, {"bars", section == 8 ? 0 : 8}});

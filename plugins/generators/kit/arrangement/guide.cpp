@@ -1,29 +1,13 @@
 #include "kit/arrangement/guide.hpp"
 
 #include "kit/arrangement/backdrop.hpp"
+#include "kit/sampling/sharpen.hpp"
 
 #include <cmath>
 #include <optional>
 
 namespace rostrum::generators::arrangement {
 namespace {
-
-/// Makes the likelier of these tokens likelier still, and keeps their total chance. A small network
-/// leaves some chance to every pitch, and a wrong one is heard where a rare rhythm is not.
-void sharpen(std::span<float> logits) {
-    constexpr float sharpness = 1.4F;
-    const float best = std::ranges::max(logits);
-    if (!std::isfinite(best)) return;
-    float before = 0;
-    float after = 0;
-    for (float& logit : logits) {
-        before += std::exp(logit - best);
-        logit = sharpness * (logit - best);
-        after += std::exp(logit);
-    }
-    const float level = best + std::log(before / after);
-    for (float& logit : logits) logit += level;
-}
 
 class DraftGuide final : public Guide {
 public:
@@ -39,7 +23,7 @@ public:
     void forbid(std::span<float> logits) const override {
         draft_->forbid(logits);
         if (given_ && draft_->part().role.is_harmony) heed_given_tracks(logits);
-        sharpen(logits.first(first_place));
+        sharpen(logits.first(first_place), 1.4F);
     }
 
     bool accept(Token token) override {

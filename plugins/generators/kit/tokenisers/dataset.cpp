@@ -47,6 +47,9 @@ Dataset::Dataset(const TrainJob& job, const Tokeniser& tokeniser) : tokeniser_(&
 }
 
 Excerpt Dataset::draw(Random& random, std::size_t length) const {
+    // A sequence that is taken whole already weighs by its length, and must not do so twice.
+    if (ends_.back() < length * train.size())
+        return tokeniser_->excerpt(train[random.below(train.size())], random, length);
     const auto end = std::ranges::upper_bound(ends_, random.below(ends_.back()));
     return tokeniser_->excerpt(train[static_cast<std::size_t>(end - ends_.begin())], random,
                                length);

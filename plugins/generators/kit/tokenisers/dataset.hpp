@@ -14,7 +14,7 @@ public:
     /// outlive the dataset.
     Dataset(const TrainJob& job, const Tokeniser& tokeniser);
 
-    /// An excerpt of a training sequence, which is drawn in proportion to its length.
+    /// An excerpt of a training sequence. All tokens are about as likely to be in it.
     Excerpt draw(Random& random, std::size_t length) const;
 
     std::vector<PackedSequence> train;

@@ -1,5 +1,6 @@
 #include "kit/tokenisers/repertoire.hpp"
 
+#include "kit/sampling/sharpen.hpp"
 #include "kit/tokens/pitch_counts.hpp"
 
 #include <fmt/format.h>
@@ -31,6 +32,7 @@ public:
         for (Token token = 0; token < std::ssize(logits); ++token) {
             if (!allows(token)) logits[token] = -std::numeric_limits<float>::infinity();
         }
+        sharpen(logits.first(first_length).subspan(first_pitch), 1.2F);
     }
 
     bool accept(Token token) override {
