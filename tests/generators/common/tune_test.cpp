@@ -57,8 +57,8 @@ TEST(Form, IsSpeltOutFromLetters) {
                                                                  {2, Likeness::loose},
                                                                  {},
                                                                  model[1],
-                                                                 {4, Likeness::exact},
-                                                                 {4, Likeness::exact}}));
+                                                                 {6, Likeness::exact},
+                                                                 {6, Likeness::exact}}));
     for (const char* wrong : {"A1", "'A", " ", "AÄ"})
         EXPECT_THROW(parse_form(wrong), UsageError) << wrong;
     EXPECT_THROW(spell_out(parse_form("AABA"), 3), UsageError);

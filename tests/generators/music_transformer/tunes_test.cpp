@@ -112,6 +112,33 @@ TEST(WholeTunes, GoOnFromAPrimerInItsKeyAndRegister) {
     EXPECT_EQ(longer.view().quarters(longer.view().end()), 56);
 }
 
+TEST(WholeTunes, BringAShortPrimerBackHoweverMuchTheCorpusRepeats) {
+    // Two bars four times, and two others four times.
+    PieceBuilder reel;
+    for (int note = 0; note < 64; ++note) reel.note(60 + (note % 8) + (note / 32 * 8), 1);
+    GeneratorRig rig("music_transformer", Value::object({{"steps", 1}}));
+    rig.train({reel.build()});
+    PieceBuilder opening;
+    for (const int pitch : {60, 64, 67, 64, 65, 62, 67, 67}) opening.note(pitch, 1);
+    const Score primer = opening.build();
+    const Score tune = rig.sample(1, {}, "continue", {primer}).front();
+    EXPECT_EQ(passage(tune, 6, 2), passage(primer, 0, 2));
+    EXPECT_TRUE(passage(tune, 16, 2).empty());
+}
+
+TEST(WholeTunes, LeadAPrimerToTheUsualFinalAndNotToThatOfAnyTune) {
+    Scores corpus = bar_form_tunes(40);
+    for (std::size_t index = 0; index < 16; ++index) corpus[index].notes.back().pitch = 74;
+    GeneratorRig rig("music_transformer", Value::object({{"steps", 50}, {"batch", 8}}));
+    rig.train(corpus);
+    PieceBuilder opening;
+    for (const int pitch : {67, 69, 71, 67, 72, 71, 76, 74}) opening.note(pitch, 1);
+    const auto closed =
+        std::ranges::count_if(rig.sample(60, {}, "continue", {opening.build()}),
+                              [](const Score& tune) { return tune.notes.back().pitch == 67; });
+    EXPECT_GE(closed, 48);
+}
+
 TEST(WholeTunes, HaveTheChordsOfALeadSheetWhereTheCorpusPlaysThem) {
     GeneratorRig rig("music_transformer", Value::object({{"steps", 50}, {"batch", 4}}));
     rig.train(bar_form_tunes(4, true));

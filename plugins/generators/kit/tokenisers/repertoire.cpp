@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace rostrum::generators::tune {
@@ -91,6 +92,28 @@ void fill(Form& form, const Form& model, int bars) {
     std::size_t added = 0;
     while (std::ssize(form) < bars) form.push_back(model[added++ % model.size()]);
     if (added % model.size() != 0) form.back() = {};
+}
+
+/// The commonest final of the tunes in a mode. A rarer one belongs to its own tune's notes.
+int usual_final(std::span<const Repertoire::Pattern> patterns, bool is_minor) {
+    // The other mode's tunes only break a tie.
+    std::array<std::pair<int, int>, 12> votes{};
+    for (const auto& [style, plan] : patterns) {
+        auto& [own, other] = votes.at(plan.final.value_or(0));
+        ++(plan.is_minor == is_minor ? own : other);
+    }
+    return static_cast<int>(std::ranges::max_element(votes) - votes.begin());
+}
+
+/// Whether at least four fifths of the bars after the first `known` go back to those.
+bool adds_little(const Form& form, int known) {
+    std::vector<bool> goes_back(form.size(), true);
+    for (int index = known; index < std::ssize(form); ++index) {
+        goes_back[index] =
+            form[index].likeness > Likeness::loose && goes_back[index - form[index].back];
+    }
+    return 5 * std::ranges::count(goes_back, false) <=
+           std::max<std::ptrdiff_t>(std::ssize(form) - known, 0);
 }
 
 /// The user's form, over `bars` bars or else eight to a section.
@@ -210,7 +233,8 @@ Repertoire::Pattern Repertoire::draw(const Brief& brief, const Pattern* primer,
     const Pattern& model = choose(wanted, primer, random);
     Pattern made = primer != nullptr ? *primer : model;
     // The network chooses the final, unless a primer's notes must follow it.
-    made.plan.final = primer != nullptr ? model.plan.final : std::nullopt;
+    made.plan.final.reset();
+    if (primer != nullptr) made.plan.final = usual_final(patterns_, primer->plan.is_minor);
     if (primer == nullptr && wanted == 0 && brief.form.empty()) return made;
 
     made.plan.has_upbeat = primer != nullptr && primer->plan.has_upbeat;
@@ -221,10 +245,7 @@ Repertoire::Pattern Repertoire::draw(const Brief& brief, const Pattern* primer,
     if (brief.form.empty()) {
         fill(form, body, wanted > 0 ? wanted : upbeat + body_bars);
         // A continuation that would only say the primer again becomes a new strain.
-        const auto added = std::span(form).subspan(std::min<std::size_t>(known, form.size()));
-        const auto new_bars = std::ranges::count_if(
-            added, [](const FormBar& bar) { return bar.likeness <= Likeness::loose; });
-        if (known > 0 && 5 * new_bars <= std::ssize(added)) {
+        if (known > 0 && adds_little(form, known)) {
             form.resize(known);
             fill(form, body, wanted > 0 ? wanted : known + body_bars);
         }

@@ -179,11 +179,13 @@ private:
         Score score = on_fine_grid(given, usage);
         mark_primer(score, PrimerUse::continued);
         const Piece all = score.view();
-        std::erase_if(score.notes,
-                      [&, melody = melody_track(all), chords = chord_track(all)](const Note& note) {
-                          const Track* track = &all.all_tracks()[note.track];
-                          return track != melody && track != chords;
-                      });
+        const auto is_other = [&, melody = melody_track(all),
+                               chords = chord_track(all)](const Note& note) {
+            const Track* track = &all.all_tracks()[note.track];
+            return track != melody && track != chords;
+        };
+        if (std::erase_if(score.notes, is_other) > 0)
+            usage.remark("with tracks that this model does not write (left out)");
         std::optional<GridScore> grid = lay_on_bars(std::move(score), usage);
         if (!grid) return std::nullopt;
 

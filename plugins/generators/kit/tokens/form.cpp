@@ -102,7 +102,8 @@ Form spell_out(std::span<const FormSection> sections, int bars, const Form& mode
                     {first - source, varied && is_close ? Likeness::loose : Likeness::exact});
             }
         }
-        latest[letter] = {first, length};
+        // After AA', an A is the theme again and not its variant.
+        if (!varied || known_bars == 0) latest[letter] = {first, length};
     }
     return form;
 }
