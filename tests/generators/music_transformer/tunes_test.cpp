@@ -112,6 +112,23 @@ TEST(WholeTunes, GoOnFromAPrimerInItsKeyAndRegister) {
     EXPECT_EQ(longer.view().quarters(longer.view().end()), 56);
 }
 
+TEST(WholeTunes, KeepTheKeyOfAPrimerThatLiesHigherThanMostNotesDo) {
+    PieceBuilder low;
+    for (int bar = 0; bar < 8; ++bar) {
+        for (const int pitch : {60, 62, 64, 65, 67, 64, 67, 60}) low.note(pitch, 0.5);
+    }
+    for (const int pitch : {69, 71, 74, 72}) low.note(pitch, 1);
+    GeneratorRig rig("music_transformer", Value::object({{"steps", 1}}));
+    rig.train({low.build()});
+    PieceBuilder high;
+    for (const int pitch : {72, 71, 72, 67, 72, 76, 74, 72}) high.note(pitch, 1);
+    std::set<int> classes;
+    for (const Score& tune : rig.sample(10, {}, "continue", {high.build()})) {
+        for (const Note& note : tune.notes) classes.insert(note.pitch % 12);
+    }
+    EXPECT_EQ(classes, (std::set{0, 2, 4, 5, 7, 9, 11}));
+}
+
 TEST(WholeTunes, BringAShortPrimerBackHoweverMuchTheCorpusRepeats) {
     // Two bars four times, and two others four times.
     PieceBuilder reel;

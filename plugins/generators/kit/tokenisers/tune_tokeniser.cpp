@@ -53,6 +53,11 @@ Sheet sheet_of(std::vector<StepNote> melody, const Track* chords, Tick origin, i
     return sheet;
 }
 
+/// The shift to the same key that is nearest to `wanted`.
+int by_octaves_near(int shift, double wanted) {
+    return shift + (12 * static_cast<int>(std::lround((wanted - shift) / 12)));
+}
+
 /// Whether the shift moves the piece to A minor.
 bool is_minor(const Piece& piece, int shift) {
     const Key key = find_key(piece.notes()).value_or(Key{});
@@ -94,8 +99,8 @@ public:
             if (line.style.bars > most_bars) continue;
             Setting setting{.style = line.style, .is_whole = lines.size() == 1};
             const auto [low, high] = std::ranges::minmax(line.notes, {}, &StepNote::pitch);
-            const double to_middle = ((lowest + highest - low.pitch - high.pitch) / 2.0) - to_c;
-            const int shift = to_c + (12 * static_cast<int>(std::lround(to_middle / 12)));
+            const int shift =
+                by_octaves_near(to_c, (lowest + highest - low.pitch - high.pitch) / 2.0);
             setting.style.shift = shift;
             if (chords != nullptr) setting.backing = backing_of(piece, *chords);
             const int bar = line.style.steps_per_bar(steps_per_quarter);
@@ -198,7 +203,8 @@ private:
 
         std::vector<StepNote> notes = to_steps(top_line(*melody), start.grid.origin);
         Style style = start.grid.style;
-        style.shift = repertoire.shift_for(notes);
+        // The key is found as in training, since the best register may be that of another key.
+        style.shift = by_octaves_near(shift_to_c(piece.notes()), repertoire.shift_for(notes));
         const int bar = style.steps_per_bar(steps_per_quarter);
         start.grid.steps = std::min(written_end(start.grid.steps), bar * style.bars);
         Tune tune = analyse(sheet_of(std::move(notes), chords, start.grid.origin, style.shift),
