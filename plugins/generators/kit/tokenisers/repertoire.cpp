@@ -267,13 +267,11 @@ Repertoire::Pattern Repertoire::draw(const Brief& brief, const Pattern* primer,
     return made;
 }
 
-int Repertoire::shift_for(std::span<const StepNote> melody) const {
+int Repertoire::shift_for(std::span<const StepNote> melody, int to_c) const {
     PitchCounts pitches;
     for (Token token = first_pitch; is_pitch(token); ++token)
         pitches.add(pitch_of(token), idiom_->counts[token]);
-    std::vector<Style> styles;
-    std::ranges::transform(patterns_, std::back_inserter(styles), &Pattern::style);
-    return pitches.likeliest_shift(melody, styles);
+    return pitches.likeliest_shift(melody, to_c);
 }
 
 std::shared_ptr<const Guide> Repertoire::guide(const Style& style,

@@ -25,7 +25,7 @@ public:
     [[nodiscard]] Pattern draw(const Brief& brief, const Pattern* primer, Random& random) const;
 
     /// The shift that makes a melody most like the training tunes, in key and in register.
-    [[nodiscard]] int shift_for(std::span<const StepNote> melody) const;
+    [[nodiscard]] int shift_for(std::span<const StepNote> melody, int to_c) const;
 
     /// Allows only whole bars of what the training tunes have, and stops at the end of the plan.
     [[nodiscard]] std::shared_ptr<const Guide> guide(const Style& style,

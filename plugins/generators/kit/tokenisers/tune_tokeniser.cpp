@@ -203,8 +203,7 @@ private:
 
         std::vector<StepNote> notes = to_steps(top_line(*melody), start.grid.origin);
         Style style = start.grid.style;
-        // The key is found as in training, since the best register may be that of another key.
-        style.shift = by_octaves_near(shift_to_c(piece.notes()), repertoire.shift_for(notes));
+        style.shift = repertoire.shift_for(notes, shift_to_c(piece.notes()));
         const int bar = style.steps_per_bar(steps_per_quarter);
         start.grid.steps = std::min(written_end(start.grid.steps), bar * style.bars);
         Tune tune = analyse(sheet_of(std::move(notes), chords, start.grid.origin, style.shift),

@@ -40,8 +40,8 @@ struct FormSection {
 std::vector<FormSection> parse_form(std::string_view text);
 
 /// Shares `bars` bars among the sections, and throws `UsageError` if they are too few. A new letter
-/// repeats within itself as the opening of `model` does. A known letter repeats its latest section
-/// or, with a prime, varies the last quarter of it.
+/// repeats within itself as the opening of `model` does. A known letter repeats its latest plain
+/// section or, with a prime, varies the last quarter of it.
 Form spell_out(std::span<const FormSection> sections, int bars, const Form& model = {});
 
 /// For a model's state: one number a bar.

@@ -45,8 +45,7 @@ std::vector<Line> read_primers(const SampleJob& job, const MelodyState& state) {
                     on_grid(piece, encoding.steps_per_quarter, usage).view(), encoding)) {
                 line->source = piece.name();
                 // Anywhere else, the model would leap to the register that it knows.
-                if (state.pitches.total() > 0)
-                    line->style.shift = state.pitches.likeliest_shift(line->notes, state.styles);
+                line->style.shift = state.pitches.likeliest_shift(line->notes, line->style.shift);
                 primers.push_back(std::move(*line));
                 usage.use();
             } else {

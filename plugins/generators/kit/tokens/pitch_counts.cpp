@@ -35,17 +35,19 @@ double PitchCounts::fit(const PitchCounts& primer, int shift) const {
     return sum;
 }
 
-int PitchCounts::likeliest_shift(std::span<const StepNote> primer,
-                                 std::span<const Style> styles) const {
+int PitchCounts::likeliest_shift(std::span<const StepNote> primer, int to_c) const {
+    // Without this many nats a note, a strain that lies low would pass for a tune in another key.
+    constexpr double leaning = 0.3;
     PitchCounts notes;
     for (const StepNote& note : primer) notes.add(note.pitch);
-    const auto key_of = [](int shift) { return static_cast<std::size_t>((shift + 144) % 12); };
-    std::array<double, 12> keys{};
-    for (const Style& style : styles) ++keys.at(key_of(style.shift));
-    std::pair best(-HUGE_VAL, 0);
-    for (int shift = 1 - pitches; shift < pitches; ++shift)
-        best = std::max(best, {std::log(keys.at(key_of(shift)) + 1) + fit(notes, shift), shift});
-    return best.second;
+    const auto merit = [&](int shift) {
+        return fit(notes, shift) + ((shift - to_c) % 12 == 0 ? leaning * notes.total() : 0);
+    };
+    int best = to_c;
+    for (int shift = 1 - pitches; shift < pitches; ++shift) {
+        if (merit(shift) > merit(best)) best = shift;
+    }
+    return best;
 }
 
 } // namespace rostrum::generators

@@ -26,9 +26,8 @@ public:
     /// The log-likelihood of the primer's notes, moved by `shift`, up to a constant.
     [[nodiscard]] double fit(const PitchCounts& primer, int shift) const;
     /// A short primer leaves its key open, and its compass need not be that of the whole tune. This
-    /// shift moves it to where melodies of these styles make its notes and its key likeliest.
-    [[nodiscard]] int likeliest_shift(std::span<const StepNote> primer,
-                                      std::span<const Style> styles) const;
+    /// is the shift that makes its notes likeliest, with a leaning to the key of `to_c`.
+    [[nodiscard]] int likeliest_shift(std::span<const StepNote> primer, int to_c) const;
 
 private:
     static bool exists(int pitch) { return pitch >= 0 && pitch < pitches; }
