@@ -115,7 +115,7 @@ std::string evidence_for(const Cause& cause) {
     // By chance the share is a tenth, or less where real pieces tie.
     constexpr double telling_share = 0.2;
     const judge::MetricGap& gap = cause.gaps.front();
-    const std::string evidence = gap.share_beyond >= telling_share
+    std::string evidence = gap.share_beyond >= telling_share
                                      ? results::wording::pieces_beyond(gap.share_beyond)
                                      : results::wording::whole_set_evidence();
     if (cause.other_aspects.empty()) return evidence;

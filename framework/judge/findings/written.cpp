@@ -26,7 +26,7 @@ results::Location WrittenPiece::locate(const Stretch& stretch) const {
             continue;
         // Musicians count parts from 1, and a tune that stands alone needs no name.
         if (track.name().find_first_not_of(' ') != std::string_view::npos) {
-            location.track = track.name();
+            location.track = std::string(track.name());
         } else if (heard.all_tracks().size() > 1) {
             location.track = "part " + std::to_string(track.position + 1);
         }

@@ -194,6 +194,7 @@ TEST(Arrangement, BarlinesFollowAShortBarAndAWaltz) {
         for (const int count : beats) piece.chord({43, 47, 50}, count);
         const Song song = reading_of(piece.build()).song;
         std::vector<int> found;
+        found.reserve(song.bars());
         for (int bar = 0; bar < song.bars(); ++bar) found.push_back(song.bar_length(bar) / quarter);
         return found;
     };

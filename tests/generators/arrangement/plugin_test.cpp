@@ -18,6 +18,7 @@ protected:
 
     static std::vector<std::string> names_of(const Score& score) {
         std::vector<std::string> names;
+        names.reserve(score.tracks.size());
         for (const Score::Part& track : score.tracks)
             names.push_back(track.is_drums ? "(drums)" : track.name + (track.is_given ? "*" : ""));
         return names;

@@ -15,6 +15,7 @@ inline Scores band_songs(std::size_t count, std::uint64_t seed) {
     Scores all;
     while (all.size() < count) {
         std::vector<std::array<int, 3>> chords;
+        chords.reserve(12);
         for (std::size_t bar = 0; bar < 12; ++bar)
             chords.push_back(bar >= 8 ? chords[bar - 8]
                                       : triads.at(bar % 4 == 0 ? 0 : random.below(4)));

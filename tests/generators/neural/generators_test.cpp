@@ -1,5 +1,6 @@
 #include "generators/rig/generator_rig.hpp"
 #include "kit/cues/cursor.hpp"
+#include "kit/torch.hpp"
 #include "performance_rnn/reminder.hpp"
 #include "support/errors.hpp"
 

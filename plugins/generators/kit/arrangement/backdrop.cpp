@@ -65,7 +65,7 @@ int Backdrop::chord_in(int from, int to, bool is_minor) const {
     std::ranges::copy(weights(from, to), chroma.begin());
     // The bass counts twice.
     for (int step = from; step < to; step += slot) {
-        if (const int bass = at(step).bass; bass >= 0 && bass < middle_c) ++chroma[bass % 12];
+        if (const auto bass = at(step).bass; bass >= 0 && bass < middle_c) ++chroma[bass % 12];
     }
     const std::optional<Chord> chord =
         match_chord(chroma, (to - from) / slot, {is_minor ? 9 : 0, is_minor});
@@ -92,7 +92,7 @@ double Backdrop::likeness(int one, int other, int steps) const {
         const unsigned second = at(other + step).sounding;
         both += std::popcount(first & second);
         either += std::popcount(first | second);
-        const int chord = at(one + step).chord;
+        const auto chord = at(one + step).chord;
         both += chord >= 0 && chord == at(other + step).chord ? 3 : 0;
         either += chord >= 0 ? 3 : 0;
     }

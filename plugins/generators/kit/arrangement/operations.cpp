@@ -141,6 +141,7 @@ Assignment continuation(const Primer& primer, int bars, std::span<const Song> la
     song.add_bars(unwritten_bars(bars));
 
     std::vector<bool> must_play;
+    must_play.reserve(song.parts.size());
     for (const Part& part : song.parts)
         must_play.push_back(
             plays_in(part, song.bar_at(step_of(primer, last_onset)) - 1, primer_bars));
