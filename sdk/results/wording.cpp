@@ -44,7 +44,7 @@ std::string against_ceiling(const Comparison& comparison) {
                            comparison.ceiling - comparison.score);
     }
     return comparison.departures.empty()
-               ? "These metrics cannot tell it from real music."
+               ? "Its score is within noise of real music's."
                : "Its score is within noise of real music's, though some features differ.";
 }
 

@@ -48,8 +48,7 @@ std::string meaning_of_score(const Selection& shown) {
                            text(results::wording::paired_score_formula(shown.all)));
     }
     return fmt::format(
-        "The score, from 0 to 1, {}, and the ceiling is what real music itself scores: a system "
-        "that reaches it cannot be told from the reference.",
+        "The score, from 0 to 1, {}, and the ceiling is what real music itself scores.",
         shown.all.aspect_names().empty()
             ? "is the mean overlap between a system and the reference over the features"
             : "says how much a system’s music is like the reference");

@@ -97,7 +97,7 @@ Case case_of(const results::RankedCandidate& candidate, const Selection& shown) 
     if (found.pairs.empty() && notes.empty() && comparison.score_interval.is_defined()) {
         notes.emplace_back(comparison.score_interval.high < comparison.ceiling
                                ? "It falls short of real music, but no single fault stands out."
-                               : "Nothing sets it apart from real music beyond noise.");
+                               : "The judge finds no fault in it beyond noise.");
     }
     for (const std::string& note : comparison.notes) notes.push_back(text(note));
     if (!invalid.empty()) notes.push_back(std::move(invalid));
