@@ -6,6 +6,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+#include <map>
 #include <numeric>
 
 namespace rostrum::generators {
@@ -55,6 +57,19 @@ TEST(Voices, MayStrikeAPitchAgain) {
     EXPECT_EQ(solo.decode(tokens), lines);
     transpose_voices(tokens, 2);
     EXPECT_EQ(tokens[2], again);
+}
+
+TEST(VoicesGuide, SharpensNewPitchesAndKeepsTheChanceOfHoldingOrResting) {
+    const auto guide = VoicesEncoding{.voices = 1}.guide(8, 2)->clone();
+    guide->accept(60);
+    std::vector<float> logits(VoicesEncoding::rest + 1, -INFINITY);
+    const std::map<Token, float> given{
+        {60, 0.5}, {62, 0.3}, {63, 0.1}, {VoicesEncoding::rest, 0.1}};
+    for (const auto [token, chance] : given) logits[token] = std::log(chance);
+    guide->forbid(logits);
+    const std::map<Token, float> drawn{
+        {60, 0.5}, {62, 0.36}, {63, 0.04}, {VoicesEncoding::rest, 0.1}};
+    for (const auto [token, chance] : drawn) EXPECT_NEAR(std::exp(logits[token]), chance, 1e-4);
 }
 
 TEST(Voices, TransposingKeepsRestsAndMidisRange) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "kit/kernels/vector_math.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <vector>
 
 namespace rostrum::generators {
 
@@ -11,15 +14,11 @@ namespace rostrum::generators {
 inline void sharpen(std::span<float> logits, float sharpness) {
     const float best = std::ranges::max(logits);
     if (!std::isfinite(best)) return;
-    float before = 0;
-    float after = 0;
-    for (float& logit : logits) {
-        before += std::exp(logit - best);
-        logit = sharpness * (logit - best);
-        after += std::exp(logit);
-    }
+    std::vector<float> weights(logits.size());
+    const float before = softmax_weights(logits, 1, weights.data());
+    const float after = softmax_weights(logits, sharpness, weights.data());
     const float level = best + std::log(before / after);
-    for (float& logit : logits) logit += level;
+    for (float& logit : logits) logit = level + (sharpness * (logit - best));
 }
 
 } // namespace rostrum::generators

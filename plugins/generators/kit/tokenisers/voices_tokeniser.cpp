@@ -29,6 +29,12 @@ Value store_openings(std::span<const PackedSequence> pieces, std::size_t voices)
     return openings;
 }
 
+/// It changes what a model writes, so each stores its own.
+float sharpness_of(const Value& state) {
+    const StateField stored(state);
+    return stored.has("sharpness") ? static_cast<float>(stored["sharpness"].number(1, 10)) : 1;
+}
+
 /// The pitched tracks are the voices, in the file's order. A given melody is not one of them.
 class Polyphony final : public Tokeniser {
 public:
@@ -68,6 +74,7 @@ public:
     Value remember(std::span<const PackedSequence> train) const override {
         Value state = Tokeniser::remember(train);
         state["openings"] = store_openings(train, encoding_.voices);
+        state["sharpness"] = 1.5;
         return state;
     }
 
@@ -103,7 +110,7 @@ public:
                                      .prefix = std::move(start.tokens),
                                      .length = static_cast<std::size_t>(steps) *
                                                static_cast<std::size_t>(encoding_.voices),
-                                     .guide = encoding_.guide(steps)});
+                                     .guide = encoding_.guide(steps, sharpness_of(state))});
             task.settings.push_back(start.setting);
             grids.push_back(std::move(grid));
         }

@@ -1,45 +1,54 @@
 #include "kit/tokens/voices.hpp"
 
+#include "kit/sampling/sharpen.hpp"
+
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <limits>
+#include <utility>
 
 namespace rostrum::generators {
 namespace {
 
-class EveryVoiceSounds final : public Guide {
+class VoicesGuide final : public Guide {
 public:
-    EveryVoiceSounds(int voices, int steps)
+    VoicesGuide(int voices, int steps, float sharpness)
         : voices_(static_cast<std::size_t>(voices)),
-          last_step_(static_cast<std::size_t>(steps) - 1) {}
-
-    std::unique_ptr<Guide> clone() const override {
-        return std::make_unique<EveryVoiceSounds>(*this);
+          last_step_(static_cast<std::size_t>(steps) - 1), sharpness_(sharpness) {
+        pitches_.fill(VoicesEncoding::rest);
     }
+
+    std::unique_ptr<Guide> clone() const override { return std::make_unique<VoicesGuide>(*this); }
 
     void forbid(std::span<float> logits) const override {
         constexpr float never = -std::numeric_limits<float>::infinity();
-        if (position_ / voices_ == last_step_ && !sounded_[position_ % voices_]) {
+        const std::size_t voice = position_ % voices_;
+        if (position_ / voices_ == last_step_ && !sounded_[voice])
             logits[VoicesEncoding::rest] = never;
-        }
-        if (std::ssize(logits) > VoicesEncoding::again && !sounding_[position_ % voices_]) {
+        const Token held = pitches_[voice];
+        if (std::ssize(logits) > VoicesEncoding::again && held == VoicesEncoding::rest)
             logits[VoicesEncoding::again] = never;
-        }
+        // Holding on keeps its chance, or notes would grow longer.
+        const float holding = std::exchange(logits[held], never);
+        if (sharpness_ > 1) sharpen(logits.first(VoicesEncoding::rest), sharpness_);
+        logits[held] = holding;
     }
 
     bool accept(Token token) override {
-        sounding_[position_ % voices_] = token != VoicesEncoding::rest;
-        sounded_ |= sounding_;
-        ++position_;
+        const std::size_t voice = position_++ % voices_;
+        if (token != VoicesEncoding::again) pitches_[voice] = token;
+        if (token != VoicesEncoding::rest) sounded_.set(voice);
         return true;
     }
 
 private:
     std::size_t voices_;
     std::size_t last_step_;
+    float sharpness_;
     std::size_t position_ = 0;
     std::bitset<VoicesEncoding::most_voices> sounded_;
-    std::bitset<VoicesEncoding::most_voices> sounding_;
+    std::array<Token, VoicesEncoding::most_voices> pitches_{};
 };
 
 } // namespace
@@ -79,8 +88,8 @@ Voices VoicesEncoding::decode(std::span<const Token> tokens) const {
     return lines;
 }
 
-std::shared_ptr<const Guide> VoicesEncoding::guide(int steps) const {
-    return std::make_shared<const EveryVoiceSounds>(voices, steps);
+std::shared_ptr<const Guide> VoicesEncoding::guide(int steps, float sharpness) const {
+    return std::make_shared<const VoicesGuide>(voices, steps, sharpness);
 }
 
 std::vector<Tokens> VoicesEncoding::load_openings(const StateField& stored) const {

@@ -32,8 +32,8 @@ struct VoicesEncoding {
     Voices decode(std::span<const Token> tokens) const;
 
     /// Makes each voice sound at least once in `steps` steps, so that a piece has all its tracks,
-    /// and lets it repeat only a pitch that it sounds.
-    std::shared_ptr<const Guide> guide(int steps) const;
+    /// and lets it repeat only a pitch that it sounds. New pitches are sharpened.
+    std::shared_ptr<const Guide> guide(int steps, float sharpness) const;
 
     /// Reads the first chords of the training pieces from a model's state.
     std::vector<Tokens> load_openings(const StateField& stored) const;
