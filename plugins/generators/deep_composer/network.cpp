@@ -19,13 +19,22 @@ torch::Tensor feature_loss(const torch::Tensor& logits, const torch::Tensor& fea
                                                    features.reshape(logits.sizes()).clamp_max(1));
 }
 
+/// ATen's argmax is slow over so few values, and a branch here could not be predicted.
+unsigned highest_of(const float* values) {
+    static_assert(digit_values == 4);
+    const bool upper = std::max(values[2], values[3]) > std::max(values[0], values[1]);
+    const unsigned pair = 2 * static_cast<unsigned>(upper);
+    return pair + static_cast<unsigned>(values[pair + 1] > values[pair]);
+}
+
 void append_codes(const torch::Tensor& scores, std::vector<Code>& codes) {
-    const torch::Tensor digits = scores.argmax(2).cpu();
-    const auto digit = digits.accessor<std::int64_t, 2>();
-    for (std::int64_t row = 0; row < digit.size(0); ++row) {
+    const torch::Tensor here = scores.cpu().contiguous();
+    const std::int64_t digits = here.size(1);
+    const float* values = here.const_data_ptr<float>();
+    for (std::int64_t row = 0; row < here.size(0); ++row) {
         Code& code = codes.emplace_back();
-        for (unsigned position = 0; position < digit.size(1); ++position)
-            code.set(position, digit[row][position]);
+        for (unsigned position = 0; position < digits; ++position, values += digit_values)
+            code.set(position, highest_of(values));
     }
 }
 

@@ -81,6 +81,20 @@ TEST(Lstm, KernelMatchesAtenOnRaggedSequencesWithEveryInput) {
     }
 }
 
+TEST(Lstm, KernelMatchesAtenFromRest) {
+    const Runtime runtime("cpu", 1, 1);
+    // The first step of many sequences is multiplied alone, and that of few with the later steps.
+    for (const std::int64_t sequences : {5, 200}) {
+        Lstm lstm(LstmShape{.features = 7, .hidden = 32, .layers = 2});
+        const LstmInput input{.lengths = std::vector<std::int64_t>(sequences, 3),
+                              .features = torch::randn({3 * sequences, 7}).requires_grad_()};
+        std::vector<torch::Tensor> leaves{input.features};
+        for (const LstmWeights& layer : lstm->weights())
+            leaves.insert(leaves.end(), {layer.features, layer.recurrent, layer.bias});
+        expect_kernels_match_aten(leaves, [&] { return lstm(input); });
+    }
+}
+
 TEST(Lstm, RunsFromItsStateAlone) {
     const Runtime runtime("cpu", 1, 1);
     Lstm lstm(LstmShape{.hidden = 16});

@@ -70,6 +70,11 @@ void LstmPass::prefetch(std::size_t sequence, std::size_t step, const float* d_o
     if (step > 0) fetch(output_ + (batch_row(sequence, step - 1) * hidden), hidden);
 }
 
+std::size_t LstmPass::operand_count(std::size_t step) const {
+    const std::size_t features = inputs_.feature_width;
+    return step == 0 && inputs_.from_rest && features > 0 ? features : features + inputs_.hidden;
+}
+
 void LstmPass::gather_operands(std::size_t step, float* operands) const {
     const std::size_t hidden = inputs_.hidden;
     const std::size_t features = inputs_.feature_width;
@@ -108,7 +113,8 @@ void LstmPass::forward(const PackedMatrix& weights, bool for_back, float* output
                          &sums[i * stride]);
             }
         }
-        multiply({operands.get(), running(step), width, width + row_padding}, weights, biased);
+        multiply({operands.get(), running(step), operand_count(step), width + row_padding}, weights,
+                 biased);
         for (std::size_t i = 0; i < running(step); ++i) {
             prefetch(i, step + 1, nullptr, nullptr);
             lstm_cell(cell(i, step), &sums[i * stride], output + (batch_row(i, step) * hidden));
@@ -145,15 +151,16 @@ void LstmPass::backward(const PackedMatrix& transposed, const float* d_output,
             add_to_rows(symbols(row), d_gates, gradients.table);
         }
         multiply({&d_sums[waiting * stride], running(step), gates, stride}, transposed,
-                 {d_operands.data(), width});
+                 {.columns = operand_count(step)}, {d_operands.data(), width});
         for (std::size_t i = 0; i < running(step); ++i) {
             std::copy_n(&d_operands[i * width], features,
                         gradients.features + (batch_row(i, step) * features));
         }
         waiting += running(step);
         if (step == 0 || waiting + running(step - 1) > capacity) {
+            const std::size_t columns = waiting == running(step) ? operand_count(step) : width;
             multiply(Matrix{d_sums.get(), waiting, gates, stride}.transposed(),
-                     Matrix{operands.get(), waiting, width, width + row_padding},
+                     Matrix{operands.get(), waiting, columns, width + row_padding},
                      Product::added_to(gradients.weights, width));
             waiting = 0;
         }

@@ -34,6 +34,7 @@ public:
         const float* bias = nullptr;     ///< [sequence, 4 hidden]
         const float* state = nullptr;    ///< [sequence, 2 hidden]
         std::size_t bias_stride = 0;     ///< 0 if all sequences share one bias
+        bool from_rest = false;          ///< The state is zero, and needs no gradient
     };
 
     /// Shaped as the inputs. The features and state are overwritten, the others added to.
@@ -61,6 +62,8 @@ private:
     }
     [[nodiscard]] std::size_t batch_row(std::size_t sequence, std::size_t step) const;
     [[nodiscard]] Lookup symbols(std::size_t row) const;
+    /// How many of a step's operands count. Short sequences gain by leaving out a state of zeros.
+    [[nodiscard]] std::size_t operand_count(std::size_t step) const;
     /// Writes the features and the previous output of each running sequence.
     void gather_operands(std::size_t step, float* operands) const;
     /// Starts to fetch what a sequence will need at a step. A batch outgrows the caches, and its

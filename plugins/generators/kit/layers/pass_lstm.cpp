@@ -12,6 +12,7 @@ struct Pass::LstmFeed {
     torch::Tensor features{};
     torch::Tensor context{};
     torch::Tensor state{}; ///< [sequences, 2 hidden]
+    bool from_rest = false;
 };
 
 namespace {
@@ -101,6 +102,7 @@ std::pair<torch::Tensor, torch::Tensor> Pass::lstm_directions(const LstmImpl& la
         if (starts) {
             feed.state =
                 states.empty() ? weights.bias.new_zeros({sequences, state_width}) : states[index];
+            feed.from_rest = states.empty();
         }
         (reverse ? back : onward) = is_stepping() ? lstm_step(weights, feed)
                                     : use_kernels(weights.bias)
@@ -128,7 +130,8 @@ torch::Tensor Pass::lstm_by_kernel(const LstmWeights& weights, const LstmFeed& f
                                   .features = numbers_of(features),
                                   .bias = numbers_of(bias),
                                   .state = numbers_of(state),
-                                  .bias_stride = feed.context.defined() ? extent(bias, 1) : 0};
+                                  .bias_stride = feed.context.defined() ? extent(bias, 1) : 0,
+                                  .from_rest = feed.from_rest};
     const std::vector<std::int64_t>& lengths = batch_.lengths;
     std::vector<std::size_t> first_rows(lengths.size());
     std::exclusive_scan(lengths.begin(), lengths.end(), first_rows.begin(), std::size_t{0});

@@ -51,11 +51,19 @@ double Optimiser::minimise(const torch::Tensor& loss, double rate_scale) {
                : std::numeric_limits<double>::quiet_NaN();
 }
 
-bool Optimiser::apply(const std::vector<torch::Tensor>& gradients, double rate_scale) {
+bool Optimiser::apply(std::vector<torch::Tensor> gradients, double rate_scale) {
     check_interrupt();
     const torch::NoGradGuard no_gradients;
     std::vector<torch::Tensor> reached;
-    std::ranges::copy_if(gradients, std::back_inserter(reached), &torch::Tensor::defined);
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+        torch::Tensor& gradient = gradients[i];
+        const torch::Tensor& parameter = parameters_[i];
+        if (!gradient.defined()) continue;
+        // Fused Adam needs a gradient laid out as its parameter is, and a view's norm is slow.
+        if (gradient.strides() != parameter.strides() || gradient.dtype() != parameter.dtype())
+            gradient = torch::empty_like(parameter).copy_(gradient);
+        reached.push_back(gradient);
+    }
     const auto norm = torch::stack(at::_foreach_norm(reached)).norm().item<double>();
     if (!std::isfinite(norm)) {
         return false;
@@ -92,11 +100,7 @@ void Optimiser::step_adam(const std::vector<torch::Tensor>& gradients, double ra
         const torch::Tensor& parameter = parameters_[i];
         if (by_muon_[i] || !gradients[i].defined() || (parameter.dim() > 1) != decays) continue;
         parameters.push_back(parameter);
-        // The fused kernel needs a gradient laid out as its parameter is.
-        slopes.push_back(gradients[i].strides() == parameter.strides() &&
-                                 gradients[i].dtype() == parameter.dtype()
-                             ? gradients[i]
-                             : torch::empty_like(parameter).copy_(gradients[i]));
+        slopes.push_back(gradients[i]);
         means.push_back(means_[i]);
         squares.push_back(squares_[i]);
         updates.push_back(updates_[i]);

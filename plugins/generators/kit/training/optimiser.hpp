@@ -32,7 +32,7 @@ public:
 
     /// Makes one update from gradients computed by hand, one a parameter. Returns whether they were
     /// finite.
-    bool apply(const std::vector<torch::Tensor>& gradients, double rate_scale = 1);
+    bool apply(std::vector<torch::Tensor> gradients, double rate_scale = 1);
 
     /// Everything a checkpoint must hold, not copied.
     [[nodiscard]] std::vector<torch::Tensor> state() const;
