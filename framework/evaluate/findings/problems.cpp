@@ -116,8 +116,8 @@ std::string evidence_for(const Cause& cause) {
     constexpr double telling_share = 0.2;
     const judge::MetricGap& gap = cause.gaps.front();
     std::string evidence = gap.share_beyond >= telling_share
-                                     ? results::wording::pieces_beyond(gap.share_beyond)
-                                     : results::wording::whole_set_evidence();
+                               ? results::wording::pieces_beyond(gap.share_beyond)
+                               : results::wording::whole_set_evidence();
     if (cause.other_aspects.empty()) return evidence;
     const std::span others = cause.other_aspects;
     return fmt::format("{} This also shows in {}{}{}.", evidence,
