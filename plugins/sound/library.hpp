@@ -11,8 +11,10 @@ namespace rostrum::sound {
 class Library {
 protected:
     Library(const std::filesystem::path& file, const std::string& if_absent) {
+        // FluidSynth's OpenMP threads are still running when the program exits.
+        const auto never_unload = static_cast<boost::dll::load_mode::type>(RTLD_NODELETE);
         std::error_code error;
-        library_.load(file, boost::dll::load_mode::search_system_folders, error);
+        library_.load(file, boost::dll::load_mode::search_system_folders | never_unload, error);
         if (!error) return;
         // The library may be there and lack something itself.
         const char* reason = dlerror();

@@ -183,6 +183,14 @@ TEST_F(Render, AnOpeningRestIsSilentWhateverTheHeapHeld) {
     }
 }
 
+TEST_F(Render, ExitsCleanlyWhileFluidSynthsThreadsSpin) {
+    save("piece.mid", piece().note(60).build());
+    const Outcome outcome =
+        run_program(folder, {"env", "OMP_NUM_THREADS=2", "OMP_WAIT_POLICY=active",
+                             build_dir() / "bin/rostrum", "render", "piece.mid", "--out", "sound"});
+    EXPECT_EQ(outcome.status, 0);
+}
+
 TEST_F(Render, SetsGetFoldersAndNoFileIsLost) {
     for (const std::string name : {"a/1.mid", "a/2.mid", "b/1.mid"})
         save(name, piece().note(60, 0.1).build());
