@@ -11,15 +11,16 @@
 #include <chrono>
 #include <fstream>
 
-// An entry is entries/KEY/, with `content/` and `entry.json`, which holds its digest. Each process
-// builds in a folder of its own, so that entries are sound even where locks do not work.
+// A finished entry is entries/KEY/done/, with `content/` and `entry.json`, which holds its digest.
+// Each process builds in a folder of its own and publishes it by one rename, so that entries are
+// sound even where locks do not work.
 namespace rostrum::store {
 namespace {
 
 /// Null if the entry is unfinished.
 Value record_of(const fs::path& entry) {
     Value record;
-    to_status([&] { record = read_json(entry / "entry.json"); });
+    to_status([&] { record = read_json(entry / "done/entry.json"); });
     return record;
 }
 
@@ -44,7 +45,7 @@ bool is_job_folder(const fs::path& folder) {
 }
 
 std::optional<Cache::Entry> finished(const fs::path& entry) {
-    const fs::path content = entry / "content";
+    const fs::path content = entry / "done/content";
     const Value record = record_of(entry);
     if (record.is_null() || !fs::exists(content) || record["digest"] != digest_of_path(content))
         return std::nullopt;
@@ -101,15 +102,18 @@ Cache::Entry Cache::obtain(const Value& key, const std::string& label, const Bui
     const FileLock lock(entry / "lock", FileLock::Mode::exclusive,
                         [&] { log::info(label + ": waiting for another run that is making it"); });
     fs::last_write_time(entry, fs::file_time_type::clock::now());
-    if (const auto found = finished(entry)) return *found;
+    if (fs::exists(entry / "done")) {
+        if (const auto found = finished(entry)) return *found;
+        fs::remove_all(entry / "done");
+    }
 
     const WorkFolder work(entry / "partial");
-    const fs::path built = work.path() / "content";
+    const fs::path built = work.path() / "done/content";
     fs::create_directories(built);
     fs::create_directories(entry / "checkpoints");
     build(built, entry / "checkpoints");
     const std::string made = digest_of_path(built);
-    write_file(work.path() / "entry.json",
+    write_file(work.path() / "done/entry.json",
                to_json(Value::object({{"label", label}, {"digest", made}})));
     std::vector<fs::path> files;
     for (const auto& file : fs::recursive_directory_iterator(work.path())) {
@@ -117,13 +121,15 @@ Cache::Entry Cache::obtain(const Value& key, const std::string& label, const Bui
     }
     platform::sync_to_disk(files);
     if (!work.has_neighbour()) fs::remove_all(entry / "checkpoints");
-    if (const auto found = finished(entry)) return *found;
-
-    if (fs::exists(entry / "content")) fs::rename(entry / "content", work.path() / "damaged");
-    fs::rename(work.path() / "entry.json", entry / "entry.json");
-    fs::rename(built, entry / "content");
+    try {
+        fs::rename(work.path() / "done", entry / "done");
+    } catch (const fs::filesystem_error&) {
+        // Another run may have been first.
+        if (const auto found = finished(entry)) return *found;
+        throw;
+    }
     platform::sync_to_disk({entry});
-    return {entry / "content"};
+    return {entry / "done/content"};
 }
 
 std::vector<Cache::Listed> Cache::list() const {

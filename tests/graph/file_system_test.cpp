@@ -39,7 +39,7 @@ TEST_F(OddFileSystem, AFailureWhileFilesMoveIsUndone) {
 
 TEST_F(OddFileSystem, DataIsSyncedBeforeItsRenameAndTheFolderAfter) {
     const std::string trace = with("trace", "rostrum train markov folk --out model").err;
-    const std::size_t cached = trace.find("/content\n", trace.find("rename "));
+    const std::size_t cached = trace.find("/done\n", trace.find("rename "));
     EXPECT_LT(trace.find("/content/model.json\n"), trace.find("rename "));
     const std::size_t synced = trace.find("/new/model.json\n");
     const std::size_t renamed = trace.rfind("/new/model.json\n");

@@ -1,5 +1,5 @@
 // Preloaded into the program, this makes the file system act as ODD_FILE_SYSTEM says:
-//   flock        has no locks
+//   flock        has no locks, and is slow to rename in a cache, so that two runs collide
 //   close TEXT   fails to close written files whose path holds TEXT
 //   rename TEXT  fails the first rename to a path that holds TEXT
 //   trace        prints each sync and rename
@@ -57,6 +57,7 @@ int rename(const char* from, const char* to) {
     static int has_failed;
     const char* text = after("rename ");
     if (text && strstr(to, text) && !has_failed++) return fail(EIO);
+    if (after("flock") && strstr(to, "/entries/")) usleep(100000);
     if (after("trace")) dprintf(STDERR_FILENO, "rename %s\n", from);
     return renameat(AT_FDCWD, from, AT_FDCWD, to);
 }

@@ -61,7 +61,7 @@ def test_ctrl_c_stops_work_in_the_library_and_python_goes_on_meanwhile(real: Pat
     with pytest.raises(KeyboardInterrupt):
         rostrum.generate("model", 200_000, out="pieces")
     assert not list(Path().glob("pieces/*.mid"))
-    assert not list(Path().glob("cache/entries/*/content/199999.mid"))
+    assert not list(Path().glob("cache/entries/*/done/content/199999.mid"))
 
 
 def test_ctrl_c_stops_a_function_that_never_returns() -> None:
