@@ -7,7 +7,9 @@
 #include <support/files.hpp>
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
+#include <csignal>
 #include <set>
 #include <thread>
 
@@ -258,9 +260,30 @@ TEST(Safetensors, HasThePublishedLayoutAndRefusesEveryTruncation) {
 TEST(Safetensors, AWriteThatFailsLateIsReportedAndLeavesNoFile) {
     const test::Scratch scratch;
     const std::string file = scratch / "a.safetensors";
-    fs::create_symlink("/dev/full", file + ".part");
+    rlimit usual{};
+    ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    const rlimit tiny{.rlim_cur = 16, .rlim_max = usual.rlim_max};
+    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+    ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &tiny), 0);
     EXPECT_THROW(write_safetensors(file, {{"a", torch::ones(2)}}), std::system_error);
-    EXPECT_FALSE(fs::exists(file));
+    EXPECT_EQ(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    EXPECT_NE(std::signal(SIGXFSZ, handler), SIG_ERR);
+    EXPECT_TRUE(fs::is_empty(scratch.path()));
+}
+
+TEST(Safetensors, TwoWritersAtOnceLeaveTheWholeOfOne) {
+    const test::Scratch scratch;
+    const std::string file = scratch / "a.safetensors";
+    const auto write = [&](float value) {
+        for (int i = 0; i < 20; ++i) {
+            EXPECT_NO_THROW(write_safetensors(file, {{"a", torch::full({20'000}, value)}}));
+        }
+    };
+    std::thread other(write, 1.0F);
+    write(2.0F);
+    other.join();
+    const torch::Tensor found = read_safetensors(file).at("a");
+    EXPECT_TRUE(torch::equal(found.min(), found.max()));
 }
 
 TEST(Safetensors, WeightsOfAnotherNetworkAreRefused) {

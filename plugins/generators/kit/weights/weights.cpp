@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
+#include <random>
 #include <stdexcept>
 #include <string_view>
 
@@ -60,9 +61,7 @@ NamedTensors read_tensors(const std::filesystem::path& file) {
     return tensors;
 }
 
-} // namespace
-
-void write_safetensors(const std::filesystem::path& file, const NamedTensors& tensors) {
+void write_tensors(const std::filesystem::path& file, const NamedTensors& tensors) {
     nlohmann::json header = nlohmann::json::object();
     std::uint64_t offset = 0;
     for (const auto& [name, tensor] : tensors) {
@@ -75,11 +74,10 @@ void write_safetensors(const std::filesystem::path& file, const NamedTensors& te
     text.resize((text.size() + 7) / 8 * 8, ' ');
     const std::uint64_t header_size = text.size();
 
-    const std::filesystem::path unfinished = std::filesystem::path(file) += ".part";
     const auto check = [&](bool succeeded) {
         if (!succeeded) throw fmt::system_error(errno, "cannot write {}", file.string());
     };
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> out(std::fopen(unfinished.c_str(), "wbe"),
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> out(std::fopen(file.c_str(), "wbe"),
                                                         std::fclose);
     check(out != nullptr);
     const auto write = [&](const void* bytes, std::size_t count) {
@@ -94,7 +92,21 @@ void write_safetensors(const std::filesystem::path& file, const NamedTensors& te
     // A checkpoint has no digest, so its data must be on the disk before it has its name.
     check(std::fflush(out.get()) == 0 && fdatasync(fileno(out.get())) == 0);
     check(std::fclose(out.release()) == 0);
-    std::filesystem::rename(unfinished, file);
+}
+
+} // namespace
+
+void write_safetensors(const std::filesystem::path& file, const NamedTensors& tensors) {
+    // Where locks do not work, two runs may save the same checkpoint at once.
+    const std::string unfinished =
+        fmt::format("{}.{:08x}.part", file.string(), std::random_device()());
+    try {
+        write_tensors(unfinished, tensors);
+        std::filesystem::rename(unfinished, file);
+    } catch (...) {
+        unlink(unfinished.c_str());
+        throw;
+    }
 }
 
 NamedTensors read_safetensors(const std::filesystem::path& file) {
