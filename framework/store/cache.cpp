@@ -102,12 +102,13 @@ Cache::Entry Cache::obtain(const Value& key, const std::string& label, const Bui
     const FileLock lock(entry / "lock", FileLock::Mode::exclusive,
                         [&] { log::info(label + ": waiting for another run that is making it"); });
     fs::last_write_time(entry, fs::file_time_type::clock::now());
-    if (fs::exists(entry / "done")) {
-        if (const auto found = finished(entry)) return *found;
-        fs::remove_all(entry / "done");
-    }
+    const bool was_done = fs::exists(entry / "done");
+    if (const auto found = was_done ? finished(entry) : std::nullopt) return *found;
 
     const WorkFolder work(entry / "partial");
+    // Where locks do not work, another run may be clearing the same things away.
+    std::error_code ignored;
+    if (was_done) fs::rename(entry / "done", work.path() / "damaged", ignored);
     const fs::path built = work.path() / "done/content";
     fs::create_directories(built);
     fs::create_directories(entry / "checkpoints");
@@ -115,12 +116,12 @@ Cache::Entry Cache::obtain(const Value& key, const std::string& label, const Bui
     const std::string made = digest_of_path(built);
     write_file(work.path() / "done/entry.json",
                to_json(Value::object({{"label", label}, {"digest", made}})));
-    std::vector<fs::path> files;
-    for (const auto& file : fs::recursive_directory_iterator(work.path())) {
+    std::vector<fs::path> files{work.path() / "done"};
+    for (const auto& file : fs::recursive_directory_iterator(work.path() / "done")) {
         if (file.is_regular_file() || file.is_directory()) files.push_back(file);
     }
     platform::sync_to_disk(files);
-    if (!work.has_neighbour()) fs::remove_all(entry / "checkpoints");
+    if (!work.has_neighbour()) fs::remove_all(entry / "checkpoints", ignored);
     try {
         fs::rename(work.path() / "done", entry / "done");
     } catch (const fs::filesystem_error&) {
