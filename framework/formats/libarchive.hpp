@@ -3,14 +3,17 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <boost/dll/shared_library.hpp>
+#include <dlfcn.h>
 
 namespace rostrum::formats {
 
 /// libarchive's functions, without their prefix. It is loaded when the first archive is opened,
 /// since it brings a dozen libraries that would double the time that any command takes to start.
 class Libarchive {
-    boost::dll::shared_library library_{"libarchive.so.13",
-                                        boost::dll::load_mode::search_system_folders};
+    // Its libraries may have left work to do when the program exits, so it is never unloaded.
+    boost::dll::shared_library library_{
+        "libarchive.so.13", boost::dll::load_mode::search_system_folders |
+                                static_cast<boost::dll::load_mode::type>(RTLD_NODELETE)};
 
 public:
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares a member

@@ -137,13 +137,14 @@ void check_profile(const std::string& profile, const Installation& installation)
 
 registry::ParamSpecs measuring_params() {
     using namespace declare;
-    return {list_of({"metrics", "Metrics and groups by name, or objects with `use`, `params` and "
-                                "`label`. The default is the group `judge` for a comparison, and "
-                                "otherwise the nine Yang-Lerch features."}),
-            list_of(text("set", "Parameters of those metrics, each as METRIC.PARAM=VALUE.")),
-            text("tracks", "The tracks to measure: all (the pitched ones, the default), first, "
-                           "melody, drums, an index, a family or a name."),
-            text("profile", "A published method and its parameters: yang_lerch or mgeval.")};
+    return {
+        list_of({"metrics", "Metrics and groups by name, or objects with `use`, `params` and "
+                            "`label`. The default is the group `judge` where pieces are scored, "
+                            "and otherwise the nine Yang-Lerch features."}),
+        list_of(text("set", "Parameters of those metrics, each as METRIC.PARAM=VALUE.")),
+        text("tracks", "The tracks to measure: all (the pitched ones, the default), first, "
+                       "melody, drums, an index, a family or a name."),
+        text("profile", "A published method and its parameters: yang_lerch or mgeval.")};
 }
 
 registry::ParamSpecs comparing_params() {

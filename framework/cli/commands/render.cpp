@@ -21,7 +21,7 @@ int render_pieces(const Call& call) {
 
 Commands render_commands() {
     return {{"render",
-             "Write each piece as a WAV file, played on a General MIDI SoundFont.",
+             "Write each piece as a WAV or MP3 file, played on a General MIDI SoundFont.",
              {{"PATH", "The pieces: files, folders, quoted globs or archives.", Option::many, true},
               {"--out", "The folder for the sound.", Option::one, true},
               {"--soundfont",
