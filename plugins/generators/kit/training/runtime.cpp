@@ -1,7 +1,7 @@
 #include "kit/training/runtime.hpp"
 
+// LibTorch brings omp.h. Naming it here could find a second one, of another compiler.
 #include <ATen/autocast_mode.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <numeric>
