@@ -3,6 +3,9 @@
 
 #include <support/files.hpp>
 
+#include <algorithm>
+#include <array>
+
 namespace rostrum::corpus {
 namespace {
 
@@ -76,11 +79,28 @@ private:
         }
         try {
             document.bytes = archive_->read();
+            if (is_unpacked(*member, document.bytes)) return;
             document.format = format.value_or(format_by_content(document.bytes));
         } catch (const Error& error) {
             document.failure = error.what();
         }
         append_entries(std::move(document), entries);
+    }
+
+    /// Whether the set also has this file of the open archive where unpacking would put it: beside
+    /// the archive, or in a folder of its name.
+    bool is_unpacked(const std::string& member, const std::string& bytes) const {
+        if (listing_.is_one_file) return false;
+        fs::path folder = fs::path(listing_.names[position_ - 1]).replace_extension();
+        if (folder.extension() == ".tar") folder.replace_extension();
+        return std::ranges::any_of(
+            std::array{folder.parent_path(), folder}, [&](const auto& place) {
+                const std::string name = place / member;
+                std::error_code unreadable;
+                return std::ranges::binary_search(listing_.names, name) &&
+                       fs::file_size(listing_.folder / name, unreadable) == bytes.size() &&
+                       read_file(listing_.folder / name) == bytes;
+            });
     }
 
     const Listing& listing_;

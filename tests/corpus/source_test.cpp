@@ -73,6 +73,7 @@ TEST(Source, ReadsArchivesInAFolderAndNamesWhatItCannotRead) {
     ASSERT_EQ(
         run_program(scratch, {"tar", "cf", "a.tar", "--sort=name", "-C", "tunes", "."}).status, 0);
     fs::rename(scratch / "a.tar", scratch / "tunes/a.tar");
+    write_piece(scratch, "tunes/100.mid", conformance::ordinary_piece(1)); // Only its name is alike
     EXPECT_EQ(names_of(Corpus::open(scratch / "tunes/*.tar")), Names{"a.tar/100.mid"});
     const corpus::Tally tally = Corpus::open(scratch / "tunes").for_each([](const Piece&) {});
     EXPECT_EQ(tally.offered, 2);
@@ -82,6 +83,26 @@ TEST(Source, ReadsArchivesInAFolderAndNamesWhatItCannotRead) {
     scratch.write("tunes/log.gz", "");
     EXPECT_EQ(Corpus::open(scratch / "tunes").for_each([](const Piece&) {}).unsupported, 3);
     EXPECT_EQ(names_of(Corpus::open(scratch.write("a.txt", "X:1\nK:C\nCDE|\n"))), Names{"a.txt"});
+}
+
+TEST(Source, ReadsAnUnpackedArchiveOnce) {
+    // Some programs unpack beside an archive, and others into a folder of its name.
+    for (const std::string place : {"", "songs.v2/"}) {
+        const Scratch scratch;
+        write_tunes(scratch, "packed", 3);
+        write_tunes(scratch, "set/all/" + place, 2);
+        ASSERT_EQ(
+            run_program(scratch, {"tar", "czf", "set/all/songs.v2.tar.gz", "-C", "packed", "."})
+                .status,
+            0);
+        Names names = names_of(Corpus::open(scratch / "set"));
+        std::ranges::sort(names);
+        Names expected{"all/" + place + "100.mid", "all/" + place + "101.mid",
+                       "all/songs.v2.tar.gz/102.mid"};
+        std::ranges::sort(expected);
+        EXPECT_EQ(names, expected);
+        EXPECT_EQ(names_of(Corpus::open(scratch / "set/all/*.gz")).size(), 3);
+    }
 }
 
 TEST(Source, NamesAnUnreadableSubfolder) {
