@@ -129,6 +129,17 @@ bool Vertex::is_source() const {
     return type->inputs.empty() && !type->plugin;
 }
 
+registry::ParamSpecs Vertex::param_specs() const {
+    registry::ParamSpecs specs = type->params;
+    if (type->takes_sample_params)
+        std::ranges::copy(generator->sample_params, std::back_inserter(specs));
+    return specs;
+}
+
+bool Vertex::was_given(std::string_view param) const {
+    return std::ranges::count(given_params, param) > 0;
+}
+
 std::vector<Input> Vertex::inputs() const {
     return dag->inputs_of(*this);
 }

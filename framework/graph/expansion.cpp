@@ -248,9 +248,7 @@ private:
     }
 
     void check_params(Vertex& vertex, const fs::path& folder) const {
-        registry::ParamSpecs specs = type_.params;
-        if (type_.takes_sample_params)
-            std::ranges::copy(vertex.generator->sample_params, std::back_inserter(specs));
+        const registry::ParamSpecs specs = vertex.param_specs();
         const Value typed =
             node_.overridden.empty() ? Value() : registry::check_params(specs, vertex.params);
         vertex.given_params = vertex.params.keys();

@@ -15,9 +15,7 @@ InputFiles::InputFiles(const std::vector<const Vertex*>& vertices, const Executi
                 paths_.emplace(real, vertex);
             return path;
         };
-        registry::map_paths(vertex->type->params, vertex->params, add);
-        if (vertex->type->takes_sample_params)
-            registry::map_paths(vertex->generator->sample_params, vertex->params, add);
+        registry::map_paths(vertex->param_specs(), vertex->params, add);
         for (const auto& [port, artifact] : outcome.artifacts[vertex->index]) {
             if (const auto* pieces = std::get_if<PieceSet>(&artifact))
                 unlisted_.emplace_back(vertex, pieces->corpus);

@@ -48,7 +48,7 @@ struct Vertex {
     const NodeType* type = nullptr;
     std::vector<Label> labels;
     Value params;
-    /// The parameters that the user gave, since a profile fills in only the others.
+    /// The parameters that the user gave. A profile or a base model fills in only the others.
     std::vector<std::string> given_params;
 
     /// A `corpus` vertex may be handed its pieces in place of a path.
@@ -68,6 +68,9 @@ struct Vertex {
 
     /// Whether it opens a corpus or a saved model.
     bool is_source() const;
+    /// Its type's parameters, and its generator's if it samples.
+    registry::ParamSpecs param_specs() const;
+    bool was_given(std::string_view param) const;
     std::vector<Input> inputs() const;
     /// What feeds `port`, in the order written.
     std::vector<Link> links(std::string_view port) const;

@@ -15,10 +15,17 @@ constexpr const char* graph_file = "graph.json";
 
 /// The vertex's parameters that are paths, each replaced.
 Value paths_of(const Vertex& vertex, const auto& replace) {
-    registry::ParamSpecs specs = vertex.type->params;
-    if (vertex.type->takes_sample_params)
-        std::ranges::copy(vertex.generator->sample_params, std::back_inserter(specs));
-    return registry::map_paths(specs, vertex.params, replace);
+    return registry::map_paths(vertex.param_specs(), vertex.params, replace);
+}
+
+/// A default that the user left out stays out, since a base model may replace it.
+Value settled_params(const Vertex& vertex) {
+    Value params = Value::object();
+    for (const registry::ParamSpec& spec : vertex.param_specs()) {
+        if (vertex.was_given(spec.name) || vertex.params[spec.name] != spec.fallback)
+            params[spec.name] = vertex.params[spec.name];
+    }
+    return params;
 }
 
 void check_portable(const Vertex& vertex) {
@@ -44,7 +51,8 @@ void write_job_graph(const graph::Job& job, const fs::path& folder) {
     Value nodes = Value::object();
     for (const Vertex* vertex : job.vertex.dag->order_for({&job.vertex})) {
         check_portable(*vertex);
-        Value node = Value::object({{"use", vertex->type->name}, {"params", vertex->params}});
+        Value node =
+            Value::object({{"use", vertex->type->name}, {"params", settled_params(*vertex)}});
         for (const auto& [port, source] : vertex->inputs())
             node["in"][port] = source.vertex->id + "." + source.port;
         nodes[vertex->id] = std::move(node);

@@ -94,6 +94,18 @@ TEST_F(Slurm, ChainsJobsThroughOtherNodesAndMakesTwinsOnce) {
     EXPECT_EQ(shell("diff -r local rostrum-out").status, 0);
 }
 
+TEST_F(Slurm, FineTuningKeepsTheParametersOfItsBase) {
+    here.write("tuning.json", R"({"nodes": {
+        "folk":  {"use": "corpus", "params": {"path": "folk"}},
+        "base":  {"use": "markov", "in": {"corpus": "folk"}, "params": {"steps_per_quarter": 2}},
+        "tuned": {"use": "markov", "in": {"corpus": "folk", "from": "base"}},
+        "drawn": {"use": "sample", "in": {"model": "tuned"}, "params": {"count": 4}},
+        "midi":  {"use": "write_midi", "in": {"corpus": "drawn"}}}})");
+    ok({"run", "tuning.json", "--no-cache", "--out", "local"});
+    EXPECT_EQ(occurrences(ok({"run", "tuning.json", "--on", "slurm"}).err, " submitted"), 3);
+    EXPECT_EQ(shell("diff -r local rostrum-out").status, 0);
+}
+
 TEST_F(Slurm, GivesTheLocalResultsOfAStudyOverSeedsAndNamedFields) {
     write_tunes(here, "sets/small", 10, 100);
     write_tunes(here, "sets/large", 30, 200);

@@ -108,8 +108,7 @@ Value params_for_fine_tuning(const Vertex& vertex, const store::Model& base) {
     Value params = own_params(vertex.generator->params, vertex.params);
     for (const registry::ParamSpec& spec : vertex.generator->params) {
         if (spec.is_per_run) continue;
-        // A job on a cluster is given every parameter, so a default counts as left out.
-        if (params[spec.name] != spec.fallback && params[spec.name] != inherited[spec.name]) {
+        if (vertex.was_given(spec.name) && params[spec.name] != inherited[spec.name]) {
             throw UsageError(fmt::format(
                 "fine-tuning cannot change '{}', which is {} in the model", spec.name,
                 inherited[spec.name].is_null() ? "unset" : to_json(inherited[spec.name])));

@@ -79,6 +79,10 @@ TEST_F(Likelihoods, SayWhatTheyCannotDo) {
     EXPECT_TRUE(holds(
         refusal({"train", "markov", "leaps", "--from", "chain", "--set", "order=2", "--out", "x"}),
         {"cannot change 'order', which is 3"}));
+    json({"train", "markov", "scales", "--set", "steps_per_quarter=2", "--out", "coarse"});
+    EXPECT_TRUE(holds(refusal({"train", "markov", "leaps", "--from", "coarse", "--set",
+                               "steps_per_quarter=4", "--out", "x"}),
+                      {"cannot change 'steps_per_quarter', which is 2"}));
 
     save("mixed", {scale_tunes(1, 5, 4).front(), PieceBuilder().drums().note(36).build()});
     const Value scored = json({"score", "chain", "mixed"});
