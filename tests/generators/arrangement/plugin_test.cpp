@@ -118,6 +118,22 @@ TEST_F(Arranger, FillsBarsWithoutHearingWhatWasThere) {
     EXPECT_EQ(played(rig().sample(1, params, "continue", {gapped}).front()), played(written));
 }
 
+TEST_F(Arranger, FillsATrackThatPlaysNowhereElse) {
+    const auto is_inside = [&](const Note& note) {
+        return note.start / bar == 4 || note.start / bar == 5;
+    };
+    for (const std::uint32_t solo : {0U, 1U, 2U}) {
+        const Score given = with_notes(
+            song, [&](const Note& note) { return note.track != solo || is_inside(note); });
+        const Score written =
+            rig().sample(1, Value::object({{"fill", Value::list({"5-6"})}}), "infill", {given})[0];
+        ASSERT_EQ(names_of(written), (Names{"Tune", "Keys", "(drums)"})) << solo;
+        EXPECT_EQ(written.tracks[solo].program, given.tracks[solo].program);
+        EXPECT_EQ(played(with_notes(written, std::not_fn(is_inside))),
+                  played(with_notes(given, std::not_fn(is_inside))));
+    }
+}
+
 TEST_F(Arranger, ContinuesEveryTrack) {
     const auto is_opening = [&](const Note& note) { return note.start < 4 * bar; };
     const Score opening =

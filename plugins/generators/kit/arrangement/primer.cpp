@@ -24,6 +24,27 @@ Score copy_of(const Piece& piece) {
     return score;
 }
 
+/// A track that plays only in the gaps was not read. It gets back its role, but none of its notes.
+void restore_tracks(Primer& primer, const Piece& whole) {
+    Song& song = primer.reading.song;
+    if (song.parts.size() == harmony + 1 + whole.all_tracks().size()) return;
+    Usage counted_already;
+    const std::optional<Reading> reading = read_song(whole, counted_already);
+    std::size_t last_read = harmony;
+    for (std::uint32_t track = 0; track < whole.all_tracks().size(); ++track) {
+        if (std::ranges::count(primer.score.notes, track, &Note::track) > 0) {
+            song.parts[++last_read].track = track;
+        } else if (reading) {
+            Role role = reading->song.parts[harmony + 1 + track].role;
+            const int shift = role.is_pitched() ? song.style.shift - reading->song.style.shift : 0;
+            role.height = std::clamp(role.height + shift, 0, 127);
+            for (Part& other : song.parts) other.role.is_melody &= !role.is_melody;
+            song.parts.push_back(
+                {std::move(role), std::vector<Cell>(song.barlines.size() - 1), track});
+        }
+    }
+}
+
 } // namespace
 
 BarRanges parse_bars(std::span<const std::string> texts) {
@@ -76,10 +97,13 @@ std::optional<Primer> read_primer(const Piece& piece, const BarRanges& bars, Usa
         usage.skip("without notes outside the bars to fill");
         return std::nullopt;
     }
-    std::optional<Reading> reading = read_song(score.view(), usage, gaps.front().from,
+    Score heard = score; // A view drops the tracks that have no notes.
+    std::optional<Reading> reading = read_song(heard.view(), usage, gaps.front().from,
                                                gaps.back().to - (score.ticks_per_quarter / 4));
     if (!reading) return std::nullopt;
-    return Primer{std::move(score), std::move(*reading), std::move(gaps)};
+    Primer primer{std::move(score), std::move(*reading), std::move(gaps)};
+    restore_tracks(primer, piece);
+    return primer;
 }
 
 int step_of(const Primer& primer, Tick tick) {
