@@ -17,3 +17,5 @@ target_link_libraries(program_test PRIVATE rostrum_conformance GTest::gmock)
 target_compile_definitions(program_test PRIVATE
     CMAKE_PROGRAM="${CMAKE_COMMAND}" WITH_TORCH=$<BOOL:${ROSTRUM_WITH_TORCH}>)
 add_dependencies(program_test rostrum rostrum_library faulty future_abi)
+# It takes as long as all the others together, so it starts first.
+set_tests_properties(program_test PROPERTIES COST 1000)
