@@ -1,13 +1,40 @@
 #include "corpus/listing.hpp"
 #include "corpus/source.hpp"
 
+#include <support/digest.hpp>
 #include <support/files.hpp>
 
-#include <algorithm>
-#include <array>
+#include <set>
 
 namespace rostrum::corpus {
 namespace {
+
+/// The music files of a set that lie outside its archives. Each is read only when an archive has
+/// a file of its name.
+class LooseFiles {
+public:
+    explicit LooseFiles(const Listing& listing) {
+        for (const std::string& name : listing.names) {
+            if (formats::format_of(name) && !listing.passed_over.contains(name))
+                unread_.emplace(fs::path(name).filename(), listing.folder / name);
+        }
+    }
+
+    bool has_copy(const fs::path& member, std::string_view bytes) {
+        const std::string name = member.filename();
+        while (const auto file = unread_.extract(name)) {
+            try {
+                digests_[name].insert(digest(read_file(file.mapped(), formats::max_file_bytes)));
+            } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is reported in its own turn
+            }
+        }
+        return digests_.contains(name) && digests_[name].contains(digest(bytes));
+    }
+
+private:
+    std::multimap<std::string, std::string> unread_;
+    std::map<std::string, std::set<std::string>> digests_;
+};
 
 /// Goes through the listed files, and through the files inside those that are archives.
 class FileCursor {
@@ -49,6 +76,7 @@ private:
         const auto format = formats::format_of_named_file(name);
         if (!format) {
             archive_.emplace(path);
+            if (!loose_) loose_.emplace(listing_);
             prefix_ = listing_.is_one_file ? "" : name + "/";
             return;
         }
@@ -79,7 +107,7 @@ private:
         }
         try {
             document.bytes = archive_->read();
-            if (is_unpacked(*member, document.bytes)) return;
+            if (loose_->has_copy(*member, document.bytes)) return;
             document.format = format.value_or(format_by_content(document.bytes));
         } catch (const Error& error) {
             document.failure = error.what();
@@ -87,26 +115,11 @@ private:
         append_entries(std::move(document), entries);
     }
 
-    /// Whether the set also has this file of the open archive where unpacking would put it: beside
-    /// the archive, or in a folder of its name.
-    bool is_unpacked(const std::string& member, const std::string& bytes) const {
-        if (listing_.is_one_file) return false;
-        fs::path folder = fs::path(listing_.names[position_ - 1]).replace_extension();
-        if (folder.extension() == ".tar") folder.replace_extension();
-        return std::ranges::any_of(
-            std::array{folder.parent_path(), folder}, [&](const auto& place) {
-                const std::string name = place / member;
-                std::error_code unreadable;
-                return std::ranges::binary_search(listing_.names, name) &&
-                       fs::file_size(listing_.folder / name, unreadable) == bytes.size() &&
-                       read_file(listing_.folder / name) == bytes;
-            });
-    }
-
     const Listing& listing_;
     NameFilter wanted_;
     std::size_t position_ = 0;
     std::optional<formats::Archive> archive_;
+    std::optional<LooseFiles> loose_;
     /// What the names of the open archive's files start with.
     std::string prefix_;
     UniqueNames names_;

@@ -86,8 +86,7 @@ TEST(Source, ReadsArchivesInAFolderAndNamesWhatItCannotRead) {
 }
 
 TEST(Source, ReadsAnUnpackedArchiveOnce) {
-    // Some programs unpack beside an archive, and others into a folder of its name.
-    for (const std::string place : {"", "songs.v2/"}) {
+    for (const std::string place : {"", "songs.v2/", "renamed/"}) {
         const Scratch scratch;
         write_tunes(scratch, "packed", 3);
         write_tunes(scratch, "set/all/" + place, 2);
