@@ -118,19 +118,22 @@ TEST_F(Arranger, FillsBarsWithoutHearingWhatWasThere) {
     EXPECT_EQ(played(rig().sample(1, params, "continue", {gapped}).front()), played(written));
 }
 
-TEST_F(Arranger, FillsATrackThatPlaysNowhereElse) {
-    const auto is_inside = [&](const Note& note) {
+TEST_F(Arranger, FillsATrackThatPlaysNowhereElseInItsOwnBars) {
+    const Value params = Value::object({{"fill", Value::list({"2", "5-7"})}});
+    const auto is_solo = [&](const Note& note) {
         return note.start / bar == 4 || note.start / bar == 5;
     };
+    const auto is_kept = [&](const Note& note) {
+        return !is_solo(note) && note.start / bar != 1 && note.start / bar != 6;
+    };
     for (const std::uint32_t solo : {0U, 1U, 2U}) {
-        const Score given = with_notes(
-            song, [&](const Note& note) { return note.track != solo || is_inside(note); });
-        const Score written =
-            rig().sample(1, Value::object({{"fill", Value::list({"5-6"})}}), "infill", {given})[0];
+        const Score given =
+            with_notes(song, [&](const Note& note) { return note.track != solo || is_solo(note); });
+        const Score written = rig().sample(1, params, "infill", {given}).front();
         ASSERT_EQ(names_of(written), (Names{"Tune", "Keys", "(drums)"})) << solo;
         EXPECT_EQ(written.tracks[solo].program, given.tracks[solo].program);
-        EXPECT_EQ(played(with_notes(written, std::not_fn(is_inside))),
-                  played(with_notes(given, std::not_fn(is_inside))));
+        EXPECT_TRUE(std::ranges::all_of(only(written, solo).notes, is_solo)) << solo;
+        EXPECT_EQ(played(with_notes(written, is_kept)), played(with_notes(given, is_kept)));
     }
 }
 

@@ -196,10 +196,9 @@ Assignment infilling(const Primer& primer) {
     const int before = song.bar_at(commission.spans.front().from - 1);
     const int after = song.bar_at(commission.spans.front().to);
     for (const Part& part : song.parts) {
-        const bool plays_around = (before == 0 || plays_in(part, before - 1, before)) &&
-                                  (after + 1 == song.bars() || plays_in(part, after, after + 1));
-        const bool plays_only_there = !part.role.is_harmony && !plays_in(part, 0, song.bars());
-        commission.must_play.push_back(plays_around || plays_only_there);
+        commission.must_play.push_back(
+            (before == 0 || plays_in(part, before - 1, before)) &&
+            (after + 1 == song.bars() || plays_in(part, after, after + 1)));
     }
     Assignment assignment{std::make_shared<const Commission>(std::move(commission)), primer.score,
                           primer.reading.timeline, primer.gaps};

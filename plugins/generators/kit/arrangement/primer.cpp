@@ -24,7 +24,21 @@ Score copy_of(const Piece& piece) {
     return score;
 }
 
-/// A track that plays only in the gaps was not read. It gets back its role, but none of its notes.
+/// The bars in which a track of the whole piece plays within the gaps, with no notes yet.
+std::vector<Cell> plan_of(const Primer& primer, const Piece& whole, const Track& track) {
+    const Song& song = primer.reading.song;
+    std::vector<Cell> cells(song.barlines.size() - 1, {.is_planned = true});
+    for (const Note& note : track.notes()) {
+        const Tick start =
+            note.start * (primer.score.ticks_per_quarter / whole.ticks_per_quarter());
+        const Gap& gap = *std::ranges::upper_bound(primer.gaps, start, {}, &Gap::to);
+        const int step = std::min(step_of(primer, start), step_of(primer, gap.to) - 1);
+        cells[song.bar_at(step)].rests = false;
+    }
+    return cells;
+}
+
+/// A track that plays only in the gaps was not read. It gets back its role and its bars.
 void restore_tracks(Primer& primer, const Piece& whole) {
     Song& song = primer.reading.song;
     if (song.parts.size() == harmony + 1 + whole.all_tracks().size()) return;
@@ -40,7 +54,7 @@ void restore_tracks(Primer& primer, const Piece& whole) {
             role.height = std::clamp(role.height + shift, 0, 127);
             for (Part& other : song.parts) other.role.is_melody &= !role.is_melody;
             song.parts.push_back(
-                {std::move(role), std::vector<Cell>(song.barlines.size() - 1), track});
+                {std::move(role), plan_of(primer, whole, whole.all_tracks()[track]), track});
         }
     }
 }
