@@ -110,7 +110,7 @@ Value params_for_fine_tuning(const Vertex& vertex, const store::Model& base) {
         if (spec.is_per_run) continue;
         if (vertex.was_given(spec.name) && params[spec.name] != inherited[spec.name]) {
             throw UsageError(fmt::format(
-                "fine-tuning cannot change '{}', which is {} in the model", spec.name,
+                "fine-tuning cannot change '{}', which is {} in the model; leave it out", spec.name,
                 inherited[spec.name].is_null() ? "unset" : to_json(inherited[spec.name])));
         }
         params[spec.name] = inherited[spec.name];
