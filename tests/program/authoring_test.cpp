@@ -97,7 +97,9 @@ TEST_F(Authoring, AProgramLinksTheLibraryOfAnInstallationThatWasMoved) {
               "cmake -S '" +
               source_dir().string() +
               "/examples/library' -B built -DCMAKE_PREFIX_PATH=$PWD/moved >&2\n"
-              "cmake --build built >&2; mkdir empty; cd empty; ../built/compare_in_memory; ls -A");
+              "cmake --build built >&2; mkdir empty; cd empty; program=../built/compare_in_memory\n"
+              // A sanitizer that the library brings must be loaded first.
+              "LD_PRELOAD=$(ldd $program | awk '/lib[at]san/ {print $3}') $program; ls -A");
     ASSERT_EQ(ran.status, 0) << ran.err;
     EXPECT_THAT(ran.out, testing::MatchesRegex("1. steps: [.0-9]+\n2. leaps: [.0-9]+\n"));
 }
