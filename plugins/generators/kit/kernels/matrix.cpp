@@ -195,10 +195,8 @@ HWY_INLINE void multiply_add(hn::Vec<Words> left, hn::Vec<Words> right, hn::Vec<
         : "+v"(sums.raw), "=&v"(products)
         : "v"(left.raw), "v"(right.raw));
 #else
-    auto odd = hn::Zero(words);
-    const auto even = hn::ReorderWidenMulAccumulate(words, hn::BitCast(shorts, left),
-                                                    hn::BitCast(shorts, right), sums, odd);
-    sums = hn::RearrangeToOddPlusEven(even, odd);
+    sums = hn::Add(sums, hn::WidenMulPairwiseAdd(words, hn::BitCast(shorts, left),
+                                                 hn::BitCast(shorts, right)));
 #endif
 }
 
